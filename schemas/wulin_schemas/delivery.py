@@ -1,0 +1,91 @@
+"""The fate of one outgoing letter, and a player's view of their correspondence."""
+
+from datetime import datetime
+from typing import Literal
+
+import msgspec
+
+from wulin_schemas.envelope import Event, Kind
+from wulin_schemas.requests import Request
+from wulin_schemas.vault import Erasure
+
+
+class Reply(msgspec.Struct, frozen=True, kw_only=True):
+    """What a character wrote, as plain text. `status` is the line or two for the footer."""
+
+    sender_name: str
+    text: str
+    status: str = ""
+
+
+class LetterSent(Event, frozen=True, kw_only=True):
+    player: str
+    message_id: str
+    by: Literal["relay", "maildir"]
+
+
+class SendingDeferred(Event, frozen=True, kw_only=True):
+    """The first temporary failure. The relay's words may quote the address, so only its code."""
+
+    player: str
+    smtp_code: int | None
+
+
+class SendingFailed(Event, frozen=True, kw_only=True):
+    player: str
+    reason: Literal["rejected", "expired"]
+    smtp_code: int | None
+
+
+class LetterWithheld(Event, frozen=True, kw_only=True):
+    player: str
+    reason: Literal["stopped", "erased"]
+
+
+DeliveryEvent = LetterSent | SendingDeferred | SendingFailed | LetterWithheld
+DELIVERY = Kind[DeliveryEvent]("delivery", DeliveryEvent, writer="mail-egress")
+
+
+class SentLetter(msgspec.Struct, frozen=True, kw_only=True):
+    number: int
+    character: str
+    time: datetime
+    text: str
+
+
+class ReceivedReply(msgspec.Struct, frozen=True, kw_only=True):
+    """`answers` is the number of the player's letter that led to it."""
+
+    number: int
+    answers: int
+    character: str
+    sender_name: str
+    time: datetime
+    text: str
+    status: str
+
+
+class ListReplies(Request[tuple[ReceivedReply, ...]], frozen=True, kw_only=True):
+    """A page of the replies numbered above `after`, oldest first. It waits for the first."""
+
+    address: str
+    after: int = 0
+    answering: int | None = None
+    wait_s: float = 0
+
+
+class Correspondence(msgspec.Struct, frozen=True, kw_only=True):
+    letters: tuple[SentLetter, ...] = ()
+    replies: tuple[ReceivedReply, ...] = ()
+
+
+class GetCorrespondence(Request[Correspondence], frozen=True, kw_only=True):
+    """The latest letters in both directions, oldest first."""
+
+    address: str
+
+
+class PurgeOutbox(Request[Erasure], frozen=True, kw_only=True):
+    """One step of `ErasePlayer`: remove the player's letters from the Maildir."""
+
+    player: str

@@ -1,0 +1,101 @@
+"""Personal data as the log holds it, and what can be asked of the vault.
+
+Keys stay inside the vault, which encrypts and decrypts on request. No other service has a key to
+cache, so an erasure takes effect everywhere at once.
+"""
+
+import msgspec
+
+from wulin_schemas.requests import Request
+
+
+class Encrypted(msgspec.Struct, frozen=True, kw_only=True):
+    """JSON under one player's key (AES-256-GCM, the nonce first)."""
+
+    player: str
+    ciphertext: bytes
+
+
+class Identity(msgspec.Struct, frozen=True, kw_only=True):
+    """A player's id is random: without the vault it says nothing about their address."""
+
+    player: str
+    address: str
+    reply_key: str
+
+
+class EnrolPlayer(Request[Identity], frozen=True, kw_only=True):
+    """The player at this address, made on first sight. A fighter's address is `fighter:ID`."""
+
+    address: str
+
+
+class FindPlayer(Request[Identity], frozen=True, kw_only=True):
+    """Refused with `unknown_player` if nobody has this address."""
+
+    address: str
+
+
+class IdentifyPlayer(Request[Identity], frozen=True, kw_only=True):
+    """Refused with `player_erased` once the key is gone."""
+
+    player: str
+
+
+class Encrypt(Request[Encrypted], frozen=True, kw_only=True):
+    player: str
+    plaintext: bytes
+
+
+class Decrypt(Request[bytes], frozen=True, kw_only=True):
+    encrypted: Encrypted
+
+
+class Fingerprint(Request[str], frozen=True, kw_only=True):
+    """A keyed hash. Unlike a plain one, it confirms no guess after the player is erased."""
+
+    player: str
+    digest: bytes
+
+
+class Erasure(msgspec.Struct, frozen=True, kw_only=True):
+    player: str
+
+
+class DestroyKey(Request[Erasure], frozen=True, kw_only=True):
+    """One step of `ErasePlayer`, which is what operators ask for."""
+
+    player: str
+
+
+class PlayerKey(msgspec.Struct, frozen=True, kw_only=True):
+    """One row of a backup. The address is encrypted under the key beside it."""
+
+    player: str
+    key: bytes
+    encrypted_address: bytes
+
+
+class VaultPage(msgspec.Struct, frozen=True, kw_only=True):
+    """Part of the vault, in order of player id. `next` is the `after` of the following page."""
+
+    keys: tuple[PlayerKey, ...] = ()
+    erased: tuple[str, ...] = ()
+    next: str | None = None
+
+
+class ExportVault(Request[VaultPage], frozen=True, kw_only=True):
+    after: str = ""
+    with_keys: bool = True
+
+
+class VaultImported(msgspec.Struct, frozen=True, kw_only=True):
+    restored: int
+    kept_erased: int
+
+
+class ImportVault(Request[VaultImported], frozen=True, kw_only=True):
+    """Repeatable, and in any order an erasure wins over a key."""
+
+    keys: tuple[PlayerKey, ...] = ()
+    erased: tuple[str, ...] = ()
