@@ -1,0 +1,53 @@
+"""Every version of the rules that a recording can name.
+
+A released rulebook never changes. A new one goes beside it, with its own copy of whichever sect,
+map or stage differs, and becomes `CURRENT`.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from wulin_arena.field import Field
+from wulin_arena.maps import MAPS, Map
+from wulin_arena.sects import SECTS
+from wulin_arena.skills import Sect
+from wulin_arena.stages import CLEAR_RADIUS, STAGES
+from wulin_schemas.problems import Refusal
+
+Choice = TypeVar("Choice")
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    version: str
+    sects: Mapping[str, Sect]
+    maps: Mapping[str, Map]
+    stages: tuple[Callable[[Field], None], ...]
+    clear_radius: tuple[int, ...]
+
+    def sect(self, key: str) -> Sect:
+        return _choose("sect", key, self.sects)
+
+    def map(self, key: str) -> Map:
+        return _choose("map", key, self.maps)
+
+
+CURRENT = Rulebook("1", SECTS, MAPS, STAGES, CLEAR_RADIUS)
+RULEBOOKS = {CURRENT.version: CURRENT}
+
+
+def rulebook(version: str) -> Rulebook:
+    if version not in RULEBOOKS:
+        raise Refusal(
+            "unknown_rules", f"This release does not have version {version[:40]!r} of the rules."
+        )
+    return RULEBOOKS[version]
+
+
+def _choose(noun: str, key: str, choices: Mapping[str, Choice]) -> Choice:
+    if key not in choices:
+        raise Refusal(
+            f"unknown_{noun}", f"There is no {noun} {key[:40]!r}. Choose from {', '.join(choices)}."
+        )
+    return choices[key]
