@@ -1,0 +1,1 @@
+"""Every event, request and reply, as msgspec Structs."""

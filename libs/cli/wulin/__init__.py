@@ -1,0 +1,1 @@
+"""The `wulin` command, and the Python client in `wulin.client`."""

@@ -1,0 +1,1 @@
+"""The log on JetStream: appending decisions, folding entities, and projections."""

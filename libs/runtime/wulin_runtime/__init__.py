@@ -1,0 +1,1 @@
+"""What every service shares: settings, NATS, redelivery, health, logs and draining."""

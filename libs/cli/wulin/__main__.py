@@ -1,0 +1,3 @@
+from wulin.main import main
+
+main()

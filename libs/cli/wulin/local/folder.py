@@ -1,0 +1,81 @@
+"""The data folder of `wulin up`, and the settings that each service gets from it."""
+
+import fcntl
+import os
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TextIO
+
+import msgspec
+
+from wulin_schemas.problems import Refusal
+
+DEFAULT_FOLDER = Path(".wulin")
+
+
+class DataFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self.logs = self.path / "logs"
+        self._lock_file = self.path / "lock"
+        self._addresses = self.path / "addresses.json"
+
+    def claim(self) -> TextIO:
+        """Locked until this file, and every child's copy of it, is closed."""
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.logs.mkdir(exist_ok=True)
+        lock = self._try_lock()
+        if lock is None:
+            raise Refusal("folder_in_use", f"Another `wulin up` is using {self.path}.", 409)
+        return lock
+
+    def is_in_use(self) -> bool:
+        lock = self._try_lock()
+        if lock:
+            lock.close()
+        return lock is None
+
+    def exists(self) -> bool:
+        return self._lock_file.exists()
+
+    def secret(self, name: str) -> str:
+        """Made the first time that it is asked for."""
+        file = self.path / name
+        if not file.exists():
+            self.write(name, secrets.token_hex(24) + "\n")
+        return file.read_text().strip()
+
+    def write(self, name: str, text: str) -> Path:
+        """For the owner's eyes only, and whole or not at all."""
+        draft = self.path / f".{name}.draft"
+        draft.touch(mode=0o600)
+        with draft.open("w") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        return draft.replace(self.path / name)
+
+    def publish_addresses(self, addresses: Mapping[str, str]) -> None:
+        self.write(self._addresses.name, msgspec.json.encode(addresses).decode())
+
+    def environment(self) -> dict[str, str]:
+        """The `WULIN_*` variables that reach the system that last ran here."""
+        return msgspec.json.decode(self._addresses.read_bytes(), type=dict[str, str]) | {
+            "WULIN_NATS_USER": "wulin",
+            "WULIN_NATS_PASSWORD": self.secret("nats.password"),
+            "WULIN_OPERATOR_TOKEN": self.secret("operator.token"),
+            "WULIN_AUDITOR_TOKEN": self.secret("auditor.token"),
+            "WULIN_SECRET": self.secret("server.secret"),
+            "WULIN_OUTBOX": str(self.path / "outbox"),
+            "WULIN_VAULT_DIR": str(self.path / "vault"),
+        }
+
+    def _try_lock(self) -> TextIO | None:
+        lock = self._lock_file.open("a")
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            lock.close()
+            return None
+        return lock

@@ -1,0 +1,56 @@
+"""The `wulin` command. A subcommand's module is imported only when it runs."""
+
+import sys
+
+from cyclopts import App, Group
+
+from wulin_schemas.problems import Refusal
+
+COMMANDS = {
+    "Write a fighter": {
+        "new": "Write a starter fighter and the types of the bot API.",
+        "fight": "Play matches offline, with no server.",
+        "register": "Register a fighter on a server and print its token.",
+        "submit": "Send a fighter's code to a server.",
+        "workspace": "Run a terminal agent that plays through a mailbox folder.",
+        "mcp": "Serve the game's tools over MCP on standard input and output.",
+    },
+    "Tell a story": {
+        "world": "Start, check and publish a world of characters.",
+        "mail": "Read a letter, send one, or check a mail set-up.",
+        "player": "List, inspect, help, export and erase players.",
+        "pal": "Play Chinese Paladin through SDLPAL.",
+    },
+    "Run a server": {
+        "up": "Run NATS and every service on this machine.",
+        "serve": "Run one service, set by WULIN_* variables.",
+        "setup": "Create the streams and buckets on a NATS cluster.",
+        "get-nats": "Install nats-server beside this command, if there is none.",
+        "status": "Show how a running system is doing.",
+        "rebuild": "Drop the projections and fold them again.",
+        "backup": "Save everything, keys included, to one file.",
+        "restore": "Load a backup into an empty system.",
+        "bench": "Measure speed against a baseline in the same run.",
+    },
+    "Check the history": {
+        "audit": "Export the sealed log, and verify an export.",
+        "log": "Explore the log: tail, show, trace, parked.",
+    },
+}
+
+app = App(name="wulin", help="Wulin (武林): a wuxia game server for AI agents and people.")
+for order, (title, commands) in enumerate(COMMANDS.items()):
+    group = Group(title, sort_key=order)
+    for place, (name, summary) in enumerate(commands.items()):
+        module = f"wulin.commands.{name.replace('-', '_')}"
+        app.command(f"{module}:command", name=name, help=summary, group=group, sort_key=place)
+
+
+def main() -> None:
+    try:
+        app()
+    except (Refusal, OSError) as error:
+        # A refusal may quote a file or another player, so it must not carry escape codes.
+        sys.exit(
+            "wulin: " + "".join(c if c.isprintable() or c == "\n" else "?" for c in str(error))
+        )

@@ -1,0 +1,178 @@
+"""A fold of the log into a SQLite file that can be deleted at any time."""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import aclosing, asynccontextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from wulin_eventlog.log import Log
+from wulin_eventlog.reading import read
+from wulin_schemas.envelope import Event, Kind, Record
+from wulin_schemas.ids import content_hash, derive_id
+from wulin_schemas.problems import Unavailable
+
+QUERY_PATIENCE_S = 5
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Projection:
+    name: str
+    tables: str
+    """SQL. A file that was made with other tables, or another `version`, is folded again."""
+    apply: Callable[[sqlite3.Connection, Sequence[Record]], None]
+    """Called with records in log order, inside the transaction that stores the position."""
+    kinds: Sequence[Kind[Event]] | None = None
+    """None for every record."""
+    version: int = 1
+
+
+class Projector:
+    """Keeps one projection up to date, and lends it to queries."""
+
+    def __init__(self, log: Log, projection: Projection, folder: Path) -> None:
+        self.projection = projection
+        self.position = 0
+        self.stopped_by: str | None = None
+        self._log = log
+        self._path = folder / f"{projection.name}.sqlite"
+        self._layout = derive_id(projection.tables, projection.version)
+        self._prefixes = tuple(kind.prefix for kind in projection.kinds or ()) or ("",)
+        self._db: sqlite3.Connection | None = None
+        self._caught_up_once = False
+        self._advanced = asyncio.Condition()
+        self._dropped = asyncio.Event()
+
+    async def run(self) -> None:
+        try:
+            while True:
+                self._dropped.clear()
+                async with asyncio.TaskGroup() as tasks:
+                    folding = tasks.create_task(self._fold_until_stopped())
+                    await self._dropped.wait()
+                    folding.cancel()
+                for suffix in ("", "-wal", "-shm"):
+                    Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+        finally:
+            self._close()
+
+    def drop(self) -> None:
+        """Throw the file away and fold again from the first record."""
+        self._close()
+        self.position, self.stopped_by, self._caught_up_once = 0, None, False
+        self._dropped.set()
+
+    @asynccontextmanager
+    async def current(
+        self, patience_s: float = QUERY_PATIENCE_S
+    ) -> AsyncIterator[sqlite3.Connection]:
+        """The tables, holding at least what the log held when this was called."""
+        end = await self._log.end()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience_s), self._advanced:
+                await self._advanced.wait_for(lambda: self._has(end) or self.stopped_by)
+        if self._db is None or not self._has(end):
+            raise self._behind(end)
+        try:
+            yield self._db
+        except sqlite3.DatabaseError as error:
+            if not self._drop_if_damaged(error):
+                raise
+            raise self._behind(end) from error
+
+    async def check_ready(self) -> None:
+        """Ready from the first time it has caught up, until it is dropped or stopped."""
+        if self.stopped_by or not self._caught_up_once:
+            async with self.current(patience_s=0.5):
+                self._caught_up_once = True
+
+    def _has(self, sequence: int) -> bool:
+        return self._db is not None and self.position >= sequence
+
+    def _behind(self, end: int) -> Unavailable:
+        name = self.projection.name
+        if self.stopped_by:
+            detail = f"The {name} projection stopped after record {self.position}: "
+            return Unavailable("projection_stopped", detail + self.stopped_by)
+        detail = f"The {name} projection has folded {self.position} of {end} records."
+        return Unavailable("catching_up", detail)
+
+    async def _fold_until_stopped(self) -> None:
+        while not self._dropped.is_set():
+            try:
+                await self._fold()
+            except Unavailable:
+                await asyncio.sleep(1)
+            except Exception as error:
+                if not self._drop_if_damaged(error):
+                    # A full disk passes, so try again; an unknown event just stops us again.
+                    if self.stopped_by != str(error):
+                        logger.exception("the %s projection stopped", self.projection.name)
+                    self.stopped_by = str(error)
+                    await self._announce()
+                    await asyncio.sleep(5)
+
+    async def _fold(self) -> None:
+        db = await self._open()
+        if db is None:
+            return self.drop()
+        await self._announce()
+        async with aclosing(read(self._log, after=self.position, follow=True)) as batches:
+            async for batch in batches:
+                if self._dropped.is_set():
+                    break
+                last = batch[-1]
+                with db:
+                    ours = [r for r in batch if r.subject.startswith(self._prefixes)]
+                    self.projection.apply(db, ours)
+                    db.execute(
+                        "UPDATE position SET sequence = ?, record_hash = ?",
+                        (last.sequence, content_hash(last.raw)),
+                    )
+                self.position, self.stopped_by = last.sequence, None
+                await self._announce()
+        return None
+
+    async def _open(self) -> sqlite3.Connection | None:
+        """None if the file is a fold of another log, or was laid out by another release."""
+        self._close()
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        db = sqlite3.connect(self._path)
+        db.row_factory = sqlite3.Row
+        # No fsync: a file that a power cut damages is folded again.
+        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;")
+        if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'position'").fetchone():
+            db.executescript(
+                f"""BEGIN; {self.projection.tables};
+                CREATE TABLE position (layout TEXT, sequence INTEGER, record_hash TEXT);
+                INSERT INTO position VALUES ('{self._layout}', 0, NULL); COMMIT;"""
+            )
+        layout, sequence, record_hash = db.execute("SELECT * FROM position").fetchone()
+        record = await self._log.at(sequence) if sequence else None
+        same_log = record_hash == (record and content_hash(record.raw))
+        if layout != self._layout or not same_log or self._dropped.is_set():
+            db.close()
+            return None
+        self._db, self.position = db, sequence
+        return db
+
+    def _drop_if_damaged(self, error: Exception) -> bool:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
+            return False
+        logger.warning("%s is damaged (%s); folding it again", self._path.name, error)
+        self.drop()
+        return True
+
+    async def _announce(self) -> None:
+        async with self._advanced:
+            self._advanced.notify_all()
+
+    def _close(self) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None

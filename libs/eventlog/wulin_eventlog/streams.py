@@ -1,0 +1,72 @@
+"""The streams and buckets that Wulin keeps in NATS."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import nats.errors
+from nats.js import JetStreamContext
+from nats.js.api import DiscardPolicy, KeyValueConfig, StorageType, StreamConfig
+from nats.js.errors import NotFoundError
+
+from wulin_schemas.envelope import LOG_SUBJECTS
+from wulin_schemas.problems import Unavailable
+
+LOG_STREAM = "WULIN"
+SEALS_STREAM = "WULIN_SEALS"
+SEALS_SUBJECT = "wulin.seals"
+
+PRIVATE_BUCKET = "wulin-private"
+SNAPSHOTS_BUCKET = "wulin-snapshots"
+PARKED_BUCKET = "wulin-parked"
+RATES_BUCKET = "wulin-rates"
+BUDGETS_BUCKET = "wulin-budgets"
+
+RATES_TTL_S = 3600
+BUDGETS_TTL_S = 2 * 86400
+
+
+async def set_up(jetstream: JetStreamContext, replicas: int = 1, max_bytes: int = -1) -> None:
+    """Create what is missing and bring the rest to these settings. Nothing stored is touched."""
+    await _keep_stream(jetstream, LOG_STREAM, f"{LOG_SUBJECTS}.>", replicas, max_bytes)
+    await _keep_stream(jetstream, SEALS_STREAM, SEALS_SUBJECT, replicas, -1)
+    for bucket in (
+        KeyValueConfig(PRIVATE_BUCKET),
+        KeyValueConfig(SNAPSHOTS_BUCKET),
+        KeyValueConfig(PARKED_BUCKET),
+        KeyValueConfig(BUDGETS_BUCKET, ttl=BUDGETS_TTL_S),
+        KeyValueConfig(RATES_BUCKET, ttl=RATES_TTL_S, storage=StorageType.MEMORY),
+    ):
+        try:
+            stored = (await jetstream.stream_info(f"KV_{bucket.bucket}")).config
+        except NotFoundError:
+            await jetstream.create_key_value(bucket, replicas=replicas)
+        else:
+            await jetstream.update_stream(stored, num_replicas=replicas)
+
+
+async def _keep_stream(
+    jetstream: JetStreamContext, name: str, subject: str, replicas: int, max_bytes: int
+) -> None:
+    config = StreamConfig(
+        name=name,
+        subjects=[subject],
+        num_replicas=replicas,
+        max_bytes=max_bytes,
+        # A full log refuses new records; it never drops old ones.
+        discard=DiscardPolicy.NEW,
+        deny_delete=True,
+        deny_purge=True,
+    )
+    try:
+        await jetstream.update_stream(config)
+    except NotFoundError:
+        await jetstream.add_stream(config)
+
+
+@contextmanager
+def reaching_nats() -> Iterator[None]:
+    """Turn whatever goes wrong with NATS into the one error that callers know to wait out."""
+    try:
+        yield
+    except (nats.errors.Error, TimeoutError) as error:
+        raise Unavailable("log_unavailable", f"The log cannot be reached ({error}).") from error

@@ -1,0 +1,50 @@
+"""The answering side of a request."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import msgspec
+from nats.aio.msg import Msg
+from prometheus_client import Histogram
+
+from wulin_eventlog.causes import Cause, caused_by
+from wulin_runtime.bus import CAUSATION_HEADER, CORRELATION_HEADER
+from wulin_schemas.problems import Problem, Refusal
+from wulin_schemas.requests import Answer, Request
+
+MAX_REPLY_BYTES = 1_000_000
+
+SECONDS = Histogram("wulin_request_seconds", "Time spent on one request", ["request"])
+
+logger = logging.getLogger(__name__)
+
+
+async def answer(
+    request_type: type[Request[Any]], handler: Callable[[Any], Awaitable[object]], message: Msg
+) -> bytes:
+    headers = message.headers or {}
+    correlation = headers.get(CORRELATION_HEADER) or Cause.fresh().correlation
+    with (
+        caused_by(Cause(correlation, headers.get(CAUSATION_HEADER))),
+        SECONDS.labels(request_type.__name__).time(),
+    ):
+        try:
+            result = msgspec.json.encode(await handler(_decode(message.data, request_type)))
+            if len(result) > MAX_REPLY_BYTES:
+                raise Refusal("reply_too_large", "The answer is too large; ask for less.", 413)
+            reply = Answer(result=msgspec.Raw(result))
+        except Refusal as refusal:
+            reply = Answer(problem=refusal.problem)
+        except Exception:
+            logger.exception("%s failed", request_type.__name__)
+            detail = f"Something broke. The server's log has it under {correlation}."
+            reply = Answer(problem=Problem(code="internal_error", detail=detail, status=500))
+    return msgspec.json.encode(reply)
+
+
+def _decode(body: bytes, request_type: type[Request[Any]]) -> object:
+    try:
+        return msgspec.json.decode(body, type=request_type)
+    except msgspec.DecodeError as error:
+        raise Refusal("invalid_request", f"The request is not valid: {error}.") from None

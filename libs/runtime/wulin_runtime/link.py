@@ -1,0 +1,99 @@
+"""A connection to Wulin's NATS, with everything that is reached through it."""
+
+import asyncio
+import logging
+import ssl
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+
+import nats.errors
+from faststream.nats import NatsBroker
+from faststream.security import BaseSecurity, SASLPlaintext
+from nats.aio.client import Client
+
+from wulin_eventlog.log import Log
+from wulin_runtime.bus import Bus
+from wulin_runtime.parking import Parking
+from wulin_runtime.private import PrivateContent
+from wulin_runtime.rates import Rates
+from wulin_runtime.settings import NatsSettings, ServiceSettings, read_settings
+from wulin_schemas.problems import Unavailable
+
+_COMMAND_PATIENCE_S = 10
+
+logger = logging.getLogger(__name__)
+
+
+class Link:
+    def __init__(self, client: Client, environment: Mapping[str, str]) -> None:
+        self.environment = environment
+        self.nats = client
+        self.jetstream = client.jetstream()
+        self.log = Log(self.jetstream)
+        self.bus = Bus(client)
+        self.private = PrivateContent(self.jetstream)
+        self.parking = Parking(self.jetstream)
+        enforced = read_settings(ServiceSettings, environment).rate_limits
+        self.rates = Rates(self.jetstream, enforced=enforced)
+
+
+class Connector:
+    """A broker that tries for ever, and remembers why it last failed."""
+
+    def __init__(self, name: str, environment: Mapping[str, str]) -> None:
+        settings = read_settings(NatsSettings, environment)
+        self.last_error = "no answer"
+        self.broker = NatsBroker(
+            settings.nats_url.split(","),
+            name=name,
+            security=_security(settings),
+            user_credentials=settings.nats_creds_file,
+            # Replies come to `_INBOX.<name>`, so permissions can keep services out of each other's.
+            inbox_prefix=f"_INBOX.{name}",
+            max_reconnect_attempts=-1,
+            reconnect_time_wait=1,
+            ping_interval=3,
+            error_cb=self._note,
+            graceful_timeout=read_settings(ServiceSettings, environment).drain_s,
+            apply_types=False,
+            serializer=None,
+            logger=None,
+        )
+
+    async def _note(self, error: Exception) -> None:
+        if self.last_error != (cause := str(error) or type(error).__name__):
+            logger.warning("NATS: %s", cause)
+        self.last_error = cause
+
+    async def close(self, client: Client) -> None:
+        with suppress(nats.errors.Error, OSError):
+            if client.is_connected:
+                await client.flush(2)
+        with suppress(OSError):
+            await client.close()
+
+
+@asynccontextmanager
+async def connect(environment: Mapping[str, str]) -> AsyncIterator[Link]:
+    """A link for a command, which unlike a service gives up when NATS is away."""
+    connector = Connector("wulin", environment)
+    try:
+        client = await asyncio.wait_for(connector.broker.connect(), _COMMAND_PATIENCE_S)
+    except TimeoutError:
+        detail = f"NATS cannot be reached: {connector.last_error}."
+        raise Unavailable("log_unavailable", detail) from None
+    try:
+        yield Link(client, environment)
+    finally:
+        await connector.close(client)
+
+
+def _security(settings: NatsSettings) -> BaseSecurity:
+    tls = None
+    if settings.nats_ca_file or settings.nats_url.startswith("tls://"):
+        tls = ssl.create_default_context(cafile=settings.nats_ca_file)
+        if settings.nats_cert_file:
+            tls.load_cert_chain(settings.nats_cert_file, settings.nats_key_file)
+    if settings.nats_user:
+        return SASLPlaintext(settings.nats_user, settings.nats_password or "", tls)
+    return BaseSecurity(tls)

@@ -1,0 +1,199 @@
+"""What a service's `wire` function is handed to say what the service does."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import nats.errors
+from faststream import AckPolicy
+from faststream.nats import JStream, NatsBroker, PullSub
+from faststream.nats.message import NatsMessage
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+
+from wulin_eventlog.projections import Projection, Projector
+from wulin_eventlog.streams import LOG_STREAM
+from wulin_runtime.answers import answer
+from wulin_runtime.link import Link
+from wulin_runtime.reactions import Reaction
+from wulin_runtime.rebuilding import rebuild_on_request
+from wulin_runtime.settings import ServiceSettings, read_settings
+from wulin_schemas.envelope import Event, Kind, Record
+from wulin_schemas.problems import Refusal, Unavailable
+from wulin_schemas.requests import CheckReady, Request, RetryParked, subject_of
+
+T = TypeVar("T")
+E = TypeVar("E", bound=Event)
+R = TypeVar("R", bound=Request[Any])
+S = TypeVar("S", bound=msgspec.Struct)
+
+Job = Callable[[], Coroutine[Any, Any, None]]
+Wire = Callable[["Service"], Awaitable[None]]
+
+_MAX_REQUESTS_AT_ONCE = 256
+_CONSUMER_CHECK_S = 3
+
+logger = logging.getLogger(__name__)
+
+
+class Service(Link):
+    def __init__(
+        self, name: str, broker: NatsBroker, client: Client, environment: Mapping[str, str]
+    ) -> None:
+        super().__init__(client, environment)
+        self.name = name
+        self.common = self.settings(ServiceSettings)
+        self._broker = broker
+        self._state: str | None = "starting"
+        self._reactions: dict[str, Reaction[Any]] = {}
+        self._answering: list[Any] = []
+        self._jobs: list[Job] = []
+        self._checks: list[Callable[[], Awaitable[None]]] = []
+        self._resources = AsyncExitStack()
+        self._doors: list[AbstractAsyncContextManager[Any]] = []
+        self.answer(CheckReady, lambda _: self.check_ready())
+        self.answer(RetryParked, self._retry_parked)
+
+    def settings(self, settings: type[S]) -> S:
+        return read_settings(settings, self.environment)
+
+    def answer(self, request: type[R], handler: Callable[[R], Awaitable[object]]) -> None:
+        """One replica gets each request. The handler returns the reply or raises a `Refusal`."""
+        subscriber = self._broker.subscriber(
+            subject_of(request, self.name),
+            queue=self.name,
+            max_workers=_MAX_REQUESTS_AT_ONCE,
+            decoder=_undecoded,
+        )
+        subscriber(_handler(partial(answer, request, handler)))
+        self._answering.append(subscriber)
+
+    def react(
+        self,
+        name: str,
+        kind: Kind[E],
+        handler: Callable[[Record, E], Awaitable[None]],
+        concurrency: int = 1,
+    ) -> Reaction[E]:
+        """Call the handler at least once for each event of this kind, in no promised order."""
+        reaction = Reaction(self, self.common, self.name, name, kind, handler)
+        self._reactions[name] = reaction
+        # Each slot pulls one record when it is free, so no replica hoards work.
+        for _ in range(concurrency):
+            subscriber = self._broker.subscriber(
+                kind.subject(),
+                stream=JStream(LOG_STREAM, declare=False),
+                durable=reaction.durable,
+                pull_sub=PullSub(batch_size=1),
+                ack_policy=AckPolicy.MANUAL,
+                decoder=_undecoded,
+                no_reply=True,
+            )
+            subscriber(_handler(reaction.deliver))
+        return reaction
+
+    def project(self, projection: Projection) -> Projector:
+        """Fold the log into this replica's own tables. It is unready until they are current."""
+        projector = Projector(self.log, projection, Path(self.common.data_dir))
+        self.run(projector.run)
+        self.run(partial(rebuild_on_request, self.nats, projector))
+        self.ready_when(projector.check_ready)
+        return projector
+
+    def run(self, job: Job) -> None:
+        """Run a job in the background. If it fails, it is started again."""
+        self._jobs.append(job)
+
+    def ready_when(self, check: Callable[[], Awaitable[None]]) -> None:
+        """The check raises a `Refusal` to say why the service is not ready."""
+        self._checks.append(check)
+
+    async def hold(self, resource: AbstractAsyncContextManager[T]) -> T:
+        """Open something now, and close it after the last handler has finished."""
+        return await self._resources.enter_async_context(resource)
+
+    def listen(self, door: AbstractAsyncContextManager[Any]) -> None:
+        """Open a way in from outside once all else runs, and close it before all else."""
+        self._doors.append(door)
+
+    async def check_ready(self) -> None:
+        if self._state or not self.nats.is_connected:
+            raise Unavailable("not_ready", f"{self.name} is {self._state or 'cut off from NATS'}.")
+        for check in self._checks:
+            await check()
+
+    @asynccontextmanager
+    async def running(self, wire: Wire) -> AsyncIterator[None]:
+        async with self._resources as stack:
+            await wire(self)
+            for reaction in self._reactions.values():
+                await reaction.declare()
+                self.run(partial(_watch_consumer, reaction))
+            for job in self._jobs:
+                stack.push_async_callback(_cancel, asyncio.create_task(_keep_running(job)))
+            await self._broker.start()
+            stack.push_async_callback(self._drain)
+            for door in self._doors:
+                await stack.enter_async_context(door)
+            self._state = None
+            try:
+                yield
+            finally:
+                self._state = "draining"
+
+    async def _drain(self) -> None:
+        # FastStream drops what arrives while it stops, so leave the queue groups first.
+        with suppress(nats.errors.Error, TimeoutError):
+            if self.nats.is_connected:
+                async with asyncio.timeout(2):
+                    await asyncio.gather(*(s.subscription.drain() for s in self._answering))
+        await asyncio.sleep(0.02)
+        stopping = (subscriber.stop() for subscriber in self._broker.subscribers)
+        await asyncio.gather(*stopping, return_exceptions=True)
+
+    async def _retry_parked(self, request: RetryParked) -> None:
+        if request.reaction not in self._reactions:
+            raise Refusal("not_found", f"{self.name} has no reaction {request.reaction}.", 404)
+        await self._reactions[request.reaction].retry(request.sequence)
+
+
+async def _undecoded(message: NatsMessage) -> Any:
+    return message.raw_message
+
+
+def _handler(handle: Callable[[Msg], Awaitable[T]]) -> Callable[[Msg], Awaitable[T]]:
+    """FastStream reads a handler's name and signature, which a partial does not have."""
+
+    async def handler(message: Msg) -> T:
+        return await handle(message)
+
+    return handler
+
+
+async def _watch_consumer(reaction: Reaction[Any]) -> None:
+    while True:
+        await reaction.check()
+        await asyncio.sleep(_CONSUMER_CHECK_S)
+
+
+async def _keep_running(job: Job) -> None:
+    while True:
+        try:
+            return await job()
+        except Unavailable as error:
+            logger.warning("a job waits: %s", error)
+        except Exception:
+            logger.exception("a job failed and starts again")
+        await asyncio.sleep(1)
+
+
+async def _cancel(task: asyncio.Task[None]) -> None:
+    # Python 3.11's `wait_for`, which the NATS client uses, can swallow a cancellation.
+    while not task.done():
+        task.cancel()
+        await asyncio.wait([task], timeout=0.2)

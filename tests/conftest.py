@@ -1,0 +1,83 @@
+from contextlib import AsyncExitStack
+from itertools import count
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.harness import AUDITOR_TOKEN, OPERATOR_TOKEN, NatsServer, eventually, free_port
+from wulin_eventlog.streams import set_up
+from wulin_runtime.lifecycle import started, wiring_of
+from wulin_runtime.link import connect
+from wulin_schemas.problems import Unavailable
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def nats(tmp_path):
+    server = NatsServer(tmp_path / "nats")
+    server.start()
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def environment(nats, tmp_path):
+    """The settings that every service of one test shares."""
+    http_port = free_port()
+    return {
+        "WULIN_NATS_URL": nats.url,
+        "WULIN_HTTP_PORT": str(http_port),
+        "WULIN_URL": f"http://127.0.0.1:{http_port}",
+        "WULIN_PUBLIC_URL": f"http://127.0.0.1:{http_port}",
+        "WULIN_SMTP_PORT": str(free_port()),
+        "WULIN_OPERATOR_TOKEN": OPERATOR_TOKEN,
+        "WULIN_AUDITOR_TOKEN": AUDITOR_TOKEN,
+        "WULIN_SECRET": "a-server-secret-for-tests",
+        "WULIN_OUTBOX": str(tmp_path / "outbox"),
+        "WULIN_VAULT_DIR": str(tmp_path / "vault"),
+        "WULIN_LADDER": "false",
+        "WULIN_WORKERS": "1",
+        "WULIN_RETRY_S": "0.05",
+    }
+
+
+@pytest.fixture
+async def link(environment):
+    """A link to a fresh NATS whose streams are set up."""
+    async with connect(environment) as link:
+        await set_up(link.jetstream)
+        yield link
+
+
+@pytest.fixture
+async def start(link, environment, tmp_path):
+    """`await start("vault", smtp_port=25)` runs a service in this process until the test ends.
+
+    It returns once the service is ready; `await service.stop()` drains it sooner.
+    """
+    replica = count()
+
+    async def start(name, wire=None, wait=True, **settings):
+        own = {"data_dir": tmp_path / f"{name}-{next(replica)}"} | settings
+        variables = environment | {f"WULIN_{key.upper()}": str(v) for key, v in own.items()}
+        life = await everything.enter_async_context(AsyncExitStack())
+        service = await life.enter_async_context(started(name, wire or wiring_of(name), variables))
+        service.stop = life.aclose
+        if wait:
+            await eventually(lambda: _is_ready(service))
+        return service
+
+    async with AsyncExitStack() as everything:
+        yield start
+
+
+async def _is_ready(service):
+    try:
+        await service.check_ready()
+    except Unavailable:
+        return False
+    return True

@@ -1,0 +1,111 @@
+import asyncio
+
+import nats.errors
+import pytest
+
+from tests.foundation import purse
+from tests.foundation.purse import NEWER_PURSE, PURSE, CoinsMoved, PurseEnchanted
+from wulin_eventlog.buckets import Bucket
+from wulin_eventlog.causes import Cause
+from wulin_eventlog.entities import SNAPSHOT_EVERY, Entities
+from wulin_eventlog.log import MAX_RECORD_BYTES, Conflict
+from wulin_eventlog.reading import read
+from wulin_eventlog.streams import LOG_STREAM, SNAPSHOTS_BUCKET, set_up
+from wulin_schemas.envelope import UnknownEvent
+from wulin_schemas.problems import Refusal, Unavailable
+
+
+def replica(link):
+    return Entities(link.log, PURSE, purse)
+
+
+async def test_racing_replicas_never_spend_the_same_coin(link):
+    await replica(link).execute("p", 10)
+    spenders = [replica(link).execute("p", -3) for _ in range(6)]
+    outcomes = await asyncio.gather(*spenders, return_exceptions=True)
+    assert sum(isinstance(outcome, Refusal) for outcome in outcomes) == 3
+    assert (await replica(link).load("p")).coins == 1
+
+
+async def test_a_refusal_is_never_based_on_a_stale_cache(link):
+    ours, theirs = replica(link), replica(link)
+    await ours.execute("p", 1)
+    await theirs.execute("p", 10)
+    assert (await ours.execute("p", -5)).state.coins == 6
+
+
+async def test_a_record_carries_its_cause(link):
+    record = (await replica(link).execute("p", 1, Cause("thread", "parent"))).record
+    assert await link.log.at(record.sequence) == record
+    assert (record.envelope.correlation, record.envelope.causation) == ("thread", "parent")
+
+
+async def test_an_append_whose_acknowledgement_is_lost_counts_once(link, monkeypatch):
+    publish = link.jetstream.publish
+
+    async def lose_one_acknowledgement(*arguments):
+        monkeypatch.undo()
+        await publish(*arguments)
+        raise nats.errors.TimeoutError
+
+    monkeypatch.setattr(link.jetstream, "publish", lose_one_acknowledgement)
+    assert (await replica(link).execute("p", 5)).state.coins == 5
+    assert await link.log.end() == 1
+
+
+async def test_an_append_after_the_wrong_record_conflicts(link):
+    await replica(link).execute("p", 1)
+    with pytest.raises(Conflict):
+        await link.log.append(PURSE, "p", [CoinsMoved(coins=1)], after=0, cause=Cause.fresh())
+
+
+async def test_an_oversize_record_is_refused(link):
+    event = CoinsMoved(coins=1, note="x" * MAX_RECORD_BYTES)
+    with pytest.raises(Refusal, match="at most"):
+        await link.log.append(PURSE, "p", [event], after=0, cause=Cause.fresh())
+
+
+@pytest.mark.parametrize("wildcard", ["*", ">", "a.b", "", "a b"])
+async def test_an_id_cannot_reach_another_subject(link, wildcard):
+    await replica(link).execute("p", 7)
+    assert await replica(link).load(wildcard) == purse.initial()
+    with pytest.raises(Refusal, match="no such purse"):
+        await replica(link).execute(wildcard, 1)
+
+
+async def test_a_full_log_refuses_and_keeps_what_it_has(link):
+    await replica(link).execute("p", 1)
+    await set_up(link.jetstream, max_bytes=500)
+    with pytest.raises(Unavailable, match="maximum bytes"):
+        await replica(link).execute("p", 1)
+    assert (await replica(link).load("p")).coins == 1
+
+
+async def test_a_fold_stops_at_an_unknown_event(link):
+    await link.log.append(NEWER_PURSE, "p", [PurseEnchanted()], after=0, cause=Cause.fresh())
+    with pytest.raises(UnknownEvent, match="PurseEnchanted"):
+        await replica(link).load("p")
+
+
+async def test_a_long_history_loads_from_its_snapshot_and_without_it(link):
+    writer, length = replica(link), 3 * SNAPSHOT_EVERY + 2
+    for _ in range(length):
+        await writer.execute("p", 1)
+    before = link.nats.stats["out_msgs"]
+    assert (await replica(link).load("p")).coins == length
+    assert link.nats.stats["out_msgs"] - before < 10
+    await Bucket(link.jetstream, SNAPSHOTS_BUCKET).put(PURSE.subject("p"), b"damaged")
+    assert (await replica(link).load("p")).coins == length
+
+
+async def test_a_reader_misses_nothing_when_its_consumer_is_deleted(link):
+    writer = replica(link)
+    for _ in range(300):
+        await writer.execute("p", 1)
+    sequences = []
+    async for batch in read(link.log):
+        if not sequences:
+            [consumer] = await link.jetstream.consumers_info(LOG_STREAM)
+            await link.jetstream.delete_consumer(LOG_STREAM, consumer.name)
+        sequences += [record.sequence for record in batch]
+    assert sequences == list(range(1, 301))
