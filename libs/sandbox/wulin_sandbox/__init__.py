@@ -1,0 +1,1 @@
+"""Runs fighters' JavaScript. `pool.Pool` is the way in; docs/sandbox.md has the design."""

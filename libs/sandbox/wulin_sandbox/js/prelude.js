@@ -1,0 +1,207 @@
+// The bot API. It builds each view from plain integers, so a fighter sees only the fields that
+// are spelled out here. The fighter shares this realm and may bend it, so nothing here is trusted.
+((answerMemory, limitsJson) => {
+  "use strict";
+  const limits = JSON.parse(limitsJson);
+  const { freeze } = Object;
+  const { abs, max } = Math;
+  const { stringify } = JSON;
+  const { isError } = Error;
+  const text = String;
+  const unbound = (method) => Function.prototype.call.bind(method);
+  const slice = unbound(String.prototype.slice);
+  const wellFormed = unbound(String.prototype.toWellFormed);
+  const cut = (string, length) => wellFormed(slice(string, 0, length));
+
+  delete globalThis.Atomics;
+  delete globalThis.SharedArrayBuffer;
+  delete globalThis.queueMicrotask;
+  delete Error.prepareStackTrace;
+
+  let frame = 0;
+
+  // ---- Globals
+
+  globalThis.chebyshev = (p, q) => max(abs(p.x - q.x), abs(p.y - q.y));
+
+  let s0 = 0, s1 = 0, s2 = 0, counter = 0;
+  Math.random = () => { // the sfc32 generator
+    const next = (s0 + s1 + counter) | 0;
+    counter = (counter + 1) | 0;
+    s0 = s1 ^ (s1 >>> 9);
+    s1 = (s2 + (s2 << 3)) | 0;
+    s2 = (((s2 << 21) | (s2 >>> 11)) + next) | 0;
+    return (next >>> 0) / 0x100000000;
+  };
+
+  function show(value) {
+    if (typeof value !== "object" || isError(value)) return text(value);
+    try {
+      return text(stringify(value instanceof Map || value instanceof Set ? [...value] : value));
+    } catch {
+      return "[unprintable object]";
+    }
+  }
+
+  let consoleJson = "", consoleCut = false;
+  let linesLeft = limits.console_lines, charsLeft = limits.console_chars;
+  function log(...values) {
+    if (linesLeft === 0 || charsLeft <= 0) return void (consoleCut = true);
+    let line = "";
+    for (let i = 0; i < values.length; i++) line += (i ? " " : "") + show(values[i]);
+    const kept = cut(line, charsLeft < limits.line_chars ? charsLeft : limits.line_chars);
+    if (kept.length < line.length) consoleCut = true;
+    consoleJson += `${consoleJson && ","}{"frame":${frame},"text":${stringify(kept)}}`;
+    linesLeft -= 1;
+    charsLeft -= kept.length;
+  }
+  globalThis.console = { log, info: log, warn: log, error: log, debug: log };
+
+  // ---- Actions. The answer is their count, then a byte for each.
+
+  const answer = new Uint8Array(answerMemory);
+  const longestAnswer = answer.length - 1;
+  const unknownIds = { __proto__: null };
+  const moves = { __proto__: null }, casts = { __proto__: null };
+  let waitAction = 0;
+
+  function queue(action) {
+    if (answer[0] < longestAnswer) answer[++answer[0]] = action;
+  }
+
+  function unknown(action, id) {
+    const shown = cut(show(id), limits.message_chars);
+    unknownIds[answer[0]] = shown;
+    return action;
+  }
+
+  const move = (to) => queue(moves[to] ?? unknown(limits.unknown_direction, to));
+  const cast = (id) => queue(casts[id] ?? unknown(limits.unknown_skill, id));
+  const wait = () => queue(waitAction);
+
+  // ---- Views. `timers` holds the frames at which things end, laid out as by `Bout.timers`.
+
+  let mine, theirs, map, terrain, clearRadius, stride, statusKeys, windupAt, wallsAt, timers;
+
+  const pointOf = (cell) => ({ x: cell % stride, y: (cell / stride) | 0 });
+
+  function skillsOf({ skills, cooldownsAt }, qi, ends, now) {
+    const view = {};
+    for (let slot = 0; slot < skills.length; slot++) {
+      const skill = skills[slot], left = ends[cooldownsAt + slot] - now;
+      view[skill.id] = {
+        ready: left <= 0 && qi >= skill.cost,
+        cooldown: left > 0 ? left : 0,
+        cost: skill.cost,
+        range: skill.range,
+        aim: skill.aim,
+        radius: skill.radius,
+        windup: skill.windup,
+        recovery: skill.recovery,
+        damage: skill.damage,
+      };
+    }
+    return view;
+  }
+
+  function characterOf(side, cell, hp, qi, busy, windup) {
+    const statuses = {};
+    if (side.statusesEnd > frame) {
+      for (let i = 0; i < statusKeys.length; i++) {
+        const left = timers[side.statusesAt + i] - frame;
+        if (left > 0) statuses[statusKeys[i]] = left;
+      }
+    }
+    const { maxHp, maxQi, sect } = side;
+    return { position: pointOf(cell), hp, maxHp, qi, maxQi, sect, statuses, busy, windup };
+  }
+
+  function enemyWindup(myCell, enemyCell) {
+    const slot = timers[windupAt], framesLeft = timers[windupAt + 1] - frame;
+    if (slot < 0 || framesLeft < 0) return null;
+    const { id, aim, radius } = theirs.skills[slot];
+    const cell = aim === "enemy" ? myCell : aim === "self" ? enemyCell : timers[windupAt + 2];
+    return { skill: id, framesLeft, target: pointOf(cell), radius };
+  }
+
+  function raisedWalls() {
+    const walls = [];
+    for (let i = wallsAt; i < timers.length; i += 2) {
+      const framesLeft = timers[i + 1] - frame;
+      if (framesLeft > 0) walls[walls.length] = { ...pointOf(timers[i]), framesLeft };
+    }
+    return walls;
+  }
+
+  function noteStatuses(side) {
+    side.statusesEnd = 0;
+    for (let i = side.statusesAt, end = i + statusKeys.length; i < end; i++) {
+      if (timers[i] > side.statusesEnd) side.statusesEnd = timers[i];
+    }
+  }
+
+  function turn(now, cell, hp, qi, enemyCell, enemyHp, enemyQi, enemyFreeAt, ...newTimers) {
+    frame = now;
+    answer[0] = 0;
+    if (newTimers.length) {
+      timers = newTimers;
+      noteStatuses(mine);
+      noteStatuses(theirs);
+    }
+    // Skills are most of a view's cost, so they are built when first read.
+    const ends = timers, busy = enemyFreeAt > now ? enemyFreeAt - now : 0;
+    let mySkills, enemySkills;
+    onIdle(
+      {
+        character: characterOf(mine, cell, hp, qi, 0, null),
+        move, cast, wait,
+        get skills() { return (mySkills ??= skillsOf(mine, qi, ends, now)); },
+      },
+      {
+        character: characterOf(theirs, enemyCell, enemyHp, enemyQi, busy, enemyWindup(cell, enemyCell)),
+        get skills() { return (enemySkills ??= skillsOf(theirs, enemyQi, ends, now)); },
+      },
+      {
+        frame: now,
+        map: {
+          width: map.width, height: map.height, terrain, walls: raisedWalls(),
+          centre: { x: map.centre[0], y: map.centre[1] }, clearRadius: clearRadius[now],
+        },
+      },
+    );
+  }
+
+  function sideOf(sheet, cooldownsAt) {
+    const skills = Object.entries(sheet.skills).map(([id, skill]) => ({ id, ...skill }));
+    const statusesAt = cooldownsAt + skills.length;
+    const { key: sect, max_hp: maxHp, max_qi: maxQi } = sheet;
+    return { sect, maxHp, maxQi, skills, cooldownsAt, statusesAt, statusesEnd: 0 };
+  }
+
+  function setScene(sceneryJson) {
+    const scenery = JSON.parse(sceneryJson);
+    ({ map, stride, statuses: statusKeys, wait: waitAction } = scenery);
+    mine = sideOf(scenery.me, 0);
+    theirs = sideOf(scenery.enemy, mine.statusesAt + statusKeys.length);
+    windupAt = theirs.statusesAt + statusKeys.length;
+    wallsAt = windupAt + 3;
+    terrain = freeze(map.rows.map((row) => freeze([...row].map((symbol) => map.legend[symbol]))));
+    clearRadius = new Uint8Array(scenery.max_frames);
+    for (const [from, radius] of scenery.clear_radius) clearRadius.fill(radius, from);
+    Object.assign(moves, scenery.moves);
+    mine.skills.forEach(({ id }, slot) => (casts[id] = scenery.first_skill + slot));
+  }
+
+  // ---- What the host calls
+
+  return {
+    turn,
+    setScene,
+    seed(...words) { [s0, s1, s2, counter] = words; },
+    entryKind: () => (typeof onIdle === "function" ? text(onIdle[Symbol.toStringTag]) : "none"),
+    unknownId: (place) => unknownIds[place],
+    message: (error) => cut(show(error), limits.message_chars),
+    stack: (error) => cut(text(error?.stack), 4000),
+    transcript: () => `{"console":[${consoleJson}],"console_cut":${consoleCut}}`,
+  };
+});

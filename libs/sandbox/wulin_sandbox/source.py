@@ -1,0 +1,34 @@
+"""From a fighter's text, as people and bundlers write it, to a plain script on the same lines."""
+
+import re
+
+from wulin_sandbox.limits import SOURCE_BYTES
+from wulin_schemas.problems import Refusal
+
+_EXPORT = re.compile(rb"export\b(?:\s+default\b|\s*\{(?P<names>[^}]*)\})?")
+_ALIAS = re.compile(rb"([\w$]+)\s+as\s+onIdle\b")
+
+
+def encode(code: str) -> bytes:
+    plain = code.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return plain.encode(errors="replace")
+
+
+def require_size(source: bytes) -> None:
+    if len(source) > SOURCE_BYTES:
+        raise Refusal(
+            "code_too_large",
+            f"The code is too large: {len(source):,} bytes, and the limit is {SOURCE_BYTES:,}.",
+        )
+
+
+def drop_export(source: bytes, line: int, column: int) -> bytes | None:
+    """Blank the `export` that the parser stopped at, so one in a string is never touched."""
+    line_start = sum(len(text) + 1 for text in source.split(b"\n")[: line - 1])
+    export = _EXPORT.match(source, line_start + column - 1)
+    if export is None:
+        return None
+    blank = re.sub(rb"[^\n]", b" ", export[0])
+    alias = _ALIAS.search(export["names"] or b"")
+    ending = b"\n;var onIdle = " + alias[1] if alias else b""
+    return source[: export.start()] + blank + source[export.end() :] + ending

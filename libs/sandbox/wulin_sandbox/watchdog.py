@@ -1,0 +1,95 @@
+"""Ends a worker that is stuck in one call, and tells the pool whose call it was.
+
+Steps do not count the work inside a built-in, and nothing can interrupt it. So the kernel ends
+the whole process, and the pool reads what happened from a page of memory that the two share.
+"""
+
+import mmap
+import signal
+import struct
+from time import thread_time
+from typing import get_args
+
+import msgspec
+
+from wulin_sandbox.limits import CALL_CPU_S
+from wulin_schemas.conduct import Forfeit
+
+LOADING = -1  # the frame in which a script's top level runs
+
+_PAGE = struct.Struct("iii")
+PAGE_BYTES = _PAGE.size
+_RUNNING, _FRAME, _VERDICT = range(3)
+_IDLE, _HOST, _FIRST_SIDE = range(3)
+_VERDICTS: tuple[Forfeit | None, ...] = (None, *get_args(Forfeit))
+
+_TIMER_SLACK_S = 0.1
+_CRASHES = {
+    signal.SIGSEGV,
+    signal.SIGBUS,
+    signal.SIGABRT,
+    signal.SIGILL,
+    signal.SIGFPE,
+    signal.SIGTRAP,
+}
+
+
+class Blame(msgspec.Struct, frozen=True):
+    """A call that ended its worker. When the match is played again, that call is not made."""
+
+    side: int
+    frame: int
+    verdict: Forfeit
+
+
+class Watchdog:
+    """The worker's end of the page."""
+
+    def __init__(self, page: mmap.mmap) -> None:
+        self._page = memoryview(page).cast("i")
+        self._entered_s = 0.0
+        self._rearm_at_s = 0.0
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_SETMASK, ())
+
+    def start_job(self) -> None:
+        self._page[_RUNNING] = _HOST
+        self._arm(thread_time())
+
+    def finish_job(self) -> None:
+        self._page[_RUNNING] = _IDLE
+
+    def enter(self, side: int, frame: int) -> None:
+        self._entered_s = now_s = thread_time()
+        if now_s > self._rearm_at_s:
+            self._arm(now_s)
+        page = self._page
+        page[_FRAME] = frame
+        page[_VERDICT] = 0
+        page[_RUNNING] = _FIRST_SIDE + side
+
+    def leave(self) -> float:
+        """The CPU seconds since `enter`."""
+        self._page[_RUNNING] = _HOST
+        return thread_time() - self._entered_s
+
+    def note_verdict(self, verdict: Forfeit) -> None:
+        """A verdict that every machine would reach stands, even if the call never returns."""
+        self._page[_VERDICT] = _VERDICTS.index(verdict)
+
+    def _arm(self, now_s: float) -> None:
+        signal.setitimer(signal.ITIMER_PROF, CALL_CPU_S + _TIMER_SLACK_S)
+        self._rearm_at_s = now_s + _TIMER_SLACK_S
+
+
+def was_idle(page: mmap.mmap) -> bool:
+    return bool(_PAGE.unpack(page)[_RUNNING] == _IDLE)
+
+
+def blame(page: mmap.mmap, exit_code: int) -> Blame | None:
+    """Who ended this worker; None if it was no fighter, as when it is killed from outside."""
+    running, frame, verdict = _PAGE.unpack(page)
+    if running < _FIRST_SIDE or -exit_code not in {signal.SIGPROF, *_CRASHES}:
+        return None
+    cause: Forfeit = "crash" if -exit_code in _CRASHES else "cpu"
+    return Blame(running - _FIRST_SIDE, frame, _VERDICTS[verdict] or cause)

@@ -1,0 +1,36 @@
+"""A worker process: it locks itself down, then answers jobs on its standard input and output."""
+
+import mmap
+import os
+import sys
+
+import msgspec
+
+from wulin_sandbox import native
+from wulin_sandbox.jobs import LENGTH, Check, Play
+from wulin_sandbox.lockdown import lock_down
+from wulin_sandbox.ring import Ring
+from wulin_sandbox.version import QUICKJS_VERSION
+from wulin_sandbox.watchdog import PAGE_BYTES, Watchdog
+
+
+def main() -> None:
+    if (found := native.engine_version().decode()) != QUICKJS_VERSION:
+        sys.exit(f"it needs quickjs-ng {QUICKJS_VERSION}, and {found} is installed")
+    page_descriptor = int(sys.argv[1])
+    watchdog = Watchdog(mmap.mmap(page_descriptor, PAGE_BYTES))
+    os.close(page_descriptor)
+    ring = Ring(watchdog)
+    jobs = msgspec.msgpack.Decoder(Check | Play)
+    lock_down()
+
+    stdin, stdout = sys.stdin.buffer, sys.stdout.buffer
+    while header := stdin.read(LENGTH.size):
+        job = jobs.decode(stdin.read(*LENGTH.unpack(header)))
+        watchdog.start_job()
+        reply = msgspec.msgpack.encode(
+            ring.check(job) if isinstance(job, Check) else ring.play(job)
+        )
+        watchdog.finish_job()
+        stdout.write(LENGTH.pack(len(reply)) + reply)
+        stdout.flush()
