@@ -1,0 +1,198 @@
+"""The `player` entity, which takes one letter at a time."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from wulin_schemas import player as events
+from wulin_schemas.ids import content_hash, derive_id
+from wulin_schemas.player import LetterOpened, PlayerEvent, Verdict
+from wulin_schemas.problems import Refusal
+from wulin_schemas.world import World
+from wulin_story import commands
+from wulin_story.progress import advance, milestones
+from wulin_story.state import (
+    EXCHANGES_KEPT_BY_CONDENSING,
+    MAX_EXCHANGES,
+    Bout,
+    Memory,
+    Player,
+    Round,
+    Turn,
+)
+from wulin_story.tools import Standing, judge, result_of
+
+
+def initial() -> Player:
+    return Player()
+
+
+def decide(command: commands.Command, state: Player) -> Sequence[PlayerEvent]:
+    match command:
+        case commands.OpenLetter(opened):
+            is_next = state.turn is None and opened.letter == state.letters + 1
+            return [opened] if is_next else []
+        case commands.SetAside(aside):
+            return [aside] if state.turn_of(aside.letter) and state.blocked else []
+        case commands.CondenseMemory(condensed):
+            full = len(state.memory_of(condensed.character).exchanges) == MAX_EXCHANGES
+            return [condensed] if full and state.turn_of(condensed.letter) else []
+        case commands.RecordAnswer():
+            return _record_answer(command, state)
+        case commands.WriteReply():
+            return _write_reply(command, state)
+        case commands.HoldLetter():
+            return _hold(command, state)
+        case commands.SettleDuel():
+            return _settle(command, state)
+        case commands.Grant():
+            return _grant(command, state)
+        case commands.Reset():
+            return [events.ProgressReset()]
+        case commands.Block(blocked):
+            change = events.PlayerBlocked() if blocked else events.PlayerUnblocked()
+            return [] if blocked == state.blocked else [change]
+        case _:
+            assert_never(command)
+
+
+def standing_of(state: Player, turn: Turn, world: World) -> Standing:
+    duelling = state.bout is not None
+    return Standing(world, turn.opened.character, state.progress, turn.results, duelling)
+
+
+def _record_answer(command: commands.RecordAnswer, state: Player) -> list[PlayerEvent]:
+    answer = command.answer
+    turn = state.turn_of(answer.letter)
+    if turn is None or turn.answered or answer.round != len(turn.rounds):
+        return []
+    # The ciphertext has a random nonce, so no player can foresee the match's id, or its seed.
+    match = derive_id("duel", content_hash(answer.content.ciphertext))
+    verdicts = judge(answer.calls, standing_of(state, turn, command.world), match)
+    return _with_milestones([answer, *verdicts], command.world, state)
+
+
+def _write_reply(command: commands.WriteReply, state: Player) -> list[PlayerEvent]:
+    if command.occasion == "duel":
+        opened = state.bout.challenge if state.bout and state.bout.outcome else None
+    else:
+        opened = state.turn.opened if state.turn else None
+    if opened is None or opened.letter != command.answers:
+        return []
+    return [
+        events.ReplyWritten(number=state.replies + 1, character=opened.character, **vars(command))
+    ]
+
+
+def _hold(command: commands.HoldLetter, state: Player) -> list[PlayerEvent]:
+    held = command.held
+    turn = state.turn_of(held.letter)
+    if turn is None or turn.held == held.reason:
+        return []
+    if command.notice is None or state.told_to_wait_on == held.day:
+        return [held]
+    return [held, *_write_reply(command.notice, state)]
+
+
+def _settle(command: commands.SettleDuel, state: Player) -> list[PlayerEvent]:
+    bout = state.bout
+    if bout is None or bout.match != command.match or bout.outcome:
+        return []
+    terms = command.world.characters[bout.challenge.character].duel
+    switch = terms.victory_sets if terms and command.outcome == "won" else None
+    settled = events.DuelSettled(match=bout.match, outcome=command.outcome, switch=switch)
+    return _with_milestones([settled], command.world, state)
+
+
+def _grant(command: commands.Grant, state: Player) -> list[PlayerEvent]:
+    gift, world = command.granted.gift, command.world
+    unknown = [
+        *(f"item '{key}'" for key in gift.items if key not in world.items),
+        *(f"switch '{key}'" for key in gift.switches if key not in world.switches),
+        *(f"character '{key}'" for key in gift.friendship if key not in world.characters),
+    ]
+    if unknown:
+        raise Refusal("not_in_world", f"The world has no {unknown[0][:80]}.")
+    if advance(state.progress, command.granted) == state.progress:
+        return []
+    return _with_milestones([command.granted], world, state)
+
+
+def _with_milestones(decided: list[PlayerEvent], world: World, state: Player) -> list[PlayerEvent]:
+    return [*decided, *milestones(world, reduce(advance, decided, state.progress))]
+
+
+def evolve(state: Player, event: PlayerEvent) -> Player:
+    state = replace(state, progress=advance(state.progress, event))
+    match event:
+        case events.LetterOpened():
+            return _take_up(state, event)
+        case events.LetterSetAside():
+            return replace(state, turn=None)
+        case events.LetterHeld() if state.turn:
+            told_on = state.told_to_wait_on if event.reason == "model_unavailable" else event.day
+            return replace(
+                state, turn=replace(state.turn, held=event.reason), told_to_wait_on=told_on
+            )
+        case events.MemoryCondensed():
+            kept = state.memory_of(event.character).exchanges[-EXCHANGES_KEPT_BY_CONDENSING:]
+            memory = Memory(summary=event.summary, exchanges=kept)
+            return replace(
+                _spend(state, event), memories=state.memories | {event.character: memory}
+            )
+        case events.AnswerRecorded() if state.turn:
+            rounds = (*state.turn.rounds, Round(content=event.content, final=event.final))
+            return replace(_spend(state, event), turn=replace(state.turn, rounds=rounds))
+        case events.DuelSettled() if state.bout:
+            return replace(state, bout=replace(state.bout, outcome=event.outcome))
+        case events.ReplyWritten():
+            return _close(state, event)
+        case events.ProgressReset():
+            return replace(state, ending_told=False, memories={}, script_from=None, bout=None)
+        case events.PlayerBlocked() | events.PlayerUnblocked():
+            return replace(state, blocked=isinstance(event, events.PlayerBlocked))
+    if isinstance(event, Verdict) and state.turn:
+        return _note_verdict(state, state.turn, event)
+    return state
+
+
+def _take_up(state: Player, opened: LetterOpened) -> Player:
+    return replace(
+        state,
+        letters=opened.letter,
+        inbox_sequence=opened.inbox_sequence,
+        turn=Turn(opened=opened),
+        script_from=opened if opened.has_script else state.script_from,
+    )
+
+
+def _spend(state: Player, event: events.AnswerRecorded | events.MemoryCondensed) -> Player:
+    return replace(state, tokens=(event.day, state.tokens_on(event.day) + event.tokens))
+
+
+def _note_verdict(state: Player, turn: Turn, verdict: Verdict) -> Player:
+    *earlier, last = turn.rounds
+    last = replace(last, results=(*last.results, result_of(verdict)))
+    state = replace(state, turn=replace(turn, rounds=(*earlier, last)))
+    if isinstance(verdict, events.DuelAgreed):
+        bout = Bout(match=verdict.match, challenge=turn.opened, script_from=state.script_from)
+        return replace(state, bout=bout, script_from=None)
+    return state
+
+
+def _close(state: Player, reply: events.ReplyWritten) -> Player:
+    memories = state.memories
+    if reply.exchange:
+        memory = state.memory_of(reply.character)
+        exchanges = (*memory.exchanges, reply.exchange)[-MAX_EXCHANGES:]
+        memories = memories | {reply.character: replace(memory, exchanges=exchanges)}
+    return replace(
+        state,
+        replies=reply.number,
+        memories=memories,
+        ending_told=state.ending_told or reply.tells_ending,
+        turn=None if reply.occasion in ("answer", "away") else state.turn,
+        bout=None if reply.occasion == "duel" else state.bout,
+    )

@@ -1,0 +1,101 @@
+"""How far one player has come, and whether that meets a condition."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from wulin_schemas.player import (
+    DuelSettled,
+    EndingReached,
+    FriendshipChanged,
+    GiftGranted,
+    ItemGiven,
+    ItemTaken,
+    PlayerEvent,
+    Progress,
+    ProgressReset,
+    StepCompleted,
+    SwitchSet,
+)
+from wulin_schemas.world import Condition, Quest, Step, Term, World
+
+FRIENDSHIP_LIMIT = 100
+
+
+def holds(condition: Condition, world: World, progress: Progress) -> bool:
+    return all(_is_so(term, world, progress) != term.negated for term in condition)
+
+
+def _is_so(term: Term, world: World, progress: Progress) -> bool:
+    match term.about:
+        case "switch":
+            return term.key in progress.switches
+        case "item":
+            return term.key in progress.items
+        case "stage":
+            return progress.friendship_with(term.character) >= world.stages[term.key]
+
+
+def stage_with(character: str, world: World, progress: Progress) -> str:
+    """The highest stage reached, or the lowest one if the player has fallen below them all."""
+    friendship = progress.friendship_with(character)
+    ladder = sorted(world.stages, key=world.stages.__getitem__)
+    reached = [stage for stage in ladder if world.stages[stage] <= friendship]
+    return reached[-1] if reached else ladder[0]
+
+
+def open_steps(world: World, progress: Progress) -> Iterator[tuple[Quest, Step]]:
+    for quest in world.quests:
+        for step in quest.steps:
+            if (quest.key, step.key) not in progress.steps:
+                yield quest, step
+
+
+def next_steps(world: World, progress: Progress) -> list[tuple[Quest, Step]]:
+    """The first open step of each quest that has begun."""
+    first: dict[str, tuple[Quest, Step]] = {}
+    for quest, step in open_steps(world, progress):
+        if holds(quest.begins_when, world, progress):
+            first.setdefault(quest.key, (quest, step))
+    return list(first.values())
+
+
+def milestones(world: World, progress: Progress) -> Iterator[StepCompleted | EndingReached]:
+    """What has just come true. A step stays done even if its condition later fails."""
+    for quest, step in open_steps(world, progress):
+        if holds(step.done_when, world, progress):
+            yield StepCompleted(quest=quest.key, step=step.key)
+    due = [ending for ending in world.endings if holds(ending.when, world, progress)]
+    if due and progress.ending is None:
+        yield EndingReached(ending=due[0].key)
+
+
+def advance(progress: Progress, event: PlayerEvent) -> Progress:
+    match event:
+        case FriendshipChanged(character=character):
+            total = progress.friendship_with(character) + event.change
+            return replace(progress, friendship=progress.friendship | {character: total})
+        case SwitchSet(switch=switch) | DuelSettled(switch=str(switch)):
+            return replace(progress, switches=_with(progress.switches, switch))
+        case ItemGiven():
+            return replace(progress, items=_with(progress.items, event.item))
+        case ItemTaken():
+            return replace(progress, items=tuple(i for i in progress.items if i != event.item))
+        case StepCompleted():
+            return replace(progress, steps=(*progress.steps, (event.quest, event.step)))
+        case EndingReached():
+            return replace(progress, ending=event.ending)
+        case GiftGranted(gift=gift):
+            return replace(
+                progress,
+                friendship=progress.friendship | gift.friendship,
+                switches=_with(progress.switches, *gift.switches),
+                items=_with(progress.items, *gift.items),
+            )
+        case ProgressReset():
+            return Progress()
+    return progress
+
+
+def _with(keys: tuple[str, ...], *more: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(keys + more))

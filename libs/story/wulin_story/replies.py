@@ -1,0 +1,37 @@
+"""The words around a character's own: the status footer, the ending, and notices."""
+
+from wulin_schemas.delivery import Reply
+from wulin_schemas.player import Progress
+from wulin_schemas.world import World
+from wulin_story.progress import next_steps, stage_with
+
+SCRIPTED = "Scripted mode: no language model is set, so characters pick written lines by keyword."
+WAITING = (
+    "The day's allowance for answering letters is used up. Yours are safe, and will be answered "
+    "in order after midnight UTC. There is no need to send them again."
+)
+GONE = "Your letter comes back unopened: nobody of that name lives here any more."
+
+
+def compose(
+    text: str, character: str, world: World, progress: Progress, *, ending: bool, scripted: bool
+) -> Reply:
+    """`ending` adds the text of the ending that the player has reached."""
+    reached = next((end for end in world.endings if end.key == progress.ending), None)
+    if ending and reached:
+        text += f"\n\n* * *\n\n{reached.title}\n\n{reached.text}"
+    status = []
+    if known := world.characters.get(character):
+        stage = stage_with(character, world, progress).replace("_", " ")
+        status.append(f"{known.name}: {stage} ({progress.friendship_with(character)}).")
+    if items := [world.items[key].name for key in progress.items if key in world.items]:
+        status.append(f"You carry {', '.join(items)}.")
+    lines = [" ".join(status)]
+    if reached:
+        lines.append(f"The end: {reached.title}.")
+    else:
+        lines += [f"{quest.title}: {step.hint}" for quest, step in next_steps(world, progress)]
+    if scripted:
+        lines.append(SCRIPTED)
+    name = known.name if known else world.title
+    return Reply(sender_name=name, text=text, status="\n".join(filter(None, lines)))

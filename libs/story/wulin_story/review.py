@@ -1,0 +1,105 @@
+"""An auditor's check of the story, from the log alone and with no keys.
+
+Each of a player's records is decided again by the rules that the service uses, under the edition
+that its letter was opened with, and must come out the same.
+"""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import reduce
+
+from wulin_schemas import player as events
+from wulin_schemas.envelope import Record
+from wulin_schemas.player import PLAYER, PlayerEvent
+from wulin_schemas.problems import Refusal
+from wulin_schemas.world import WORLD, World
+from wulin_story import commands, player
+from wulin_story.state import Player
+
+
+class Editions:
+    """Every edition of the world, and where in the log it came out."""
+
+    def __init__(self) -> None:
+        self._sequences: list[int] = []
+        self._worlds: list[World] = []
+
+    def add(self, record: Record) -> str | None:
+        """Take the next `world` record, and say what is wrong with it, if anything."""
+        for published in WORLD.events(record):
+            if published.edition != len(self._worlds) + 1:
+                return f"edition {published.edition} follows edition {len(self._worlds)}"
+            self._sequences.append(record.sequence)
+            self._worlds.append(published.world)
+        return None
+
+    def world(self, edition: int) -> World:
+        if not 1 <= edition <= len(self._worlds):
+            raise Refusal("unknown_edition", f"edition {edition} had not been published")
+        return self._worlds[edition - 1]
+
+    def in_force_at(self, sequence: int) -> int:
+        return bisect_right(self._sequences, sequence)
+
+
+def review(record: Record, state: Player, editions: Editions) -> tuple[Player, str | None]:
+    """The state after a player's next record, and what the rules forbid in it, if anything."""
+    logged = PLAYER.events(record)
+    try:
+        allowed = list(player.decide(_command_behind(logged, state, editions), state))
+    except Refusal as refusal:
+        return state, str(refusal)
+    if allowed != logged:
+        return state, f"the rules allow {_listed(allowed)}, but the log has {_listed(logged)}"
+    return reduce(player.evolve, logged, state), None
+
+
+def _command_behind(
+    logged: list[PlayerEvent], state: Player, editions: Editions
+) -> commands.Command:
+    match logged:
+        case [events.LetterOpened() as opened]:
+            editions.world(opened.edition)
+            if opened.edition < editions.in_force_at(opened.inbox_sequence):
+                raise Refusal("stale_edition", f"edition {opened.edition} was no longer in force")
+            return commands.OpenLetter(opened)
+        case [events.LetterSetAside() as aside]:
+            return commands.SetAside(aside)
+        case [events.MemoryCondensed() as condensed]:
+            return commands.CondenseMemory(condensed)
+        case [events.AnswerRecorded() as answer, *_] if state.turn:
+            world = editions.world(state.turn.opened.edition)
+            if state.turn.opened.character in world.characters:
+                return commands.RecordAnswer(answer, world)
+        case [events.ReplyWritten() as reply]:
+            return _reply_behind(reply)
+        case [events.LetterHeld() as held, events.ReplyWritten(occasion="waiting") as notice]:
+            return commands.HoldLetter(held, _reply_behind(notice))
+        case [events.LetterHeld() as held]:
+            return commands.HoldLetter(held)
+        case [events.DuelSettled() as settled, *_] if state.bout:
+            world = editions.world(state.bout.challenge.edition)
+            return commands.SettleDuel(settled.match, settled.outcome, world)
+        case [events.GiftGranted() as granted, *_]:
+            return commands.Grant(granted, editions.world(granted.edition))
+        case [events.ProgressReset()]:
+            return commands.Reset()
+        case [events.PlayerBlocked() | events.PlayerUnblocked() as change]:
+            return commands.Block(isinstance(change, events.PlayerBlocked))
+    raise Refusal("no_command", f"nothing at this point leads to {_listed(logged)}")
+
+
+def _reply_behind(reply: events.ReplyWritten) -> commands.WriteReply:
+    return commands.WriteReply(
+        answers=reply.answers,
+        occasion=reply.occasion,
+        content=reply.content,
+        thread=reply.thread,
+        exchange=reply.exchange,
+        tells_ending=reply.tells_ending,
+    )
+
+
+def _listed(decided: Sequence[PlayerEvent]) -> str:
+    shown = (repr(e) if isinstance(e, events.Verdict) else type(e).__name__ for e in decided)
+    return ", ".join(shown) or "nothing"

@@ -1,0 +1,191 @@
+"""Reads one character's Markdown file: YAML front matter, a persona, and sections."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from wulin_schemas.tools import ChangeFriendship, Tool
+from wulin_schemas.world import Caps, Character, DuelTerms, Knowledge, Line, Permit
+from wulin_story.source.findings import Place
+from wulin_story.source.nodes import Value, read_yaml
+from wulin_story.source.phrases import (
+    Vocabulary,
+    read_call,
+    read_condition,
+    read_permit,
+    split_when,
+)
+from wulin_story.tools import MAX_CALLS, name_of, permits_for
+
+MAX_PROMPT_CHARS = 16_000
+MAX_NAME_CHARS = 60
+_GATED = ("knows", "says")
+_SINGLE = ("away", "duel won", "duel lost")
+_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
+_FIELD = re.compile(r"\s*[-*+]\s+(\w+)\s*:(.*)")
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a character's file may refer to."""
+
+    names: Vocabulary
+    caps: Caps
+    files: Mapping[str, str]
+    house_fighters: Collection[str]
+    sects: Collection[str]
+
+
+@dataclass
+class Section:
+    title: str
+    when: str | None
+    place: Place
+    lines: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return _unwrap(self.lines)
+
+
+def read_character(text: str, around: Surroundings, place: Place) -> Character | None:
+    lines = text.split("\n")
+    fences = [number for number, line in enumerate(lines) if line.rstrip() == "---"]
+    if len(fences) < 2 or "".join(lines[: fences[0]]).strip():
+        place.mistake("the file must begin with front matter between two '---' lines")
+        return None
+    front = read_yaml("\n".join(lines[: fences[1]]), place)
+    if front is None:
+        return None
+    fields = front.fields(["name"], ["about", "tools", "reachable_when", "duel"])
+    sections = _split(lines, fences[1] + 1, place)
+    names = around.names
+    tools = (read_permit(tool.text(), names, tool.place) for tool in fields["tools"].items())
+    permits = tuple(permit for permit in tools if permit)
+    lock = fields["reachable_when"]
+    character = Character(
+        name=" ".join(fields["name"].text().split()),
+        about=" ".join(fields["about"].text().split()),
+        persona=sections[0].text,
+        permits=permits,
+        reachable_when=read_condition(lock.text() or None, names, lock.place),
+        away=_single("away", sections, lock.place) if lock.given else "",
+        knowledge=tuple(
+            Knowledge(when=read_condition(part.when, names, part.place), text=part.text)
+            for part in sections
+            if part.title == "knows"
+        ),
+        lines=tuple(_read_line(part, permits, around) for part in sections if part.title == "says"),
+        duel=_read_duel(fields["duel"], sections, around) if fields["duel"].given else None,
+    )
+    _check_whole(character, place)
+    return character
+
+
+def _check_whole(character: Character, place: Place) -> None:
+    if not character.persona:
+        place.mistake("describe the character below the front matter")
+    if len(character.name) > MAX_NAME_CHARS:
+        place.mistake(f"the name is longer than {MAX_NAME_CHARS} characters")
+    if len(character.persona) + sum(len(k.text) for k in character.knowledge) > MAX_PROMPT_CHARS:
+        place.mistake(f"persona and knowledge are longer than {MAX_PROMPT_CHARS:,} characters")
+    if any(permit.tool == "duel" for permit in character.permits) != bool(character.duel):
+        place.mistake("the 'duel' tool and a 'duel:' block go together; one of them is missing")
+
+
+def _split(lines: list[str], start: int, place: Place) -> list[Section]:
+    """The persona, then each section. A mistyped heading must not spill a secret into either."""
+    sections = [Section("persona", None, place.at(start))]
+    for number, line in enumerate(lines[start:], start + 1):
+        heading = _HEADING.match(line)
+        title, when = (
+            split_when(" ".join(heading[2].rstrip(" #").split())) if heading else ("", None)
+        )
+        if heading and (heading[1] == "##" or title in _GATED + _SINGLE):
+            here = place.at(number)
+            here.knows("section", title, _GATED + _SINGLE)
+            if when is not None and title in _SINGLE:
+                here.mistake(f"'{title}' takes no 'when'")
+            sections.append(Section(title, when, here))
+        else:
+            sections[-1].lines.append(line)
+    return sections
+
+
+def _unwrap(lines: list[str]) -> str:
+    """As in Markdown, only an empty line, or a list item, breaks the line."""
+    text = "\n".join(line.strip() for line in lines).strip()
+    return re.sub(r"(?<!\n)\n(?![\n#]|[-*+] |\d+\. )", " ", re.sub(r"\n{3,}", "\n\n", text))
+
+
+def _single(title: str, sections: list[Section], needed_by: Place) -> str:
+    found = [section for section in sections if section.title == title]
+    for extra in found[1:]:
+        extra.place.mistake(f"'{title}' is already on line {found[0].place.line}")
+    if found and found[0].text:
+        return found[0].text
+    needed_by.mistake(f"this needs a '## {title.capitalize()}' section with text")
+    return ""
+
+
+def _read_line(section: Section, permits: tuple[Permit, ...], around: Surroundings) -> Line:
+    hears: list[str] = []
+    calls: list[Tool] = []
+    text: list[str] = []
+    for number, line in enumerate(section.lines, section.place.line + 1):
+        place = section.place.at(number)
+        entry = None if text else _FIELD.match(line)
+        if entry is None:
+            text += [line] if text or line.strip() else []
+        elif place.knows("field", entry[1].lower(), ["hears", "does"]):
+            parts = [part.strip() for part in re.split("[,，、]", entry[2]) if part.strip()]
+            if entry[1].lower() == "hears":
+                hears += parts
+            else:
+                calls += _read_calls(parts, permits, around, place)
+    if not text:
+        section.place.mistake("this line has no text to say")
+    _check_caps(calls, around.caps, section.place)
+    when = read_condition(section.when, around.names, section.place)
+    return Line(hears=tuple(hears), when=when, calls=tuple(calls), text=_unwrap(text))
+
+
+def _read_calls(
+    parts: list[str], permits: tuple[Permit, ...], around: Surroundings, place: Place
+) -> list[Tool]:
+    calls = []
+    for part in parts:
+        if call := read_call(part, around.names, place):
+            calls.append(call)
+            if not permits_for(call, permits):
+                place.mistake(f"'{part}' is not among this character's tools")
+    return calls
+
+
+def _check_caps(calls: list[Tool], caps: Caps, place: Place) -> None:
+    change = sum(call.change for call in calls if isinstance(call, ChangeFriendship))
+    effects = sum(name_of(call) != "change_friendship" for call in calls)
+    if abs(change) > caps.friendship or effects > caps.effects or len(calls) > MAX_CALLS:
+        place.mistake("this line does more than 'per_letter' in world.yaml allows")
+
+
+def _read_duel(block: Value, sections: list[Section], around: Surroundings) -> DuelTerms:
+    fields = block.fields(["fighter", "stand_in", "victory_sets"], ["sect"])
+
+    def choice(name: str, what: str, known: Collection[str]) -> str:
+        key = fields[name].text().lower()
+        if key:
+            fields[name].place.knows(what, key, known)
+        return key
+
+    scripts = [path for path in around.files if path.endswith(".js")]
+    fighter = choice("fighter", "fighter", [*scripts, *around.house_fighters])
+    return DuelTerms(
+        fighter=fighter,
+        code=around.files.get(fighter),
+        sect=choice("sect", "sect", around.sects) or None,
+        stand_in=choice("stand_in", "house fighter", around.house_fighters),
+        victory_sets=choice("victory_sets", "switch", around.names.switches),
+        won=_single("duel won", sections, block.place),
+        lost=_single("duel lost", sections, block.place),
+    )

@@ -1,0 +1,114 @@
+"""YAML values that remember their line. Every scalar is text, so `no` and `1.10` stay as typed."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import yaml
+
+from wulin_story.source.findings import Place
+
+MAX_DEPTH = 10
+KEY = re.compile(r"[a-z][a-z0-9_]{0,31}")
+KEY_RULE = "use up to 32 of a-z, 0-9 and _, starting with a letter"
+
+
+@dataclass(frozen=True)
+class Value:
+    """A YAML node, or None where the designer wrote nothing."""
+
+    node: yaml.Node | None
+    place: Place
+
+    @property
+    def given(self) -> bool:
+        return self.node is not None and self.node.value != ""
+
+    def text(self) -> str:
+        if isinstance(self.node, yaml.ScalarNode):
+            return str(self.node.value).strip()
+        if self.node is not None:
+            self.place.mistake("expected text here; put it in quotes if it contains ': '")
+        return ""
+
+    def integer(self, low: int, high: int, default: int = 0) -> int:
+        if not self.given:
+            return default
+        return read_integer(self.text(), low, high, self.place)
+
+    def items(self) -> list["Value"]:
+        if isinstance(self.node, yaml.SequenceNode):
+            return [self._at(node, node) for node in self.node.value]
+        if self.given:
+            self.place.mistake("expected a list here, with '- ' before each entry")
+        return []
+
+    def entries(self, limit: int) -> dict[str, "Value"]:
+        """A mapping whose keys the designer chooses."""
+        if not isinstance(self.node, yaml.MappingNode):
+            if self.given:
+                self.place.mistake("expected 'key: value' lines here")
+            return {}
+        found: dict[str, Value] = {}
+        for key_node, node in self.node.value:
+            value = self._at(node, key_node)
+            key = self._at(key_node, key_node).text().lower()
+            if not KEY.fullmatch(key):
+                value.place.mistake(f"'{key[:60]}' cannot be a key: {KEY_RULE}")
+            elif key in found:
+                value.place.mistake(f"'{key}' is already on line {found[key].place.line}")
+            elif len(found) == limit:
+                value.place.mistake(f"at most {limit} entries fit here")
+                break
+            else:
+                found[key] = value
+        return found
+
+    def fields(self, required: Collection[str], optional: Collection[str]) -> dict[str, "Value"]:
+        """A mapping with fixed keys. Each of them is in the result, given or not."""
+        known = [*required, *optional]
+        found = self.entries(limit=100)
+        for key, value in found.items():
+            value.place.knows("field", key, known)
+        fields = {key: found.get(key, Value(None, self.place)) for key in known}
+        for key in required:
+            if not fields[key].given:
+                fields[key].place.mistake(f"'{key}' is missing")
+        return fields
+
+    def _at(self, node: yaml.Node, marked: yaml.Node) -> "Value":
+        return Value(node, self.place.at(marked.start_mark.line + 1))
+
+
+def read_integer(text: str, low: int, high: int, place: Place) -> int:
+    if re.fullmatch(r"[+-]?[0-9]{1,9}", text) and low <= int(text) <= high:
+        return int(text)
+    place.mistake(f"expected a whole number from {low} to {high}, not '{text[:60]}'")
+    return 0
+
+
+def read_yaml(text: str, place: Place) -> Value | None:
+    try:
+        if _is_plain(text, place):
+            return Value(yaml.compose(text, Loader=yaml.BaseLoader), place)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        place.at(line).mistake(f"not valid YAML: {error.problem}")
+    except yaml.reader.ReaderError as error:
+        place.at(text.count("\n", 0, error.position) + 1).mistake(f"not valid YAML: {error.reason}")
+    return None
+
+
+def _is_plain(text: str, place: Place) -> bool:
+    """Aliases and deep nesting let a small file cost any amount of time or stack."""
+    depth = 0
+    for event in yaml.parse(text, Loader=yaml.BaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.AliasEvent):
+            place.at(event.start_mark.line + 1).mistake("YAML aliases (*name) are not supported")
+            return False
+        if depth > MAX_DEPTH:
+            place.at(event.start_mark.line + 1).mistake(f"nested deeper than {MAX_DEPTH} levels")
+            return False
+    return True

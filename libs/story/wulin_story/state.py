@@ -1,0 +1,82 @@
+"""What is known of one player. No length of correspondence makes it larger."""
+
+from datetime import date
+
+import msgspec
+
+from wulin_schemas.player import DuelOutcome, HoldReason, LetterOpened, Progress
+from wulin_schemas.tools import RefusalReason, ToolName
+from wulin_schemas.vault import Encrypted
+
+MAX_ROUNDS = 4
+MAX_EXCHANGES = 6
+EXCHANGES_KEPT_BY_CONDENSING = 2
+
+
+class Result(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What came of one tool call."""
+
+    tool: ToolName | None
+    change: int = 0
+    refused: RefusalReason | None = None
+
+
+class Round(msgspec.Struct, frozen=True, kw_only=True):
+    content: Encrypted
+    final: bool
+    results: tuple[Result, ...] = ()
+
+
+class Turn(msgspec.Struct, frozen=True, kw_only=True):
+    """The letter that is being answered."""
+
+    opened: LetterOpened
+    rounds: tuple[Round, ...] = ()
+    held: HoldReason | None = None
+
+    @property
+    def answered(self) -> bool:
+        return len(self.rounds) >= MAX_ROUNDS or any(round.final for round in self.rounds)
+
+    @property
+    def results(self) -> tuple[Result, ...]:
+        return tuple(result for round in self.rounds for result in round.results)
+
+
+class Memory(msgspec.Struct, frozen=True, kw_only=True):
+    summary: Encrypted | None = None
+    exchanges: tuple[Encrypted, ...] = ()
+
+
+class Bout(msgspec.Struct, frozen=True, kw_only=True):
+    """A duel, from when it is agreed until its outcome has been written to the player."""
+
+    match: str
+    challenge: LetterOpened
+    script_from: LetterOpened | None
+    outcome: DuelOutcome | None = None
+
+
+class Player(msgspec.Struct, frozen=True, kw_only=True):
+    letters: int = 0
+    inbox_sequence: int = 0
+    replies: int = 0
+    turn: Turn | None = None
+    progress: Progress = Progress()
+    ending_told: bool = False
+    memories: dict[str, Memory] = {}
+    script_from: LetterOpened | None = None
+    """The last letter that brought a fighter, until a duel uses it."""
+    bout: Bout | None = None
+    blocked: bool = False
+    tokens: tuple[date, int] | None = None
+    told_to_wait_on: date | None = None
+
+    def tokens_on(self, day: date) -> int:
+        return self.tokens[1] if self.tokens and self.tokens[0] == day else 0
+
+    def memory_of(self, character: str) -> Memory:
+        return self.memories.get(character, Memory())
+
+    def turn_of(self, letter: int) -> Turn | None:
+        return self.turn if self.turn and self.turn.opened.letter == letter else None

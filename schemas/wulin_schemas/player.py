@@ -1,0 +1,262 @@
+"""One player's way through the story. Its id is the player's, as is their inbox's.
+
+`letter` is always a letter's number in that inbox, and `edition` one of the world.
+"""
+
+from datetime import date, datetime
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from wulin_schemas.envelope import Event, Kind
+from wulin_schemas.requests import Request
+from wulin_schemas.tools import Call, RefusalReason, ToolName
+from wulin_schemas.vault import Encrypted
+
+Occasion = Literal["answer", "away", "waiting", "duel"]
+HoldReason = Literal["player_tokens", "world_tokens", "model_unavailable"]
+DuelOutcome = Literal["won", "lost", "called_off"]
+
+
+class SpokenCall(msgspec.Struct, frozen=True, kw_only=True):
+    """A tool call as the model wrote it."""
+
+    name: str
+    arguments: str
+
+
+class Utterance(msgspec.Struct, frozen=True, kw_only=True):
+    """One answer of the model, in full."""
+
+    text: str
+    calls: tuple[SpokenCall, ...] = ()
+
+
+class Exchange(msgspec.Struct, frozen=True, kw_only=True):
+    """The beginning of a letter and of its reply, as the character remembers them."""
+
+    letter: str
+    reply: str
+
+
+class LetterOpened(Event, frozen=True, kw_only=True):
+    """It is this letter's turn. It will be answered under this edition, whatever comes out next."""
+
+    letter: int
+    inbox_sequence: int
+    character: str
+    edition: int
+    has_script: bool
+    received_at: datetime
+
+
+class LetterSetAside(Event, frozen=True, kw_only=True):
+    """The letter gets no answer, because its player is blocked."""
+
+    letter: int
+
+
+class LetterHeld(Event, frozen=True, kw_only=True):
+    letter: int
+    reason: HoldReason
+    day: date
+
+
+class MemoryCondensed(Event, frozen=True, kw_only=True):
+    """A character's older exchanges became part of `summary`, which is a string."""
+
+    letter: int
+    character: str
+    summary: Encrypted
+    tokens: int
+    day: date
+
+
+class AnswerRecorded(Event, frozen=True, kw_only=True):
+    """`content` is an `Utterance`. In the same record, one event follows for each call."""
+
+    letter: int
+    round: int
+    model: str
+    content: Encrypted
+    calls: tuple[Call, ...]
+    final: bool
+    tokens: int
+    day: date
+
+
+class FriendshipChanged(Event, frozen=True, kw_only=True):
+    character: str
+    change: int
+
+
+class SwitchSet(Event, frozen=True, kw_only=True):
+    character: str
+    switch: str
+
+
+class ItemGiven(Event, frozen=True, kw_only=True):
+    character: str
+    item: str
+
+
+class ItemTaken(Event, frozen=True, kw_only=True):
+    character: str
+    item: str
+
+
+class DuelAgreed(Event, frozen=True, kw_only=True):
+    character: str
+    match: str
+
+
+class ToolRefused(Event, frozen=True, kw_only=True):
+    character: str
+    tool: ToolName | None
+    target: str | None
+    reason: RefusalReason
+
+
+class DuelSettled(Event, frozen=True, kw_only=True):
+    """`outcome` is the player's; a draw is lost. `switch` is what a victory set."""
+
+    match: str
+    outcome: DuelOutcome
+    switch: str | None
+
+
+class StepCompleted(Event, frozen=True, kw_only=True):
+    quest: str
+    step: str
+
+
+class EndingReached(Event, frozen=True, kw_only=True):
+    ending: str
+
+
+class ReplyWritten(Event, frozen=True, kw_only=True):
+    """An outgoing letter. Numbers count from 1, with no gaps; `answers` is the letter behind it.
+
+    `content` is a `Reply`, `thread` that letter's `Thread`, and `exchange` an `Exchange`.
+    """
+
+    number: int
+    answers: int
+    character: str
+    content: Encrypted
+    thread: Encrypted | None
+    occasion: Occasion = "answer"
+    exchange: Encrypted | None = None
+    tells_ending: bool = False
+
+
+class Gift(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Items to hold, switches to set, and the friendship to have with each character."""
+
+    items: tuple[str, ...] = ()
+    switches: tuple[str, ...] = ()
+    friendship: dict[str, Annotated[int, msgspec.Meta(ge=-100, le=100)]] = {}
+
+
+class GiftGranted(Event, frozen=True, kw_only=True):
+    """The operator's doing, and so bound by no condition."""
+
+    gift: Gift
+    edition: int
+
+
+class ProgressReset(Event, frozen=True, kw_only=True):
+    """The story starts again, and the characters forget the player."""
+
+
+class PlayerBlocked(Event, frozen=True, kw_only=True):
+    """Letters are set aside from now on."""
+
+
+class PlayerUnblocked(Event, frozen=True, kw_only=True):
+    """New letters are answered again."""
+
+
+Verdict = FriendshipChanged | SwitchSet | ItemGiven | ItemTaken | DuelAgreed | ToolRefused
+PlayerEvent = (
+    LetterOpened
+    | LetterSetAside
+    | LetterHeld
+    | MemoryCondensed
+    | AnswerRecorded
+    | Verdict
+    | DuelSettled
+    | StepCompleted
+    | EndingReached
+    | ReplyWritten
+    | GiftGranted
+    | ProgressReset
+    | PlayerBlocked
+    | PlayerUnblocked
+)
+PLAYER = Kind[PlayerEvent]("player", PlayerEvent, writer="npc-agent")
+
+
+class Progress(msgspec.Struct, frozen=True, kw_only=True):
+    """Only keys and integers, so that it outlives any one edition. A step is (quest, step)."""
+
+    friendship: dict[str, int] = {}
+    switches: tuple[str, ...] = ()
+    items: tuple[str, ...] = ()
+    steps: tuple[tuple[str, str], ...] = ()
+    ending: str | None = None
+
+    def friendship_with(self, character: str) -> int:
+        return self.friendship.get(character, 0)
+
+
+class PlayerView(msgspec.Struct, frozen=True, kw_only=True):
+    player: str
+    letters: int
+    blocked: bool
+    progress: Progress
+
+
+class HistoryEntry(msgspec.Struct, frozen=True, kw_only=True):
+    """One event about a player, with everything encrypted in it opened."""
+
+    sequence: int
+    time: datetime
+    type: str
+    data: dict[str, Any]
+
+
+class HistoryPage(msgspec.Struct, frozen=True, kw_only=True):
+    """`next` is the `after` of the following page."""
+
+    entries: tuple[HistoryEntry, ...]
+    next: int | None
+
+
+class GetPlayer(Request[PlayerView], frozen=True, kw_only=True):
+    service = "npc-agent"
+    player: str
+
+
+class GetPlayerHistory(Request[HistoryPage], frozen=True, kw_only=True):
+    service = "npc-agent"
+    timeout_s = 30
+    player: str
+    after: int = 0
+
+
+class GrantGift(Request[PlayerView], frozen=True, kw_only=True):
+    service = "npc-agent"
+    player: str
+    gift: Gift
+
+
+class ResetPlayer(Request[PlayerView], frozen=True, kw_only=True):
+    service = "npc-agent"
+    player: str
+
+
+class BlockPlayer(Request[PlayerView], frozen=True, kw_only=True):
+    service = "npc-agent"
+    player: str
+    blocked: bool
