@@ -1,13 +1,16 @@
 """The fate of one outgoing letter, and a player's view of their correspondence."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
 from wulin_schemas.envelope import Event, Kind
 from wulin_schemas.requests import Request
 from wulin_schemas.vault import Erasure
+
+MAX_WAIT_S = 5
+"""Short, so that a replica can drain. Who wants to wait longer asks again."""
 
 
 class Reply(msgspec.Struct, frozen=True, kw_only=True):
@@ -68,10 +71,12 @@ class ReceivedReply(msgspec.Struct, frozen=True, kw_only=True):
 class ListReplies(Request[tuple[ReceivedReply, ...]], frozen=True, kw_only=True):
     """A page of the replies numbered above `after`, oldest first. It waits for the first."""
 
+    service = "mail-egress"
+    timeout_s = 10 + MAX_WAIT_S
     address: str
     after: int = 0
     answering: int | None = None
-    wait_s: float = 0
+    wait_s: Annotated[float, msgspec.Meta(ge=0, le=MAX_WAIT_S)] = 0
 
 
 class Correspondence(msgspec.Struct, frozen=True, kw_only=True):
@@ -82,10 +87,12 @@ class Correspondence(msgspec.Struct, frozen=True, kw_only=True):
 class GetCorrespondence(Request[Correspondence], frozen=True, kw_only=True):
     """The latest letters in both directions, oldest first."""
 
+    service = "mail-egress"
     address: str
 
 
 class PurgeOutbox(Request[Erasure], frozen=True, kw_only=True):
     """One step of `ErasePlayer`: remove the player's letters from the Maildir."""
 
+    service = "mail-egress"
     player: str

@@ -14,7 +14,7 @@ STOP_NAME = "stop"
 NOBODY = "nobody"
 """The inbox that records mail from no known player."""
 
-MAX_TEXT_CHARACTERS = 8_000
+MAX_TEXT_CHARACTERS = 20_000
 MAX_SCRIPT_BYTES = 64 * 1024
 
 Proof = Literal["dkim", "reply_key", "token", "none"]
@@ -104,6 +104,7 @@ class PostLetter(Request[Posted], frozen=True, kw_only=True):
     `address` is `fighter:ID`, or a mail address if the answer is also to be mailed.
     """
 
+    service = "mail-ingress"
     address: str
     character: str
     letter: Letter
@@ -112,10 +113,12 @@ class PostLetter(Request[Posted], frozen=True, kw_only=True):
 
 
 class ListAddressees(Request[tuple[Addressee, ...]], frozen=True, kw_only=True):
-    pass
+    service = "mail-ingress"
 
 
 class ErasePlayer(Request[Erasure], frozen=True, kw_only=True):
     """Answered once the key is destroyed and the Maildir holds nothing for the player."""
 
+    service = "mail-ingress"
+    timeout_s = 30
     player: str

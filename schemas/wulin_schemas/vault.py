@@ -27,33 +27,39 @@ class Identity(msgspec.Struct, frozen=True, kw_only=True):
 class EnrolPlayer(Request[Identity], frozen=True, kw_only=True):
     """The player at this address, made on first sight. A fighter's address is `fighter:ID`."""
 
+    service = "vault"
     address: str
 
 
 class FindPlayer(Request[Identity], frozen=True, kw_only=True):
     """Refused with `unknown_player` if nobody has this address."""
 
+    service = "vault"
     address: str
 
 
 class IdentifyPlayer(Request[Identity], frozen=True, kw_only=True):
     """Refused with `player_erased` once the key is gone."""
 
+    service = "vault"
     player: str
 
 
 class Encrypt(Request[Encrypted], frozen=True, kw_only=True):
+    service = "vault"
     player: str
     plaintext: bytes
 
 
 class Decrypt(Request[bytes], frozen=True, kw_only=True):
+    service = "vault"
     encrypted: Encrypted
 
 
 class Fingerprint(Request[str], frozen=True, kw_only=True):
     """A keyed hash. Unlike a plain one, it confirms no guess after the player is erased."""
 
+    service = "vault"
     player: str
     digest: bytes
 
@@ -65,6 +71,7 @@ class Erasure(msgspec.Struct, frozen=True, kw_only=True):
 class DestroyKey(Request[Erasure], frozen=True, kw_only=True):
     """One step of `ErasePlayer`, which is what operators ask for."""
 
+    service = "vault"
     player: str
 
 
@@ -85,6 +92,7 @@ class VaultPage(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class ExportVault(Request[VaultPage], frozen=True, kw_only=True):
+    service = "vault"
     after: str = ""
     with_keys: bool = True
 
@@ -97,5 +105,6 @@ class VaultImported(msgspec.Struct, frozen=True, kw_only=True):
 class ImportVault(Request[VaultImported], frozen=True, kw_only=True):
     """Repeatable, and in any order an erasure wins over a key."""
 
+    service = "vault"
     keys: tuple[PlayerKey, ...] = ()
     erased: tuple[str, ...] = ()

@@ -4,10 +4,11 @@ Every method raises `Unavailable` while the vault is away. Nothing is cached, so
 outlives an erasure.
 """
 
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 import msgspec
 
+from wulin_runtime.bus import Bus
 from wulin_schemas.problems import Refusal
 from wulin_schemas.requests import Request
 from wulin_schemas.vault import (
@@ -28,12 +29,8 @@ class Erased(Refusal):
     """The player's key has been destroyed. No retry will bring it back."""
 
 
-class Asker(Protocol):
-    async def ask(self, request: Request[T], /) -> T: ...
-
-
 class Vault:
-    def __init__(self, bus: Asker) -> None:
+    def __init__(self, bus: Bus) -> None:
         self._bus = bus
 
     async def enrol(self, address: str) -> Identity:

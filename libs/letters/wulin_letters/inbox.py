@@ -1,0 +1,131 @@
+"""The inbox entity: numbers a player's letters, and lets each have one effect."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+import msgspec
+from msgspec.structs import replace
+
+from wulin_schemas.inbox import (
+    DropReason,
+    InboxEvent,
+    InvitationIssued,
+    LetterReceived,
+    MailDropped,
+    MailStopped,
+    PlayerErased,
+    Proof,
+)
+from wulin_schemas.problems import Unavailable
+from wulin_schemas.vault import Encrypted
+
+INVITATION_INTERVAL_S = 24 * 60 * 60
+REMEMBERED_FINGERPRINTS = 128
+
+
+class Inbox(msgspec.Struct, frozen=True, kw_only=True):
+    """`recent` settles races between copies of a letter. Older ones are looked up in the log."""
+
+    letters: int = 0
+    invitations: int = 0
+    invited_at_s: int | None = None
+    recent: tuple[str, ...] = ()
+    stopped: bool = False
+    erased: bool = False
+
+    def may_have_seen(self, fingerprint: str) -> bool:
+        return fingerprint in self.recent or len(self.recent) == REMEMBERED_FINGERPRINTS
+
+    def may_invite(self, now_s: int) -> bool:
+        if self.stopped or self.erased:
+            return False
+        return self.invited_at_s is None or now_s - self.invited_at_s >= INVITATION_INTERVAL_S
+
+
+class ReceiveLetter(msgspec.Struct, frozen=True, kw_only=True):
+    character: str
+    fingerprint: str
+    proof: Proof
+    content: Encrypted
+    script: Encrypted | None = None
+    thread: Encrypted | None = None
+
+
+class Invite(msgspec.Struct, frozen=True, kw_only=True):
+    character: str
+    fingerprint: str
+    now_s: int
+    thread: Encrypted
+
+
+class DropMail(msgspec.Struct, frozen=True, kw_only=True):
+    reason: DropReason
+
+
+class StopMail(msgspec.Struct, frozen=True, kw_only=True):
+    fingerprint: str
+
+
+class Erase(msgspec.Struct, frozen=True):
+    pass
+
+
+Command = ReceiveLetter | Invite | DropMail | StopMail | Erase
+
+
+def initial() -> Inbox:
+    return Inbox()
+
+
+def decide(command: Command, state: Inbox) -> Sequence[InboxEvent]:
+    match command:
+        case ReceiveLetter() if state.erased:
+            raise Unavailable("being_erased", "This player is being erased. Write again shortly.")
+        case _ if state.erased:
+            return []
+        case ReceiveLetter() | Invite() | StopMail() if command.fingerprint in state.recent:
+            return []
+        case ReceiveLetter():
+            return [LetterReceived(number=state.letters + 1, **msgspec.structs.asdict(command))]
+        case Invite():
+            return [_invitation(command, state)] if state.may_invite(command.now_s) else []
+        case DropMail():
+            return [MailDropped(reason=command.reason)]
+        case StopMail():
+            return [] if state.stopped else [MailStopped(fingerprint=command.fingerprint)]
+        case Erase():
+            return [PlayerErased()]
+        case _:
+            assert_never(command)
+
+
+def evolve(state: Inbox, event: InboxEvent) -> Inbox:
+    if fingerprint := fingerprint_of(event):
+        state = replace(state, recent=(*state.recent, fingerprint)[-REMEMBERED_FINGERPRINTS:])
+    match event:
+        case LetterReceived():
+            return replace(state, letters=event.number, stopped=False)
+        case InvitationIssued():
+            return replace(state, invitations=event.number, invited_at_s=event.issued_at_s)
+        case MailStopped():
+            return replace(state, stopped=True)
+        case PlayerErased():
+            return replace(state, erased=True)
+        case MailDropped():
+            return state
+        case _:
+            assert_never(event)
+
+
+def fingerprint_of(event: InboxEvent) -> str | None:
+    return None if isinstance(event, MailDropped | PlayerErased) else event.fingerprint
+
+
+def _invitation(command: Invite, state: Inbox) -> InvitationIssued:
+    return InvitationIssued(
+        number=state.invitations + 1,
+        character=command.character,
+        fingerprint=command.fingerprint,
+        issued_at_s=command.now_s,
+        thread=command.thread,
+    )

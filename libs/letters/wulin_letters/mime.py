@@ -1,0 +1,94 @@
+"""Raw mail as a tree of bounded size, and its bytes as text."""
+
+import re
+from collections.abc import Iterator
+from email import message_from_bytes
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.policy import Compat32
+from itertools import count
+
+from w3lib.encoding import html_to_unicode
+
+from wulin_schemas.problems import Refusal
+
+MAX_MAIL_BYTES = 25 * 1024 * 1024
+MAX_MAIL_LINES = 500_000
+MAX_PARTS = 100
+MAX_DEPTH = 10
+MAX_HEADER_LENGTH = 8_000
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\u200e\u200f\ufeff]")
+
+
+class _Verbatim(Compat32):
+    """Leaves headers unparsed: the default policy raises on ones that real clients send."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        return value[:MAX_HEADER_LENGTH]
+
+
+def parse(raw: bytes) -> Message:
+    if len(raw) > MAX_MAIL_BYTES or raw.count(b"\n") > MAX_MAIL_LINES:
+        limits = f"{MAX_MAIL_BYTES >> 20} MiB or {MAX_MAIL_LINES:,} lines"
+        raise Refusal("mail_too_large", f"The mail is over {limits}.", 413)
+    parts = count()
+
+    def new_part(policy: Compat32 = _Verbatim()) -> Message:  # noqa: B008 (a policy is immutable)
+        if next(parts) > MAX_PARTS:
+            raise Refusal("too_many_parts", f"The mail has over {MAX_PARTS} MIME parts.", 413)
+        return Message(policy)
+
+    raw = raw.removeprefix(b"\xef\xbb\xbf").lstrip(b"\r\n")
+    return message_from_bytes(raw, new_part, policy=_Verbatim())
+
+
+def leaves(part: Message, depth: int = 0) -> Iterator[Message]:
+    """The parts that hold content. An attached letter is one part, since it is not ours to read."""
+    if depth > MAX_DEPTH:
+        raise Refusal("nested_too_deep", f"MIME parts nest over {MAX_DEPTH} deep.", 413)
+    if part.get_content_maintype() != "multipart" or not part.is_multipart():
+        yield part
+        return
+    for child in part.get_payload():
+        if isinstance(child, Message):
+            yield from leaves(child, depth + 1)
+
+
+def content(part: Message) -> bytes:
+    payload = part.get_payload(decode=True)
+    return payload if isinstance(payload, bytes) else b""
+
+
+def decode(data: bytes, charset: str | None) -> str:
+    """Reads a charset's label as browsers do, which is how mail clients mean it."""
+    return html_to_unicode(f"text/plain; charset={charset}" if charset else None, data)[1]
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub("", text)
+
+
+def raw_header(message: Message, name: str) -> str:
+    """One line, with any 8-bit text read and encoded words left alone."""
+    value: str = message.get(name, "")
+    return printable(
+        " ".join(value.encode(errors="surrogateescape").decode(errors="replace").split())
+    )
+
+
+def words(value: str) -> str:
+    """A header's text with its encoded words (RFC 2047) read."""
+    try:
+        chunks = decode_header(value)
+    except HeaderParseError:
+        return value
+    text = "".join(_chunk(data, charset) for data, charset in chunks)
+    return printable(" ".join(text.split()))
+
+
+def _chunk(data: bytes | str, charset: str | None) -> str:
+    if isinstance(data, str):
+        return data
+    return decode(data, charset) if charset else data.decode("raw-unicode-escape", "replace")

@@ -1,0 +1,140 @@
+"""Reads raw mail: who claims to have sent it, and what they newly wrote."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from email.message import Message
+from email.utils import collapse_rfc2231_value, getaddresses
+
+import msgspec
+
+from wulin_letters import mime
+from wulin_letters.addresses import canonical
+from wulin_letters.automatic import why_automatic
+from wulin_letters.formats import html_to_text, unflow
+from wulin_letters.quotes import new_text
+from wulin_schemas.inbox import (
+    MAX_SCRIPT_BYTES,
+    MAX_TEXT_CHARACTERS,
+    DropReason,
+    Letter,
+    Thread,
+)
+from wulin_schemas.problems import Refusal
+
+MAX_BODY_BYTES = 1024 * 1024
+MAX_BODY_LINES = 20_000
+MAX_SUBJECT_LENGTH = 200
+
+_MAX_NAME_LENGTH = 80
+_MAX_REFERENCES = 10
+_MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
+
+
+class Reading(msgspec.Struct, frozen=True, kw_only=True):
+    """`digest` is the same for each copy of one letter, whatever servers it passed."""
+
+    sender: str | None
+    automatic: DropReason | None = None
+    letter: Letter = Letter(text="")
+    script: str | None = None
+    thread: Thread = Thread()
+    digest: bytes = b""
+
+
+def read(raw: bytes, null_sender: bool = False) -> Reading:
+    message = mime.parse(raw)
+    name, sender = _sender(message)
+    if automatic := why_automatic(message, null_sender):
+        marks = [mime.raw_header(message, header) for header in ("Message-ID", "Date")]
+        return Reading(sender=sender, automatic=automatic, digest=digest_of(*marks))
+    parts = list(mime.leaves(message))
+    body, script = _body(parts), _script(parts)
+    subject = mime.words(mime.raw_header(message, "Subject"))[:MAX_SUBJECT_LENGTH]
+    thread = _thread(message, subject)
+    origin = thread.message_id or mime.raw_header(message, "Date")
+    return Reading(
+        sender=sender,
+        letter=Letter(text=new_text(body), subject=subject, sender_name=name),
+        script=script,
+        thread=thread,
+        digest=digest_of(origin, subject, body.split(), script),
+    )
+
+
+def digest_of(*values: object) -> bytes:
+    return hashlib.sha256(msgspec.json.encode(values)).digest()
+
+
+def check_size(letter: Letter, script: str | None) -> None:
+    if len(letter.text) > MAX_TEXT_CHARACTERS:
+        detail = f"The letter has {len(letter.text):,} characters, over {MAX_TEXT_CHARACTERS:,}."
+        raise Refusal("letter_too_long", detail, 413)
+    if script is not None and len(script.encode()) > MAX_SCRIPT_BYTES:
+        raise Refusal("script_too_large", f"The script is over {MAX_SCRIPT_BYTES >> 10} KiB.", 413)
+
+
+def _sender(message: Message) -> tuple[str, str | None]:
+    """With several authors there is no telling whom a signature vouches for."""
+    header = mime.raw_header(message, "From")
+    if len(message.get_all("From", [])) != 1 or header.count("(") + header.count(":") > 20:
+        return "", None
+    authors = [(name, address) for name, address in getaddresses([header]) if "@" in address]
+    if len(authors) != 1:
+        return "", None
+    name, address = authors[0]
+    return mime.words(name)[:_MAX_NAME_LENGTH], canonical(address)
+
+
+def _thread(message: Message, subject: str) -> Thread:
+    def ids(header: str) -> list[str]:
+        return _MESSAGE_ID.findall(mime.raw_header(message, header))
+
+    references = ids("References") or ids("In-Reply-To")[:1]
+    # The first names the thread and the last ones place the reply in it.
+    del references[1 : -(_MAX_REFERENCES - 1)]
+    message_id = next(iter(ids("Message-ID")), None)
+    return Thread(subject=subject, message_id=message_id, references=tuple(references))
+
+
+def _body(parts: Sequence[Message]) -> str:
+    """Every inline part of one type, since a client splits the text around a picture."""
+    inline = [p for p in parts if p.get_content_disposition() != "attachment" and not _is_script(p)]
+    for content_type in ("text/plain", "text/html"):
+        chosen = [part for part in inline if part.get_content_type() == content_type]
+        contents = [mime.content(part) for part in chosen]
+        if sum(map(len, contents)) > MAX_BODY_BYTES:
+            raise Refusal("body_too_large", f"The text is over {MAX_BODY_BYTES >> 20} MiB.", 413)
+        body = mime.printable("\n".join(map(_text, chosen, contents)))
+        if len(body.splitlines()) > MAX_BODY_LINES:
+            raise Refusal("body_too_large", f"The text is over {MAX_BODY_LINES:,} lines.", 413)
+        if body.strip():
+            return body
+    return ""
+
+
+def _text(part: Message, data: bytes) -> str:
+    text = mime.decode(data, part.get_content_charset())
+    if part.get_content_subtype() == "html":
+        return html_to_text(text)
+    if _parameter(part, "format") == "flowed":
+        return unflow(text, delete_space=_parameter(part, "delsp") == "yes")
+    return text
+
+
+def _parameter(part: Message, name: str) -> str:
+    return collapse_rfc2231_value(part.get_param(name, "")).lower()
+
+
+def _is_script(part: Message) -> bool:
+    """Gmail refuses to send a `.js` file, so `.js.txt` counts too."""
+    return mime.words(part.get_filename("")).lower().endswith((".js", ".js.txt"))
+
+
+def _script(parts: Sequence[Message]) -> str | None:
+    scripts = [part for part in parts if _is_script(part)]
+    if len(scripts) > 1:
+        raise Refusal("several_scripts", "The letter has more than one .js file. Attach one.")
+    if not scripts:
+        return None
+    return mime.decode(mime.content(scripts[0]), scripts[0].get_content_charset())

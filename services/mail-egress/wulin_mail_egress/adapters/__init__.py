@@ -1,0 +1,1 @@
+"""The two ways out: an SMTP relay and a Maildir."""

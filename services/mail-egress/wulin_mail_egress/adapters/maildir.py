@@ -1,0 +1,51 @@
+"""The Maildir that takes outgoing mail when there is no relay."""
+
+import asyncio
+import os
+from pathlib import Path
+
+from wulin_letters.composing import Outgoing, compose
+from wulin_schemas.delivery import LetterSent
+
+_FOLDERS = ("tmp", "new", "cur")
+
+
+class Maildir:
+    """A file's name holds its delivery's id, and so its player's. Mail readers keep the name."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def exists(self) -> bool:
+        return self._path.is_dir()
+
+    def create(self) -> None:
+        self._path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for folder in _FOLDERS:
+            (self._path / folder).mkdir(exist_ok=True)
+
+    async def send(self, letter: Outgoing) -> LetterSent:
+        await asyncio.to_thread(self._write, letter)
+        return LetterSent(player=letter.to.player, message_id=letter.message_id, by="maildir")
+
+    async def purge(self, player: str) -> None:
+        await asyncio.to_thread(self._purge, player)
+
+    def _write(self, letter: Outgoing) -> None:
+        # The same name each time, so a second attempt replaces the first.
+        name = f"{letter.time.timestamp():.6f}.{letter.delivery}.wulin"
+        self.create()
+        with (self._path / "tmp" / name).open("wb") as file:
+            file.write(compose(letter).replace(b"\r\n", b"\n"))
+            file.flush()
+            os.fsync(file.fileno())
+        Path(file.name).replace(self._path / "new" / name)
+        folder = os.open(self._path / "new", os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+    def _purge(self, player: str) -> None:
+        for file in self._path.rglob(f"*.{player}-*"):
+            file.unlink(missing_ok=True)

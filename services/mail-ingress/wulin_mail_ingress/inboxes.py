@@ -1,0 +1,170 @@
+"""Everything that is written to inboxes, whichever door it came by."""
+
+import time
+from contextlib import aclosing
+
+from wulin_eventlog.entities import Entities
+from wulin_eventlog.reading import read
+from wulin_letters import inbox
+from wulin_letters.addresses import mailbox_bucket
+from wulin_letters.composing import INVITATION_SUBJECT
+from wulin_letters.reading import Reading, check_size, digest_of
+from wulin_runtime.link import Link
+from wulin_runtime.mail import current_cast
+from wulin_runtime.rates import Rate
+from wulin_runtime.vault import Vault
+from wulin_schemas.delivery import PurgeOutbox
+from wulin_schemas.envelope import Record
+from wulin_schemas.inbox import (
+    INBOX,
+    NOBODY,
+    DropReason,
+    ErasePlayer,
+    InboxEvent,
+    Letter,
+    LetterReceived,
+    PlayerErased,
+    Posted,
+    PostLetter,
+    Proof,
+    Thread,
+)
+from wulin_schemas.problems import Refusal, Unavailable
+from wulin_schemas.vault import DestroyKey, Erasure, Identity
+
+_HOUR_S = 3600
+LETTERS = Rate("letters from one sender", 120, _HOUR_S)
+NEW_PLAYERS = Rate("new players by mail", 1000, _HOUR_S)
+INVITATIONS = Rate("invitations", 200, _HOUR_S)
+MAILBOX_INVITATIONS = Rate("invitations to one mailbox", 3, 24 * _HOUR_S)
+DROP_RECORDS = Rate("records of dropped mail", 60, _HOUR_S)
+
+
+class Inboxes:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self._vault = Vault(link.bus)
+        self._inboxes = Entities(link.log, INBOX, inbox)
+
+    async def receive(
+        self, sender: str, known: Identity | None, reading: Reading, character: str, proof: Proof
+    ) -> None:
+        if known is None:
+            await self._link.rates.spend(NEW_PLAYERS, "all")
+        player = (known or await self._vault.enrol(sender)).player
+        digest = digest_of("letter", character, reading.digest)
+        fingerprint = await self._vault.fingerprint(player, digest)
+        if not await self._earlier(player, fingerprint):
+            letter, script, thread = reading.letter, reading.script, reading.thread
+            await self._record(player, fingerprint, character, proof, letter, script, thread)
+
+    async def post(self, request: PostLetter) -> Posted:
+        character = request.character.lower()
+        if character not in (cast := await current_cast(self._link.log)):
+            detail = f"Nobody here has that name. There are: {', '.join(cast)}."
+            raise Refusal("unknown_character", detail, 404)
+        check_size(request.letter, request.script)
+        identity = await self._vault.enrol(request.address)
+        player, letter = identity.player, request.letter
+        fingerprint = await self._vault.fingerprint(player, digest_of(request.idempotency_key))
+        event = await self._earlier(player, fingerprint)
+        if event is None:
+            thread = Thread(subject=letter.subject) if "@" in identity.address else None
+            event = await self._record(
+                player, fingerprint, character, "token", letter, request.script, thread
+            )
+        assert isinstance(event, LetterReceived)
+        script = event.script and await self._vault.decrypt(event.script, str)
+        stored = (event.character, await self._vault.decrypt(event.content, Letter), script)
+        if stored != (character, letter, request.script):
+            raise Refusal("idempotency_key_reused", "That key was used for another letter.")
+        return Posted(player=player, number=event.number)
+
+    async def invite(
+        self, sender: str, known: Identity | None, reading: Reading, character: str
+    ) -> None:
+        """Anyone can forge a sender, so nothing that the letter says goes into the invitation."""
+        now_s, digest = int(time.time()), digest_of("invitation", reading.digest)
+        if known and (
+            not (await self._inboxes.load(known.player)).may_invite(now_s)
+            or await self._earlier(
+                known.player, await self._vault.fingerprint(known.player, digest)
+            )
+        ):
+            return await self.drop("unverified")
+        await self._link.rates.spend(INVITATIONS, "all")
+        await self._link.rates.spend(MAILBOX_INVITATIONS, mailbox_bucket(sender))
+        player = (known or await self._vault.enrol(sender)).player
+        thread = Thread(subject=INVITATION_SUBJECT, message_id=reading.thread.message_id)
+        command = inbox.Invite(
+            character=character,
+            fingerprint=await self._vault.fingerprint(player, digest),
+            now_s=now_s,
+            thread=await self._vault.encrypt(player, thread),
+        )
+        await self._inboxes.execute(player, command)
+        return None
+
+    async def stop(self, player: str, reading: Reading) -> None:
+        fingerprint = await self._vault.fingerprint(player, digest_of("stop", reading.digest))
+        if not await self._earlier(player, fingerprint):
+            await self._inboxes.execute(player, inbox.StopMail(fingerprint=fingerprint))
+
+    async def drop(self, reason: DropReason) -> None:
+        total = await self._link.rates.add(DROP_RECORDS, reason, 1, within_limit=True)
+        if total <= DROP_RECORDS.most:
+            await self._inboxes.execute(NOBODY, inbox.DropMail(reason=reason))
+
+    async def erase(self, request: ErasePlayer) -> Erasure:
+        """The log comes first, so that `finish_erasure` completes what a crash cuts short."""
+        if not (await self._inboxes.load(request.player)).erased:
+            await self._vault.identify(request.player)
+            await self._inboxes.execute(request.player, inbox.Erase())
+        try:
+            await self._link.bus.ask(DestroyKey(player=request.player))
+            return await self._link.bus.ask(PurgeOutbox(player=request.player))
+        except Unavailable as error:
+            detail = f"{error} The erasure is in the log, and completes when it is back."
+            raise Unavailable("erasure_pending", detail) from None
+
+    async def finish_erasure(self, record: Record, event: InboxEvent) -> None:
+        if isinstance(event, PlayerErased):
+            await self._link.bus.ask(DestroyKey(player=record.envelope.entity))
+
+    async def _record(
+        self,
+        player: str,
+        fingerprint: str,
+        character: str,
+        proof: Proof,
+        letter: Letter,
+        script: str | None,
+        thread: Thread | None,
+    ) -> InboxEvent | None:
+        """The event that holds the letter, even if another copy of it got there first."""
+        try:
+            await self._link.rates.spend(LETTERS, player)
+        except Refusal as refusal:
+            if refusal.code == "rate_limited":
+                await self.drop("too_many_letters")
+            raise
+        command = inbox.ReceiveLetter(
+            character=character,
+            fingerprint=fingerprint,
+            proof=proof,
+            content=await self._vault.encrypt(player, letter),
+            script=None if script is None else await self._vault.encrypt(player, script),
+            thread=None if thread is None else await self._vault.encrypt(player, thread),
+        )
+        events = (await self._inboxes.execute(player, command)).events
+        return events[0] if events else await self._earlier(player, fingerprint)
+
+    async def _earlier(self, player: str, fingerprint: str) -> InboxEvent | None:
+        if not (await self._inboxes.load(player)).may_have_seen(fingerprint):
+            return None
+        async with aclosing(read(self._link.log, subject=INBOX.subject(player))) as batches:
+            async for batch in batches:
+                for event in (event for record in batch for event in INBOX.events(record)):
+                    if inbox.fingerprint_of(event) == fingerprint:
+                        return event
+        return None

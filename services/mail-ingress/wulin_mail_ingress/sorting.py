@@ -1,0 +1,113 @@
+"""Decides what a piece of mail is: a letter, a request to stop, a stranger's, or a machine's."""
+
+import asyncio
+import hmac
+from collections.abc import Awaitable, Callable, Sequence
+
+from wulin_letters import addresses
+from wulin_letters.addresses import Recipient
+from wulin_letters.reading import Reading, check_size, read
+from wulin_mail_ingress.inboxes import Inboxes
+from wulin_runtime.link import Link
+from wulin_runtime.mail import current_cast
+from wulin_runtime.vault import Erased, Vault
+from wulin_schemas.inbox import STOP_NAME, Proof
+from wulin_schemas.problems import Refusal, Unavailable
+from wulin_schemas.vault import Identity
+
+MAX_RECIPIENTS = 100
+
+_STOP_WORDS = ("stop", "unsubscribe")
+_READERS = 2
+
+SignatureCheck = Callable[[str, bytes], Awaitable[bool]]
+
+
+class Sorter:
+    """With no `signed_by`, verified mode is off and `From` is believed."""
+
+    def __init__(
+        self, link: Link, inboxes: Inboxes, domain: str, signed_by: SignatureCheck | None
+    ) -> None:
+        self.domain = domain
+        self._link = link
+        self._inboxes = inboxes
+        self._signed_by = signed_by
+        self._vault = Vault(link.bus)
+        self._readers = asyncio.Semaphore(_READERS)
+
+    async def recipient(self, address: str) -> Recipient:
+        recipient = addresses.recipient(address, self.domain)
+        if recipient.name != STOP_NAME and recipient.name not in await current_cast(self._link.log):
+            raise Refusal("unknown_character", "Nobody here has that name.", 404)
+        return recipient
+
+    async def take(self, raw: bytes, envelope_to: Sequence[str], null_sender: bool) -> None:
+        """Returns once the log has whatever is to be kept. The raw mail goes no further."""
+        if not self._link.nats.is_connected:
+            raise Unavailable("log_unavailable", "The log cannot be reached.")
+        recipients = [await self.recipient(address) for address in envelope_to]
+        reading = await self._read(raw, null_sender)
+        try:
+            await self._sort(raw, reading, recipients)
+        except Erased:
+            raise Unavailable("being_erased", "This player was just erased. Try again.") from None
+
+    async def _read(self, raw: bytes, null_sender: bool) -> Reading:
+        try:
+            async with self._readers:
+                reading = await asyncio.to_thread(read, raw, null_sender)
+            check_size(reading.letter, reading.script)
+        except Refusal:
+            await self._inboxes.drop("unreadable")
+            raise
+        return reading
+
+    async def _sort(self, raw: bytes, reading: Reading, recipients: Sequence[Recipient]) -> None:
+        sender = reading.sender
+        known = await self._vault.find(sender) if sender else None
+        characters = list(dict.fromkeys(r.name for r in recipients if r.name != STOP_NAME))
+        # A client's unsubscribe button marks its mail automatic, and that must still work.
+        if known and not characters and _holds_key(recipients, known):
+            return await self._inboxes.stop(known.player, reading)
+        if reading.automatic:
+            return await self._inboxes.drop(reading.automatic)
+        if sender is None:
+            await self._inboxes.drop("no_sender")
+            raise Refusal("no_sender", "The From header must hold exactly one address.")
+        if await self._is_ours(sender):
+            return await self._inboxes.drop("own_mail")
+        proof = await self._proof(sender, raw, known, recipients)
+        stops = (
+            not characters or (reading.letter.text or reading.letter.subject).lower() in _STOP_WORDS
+        )
+        if stops and proof and known:
+            await self._inboxes.stop(known.player, reading)
+        elif stops:
+            await self._inboxes.drop("unverified")
+        elif proof:
+            for character in characters:
+                await self._inboxes.receive(sender, known, reading, character, proof)
+        else:
+            await self._inboxes.invite(sender, known, reading, characters[0])
+        return None
+
+    async def _is_ours(self, sender: str) -> bool:
+        if addresses.domain_of(sender) != self.domain:
+            return False
+        name = addresses.recipient(sender, self.domain).name
+        return name == STOP_NAME or name in await current_cast(self._link.log)
+
+    async def _proof(
+        self, sender: str, raw: bytes, known: Identity | None, recipients: Sequence[Recipient]
+    ) -> Proof | None:
+        if known and _holds_key(recipients, known):
+            return "reply_key"
+        if self._signed_by is None:
+            return "none"
+        return "dkim" if await self._signed_by(sender, raw) else None
+
+
+def _holds_key(recipients: Sequence[Recipient], player: Identity) -> bool:
+    key = player.reply_key.encode()
+    return any(hmac.compare_digest(recipient.tag.encode(), key) for recipient in recipients)
