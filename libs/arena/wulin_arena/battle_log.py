@@ -1,0 +1,100 @@
+"""A match as text for a model to read, in machine keys and plain ASCII.
+
+It is told frame by frame if that fits, and otherwise in the shortest spans of frames that do.
+"""
+
+from collections import Counter
+from itertools import groupby
+
+from wulin_arena.replay import replay
+from wulin_schemas.combat import Happening, Recording, Replay, Setup
+
+# This text takes a token for every two to three characters, so it stays under 2,000 tokens.
+MAX_LENGTH = 3800
+SPANS_FRAMES = (1, 5, 10, 15, 20, 30, 40, 60, 80, 120, 200, 400, 800)
+MAX_PHRASES_PER_LINE = 12
+MAX_ID_LENGTH = 34
+
+
+def battle_log(setup: Setup, recording: Recording) -> str:
+    match = replay(setup, recording)
+    told = [(each, phrase) for each in match.happenings if (phrase := _phrase(match, each))]
+    for span in SPANS_FRAMES:
+        lines = [*_opening(match), *_story(match, told, span), _closing(match, recording)]
+        text = "\n".join(lines) + "\n"
+        if len(text) <= MAX_LENGTH:
+            break
+    return text
+
+
+def _opening(match: Replay) -> list[str]:
+    return [
+        f"a ({match.a.key}) against b ({match.b.key}) on {match.map.key}.",
+        "Each line: frames, side, its cell, HP and qi after them, and what it did.",
+    ]
+
+
+def _closing(match: Replay, recording: Recording) -> str:
+    last = match.frames[-1]
+    verdict = f"{match.winner} wins by" if match.winner else "A draw by"
+    forfeits = "".join(
+        f" {side} forfeited: {script.forfeit}."
+        for side, script in (("a", recording.a), ("b", recording.b))
+        if script.forfeit
+    )
+    return (
+        f"{verdict} {match.reason} after {recording.frames} frames."
+        f" HP left: a {last.a.hp}, b {last.b.hp}.{forfeits}"
+    )
+
+
+def _story(match: Replay, told: list[tuple[Happening, str]], span: int) -> list[str]:
+    lines = []
+    for number, group in groupby(told, lambda entry: entry[0].frame // span):
+        entries = list(group)
+        start, end = number * span, min((number + 1) * span, len(match.frames) - 1)
+        when = f"{start}-{end - 1}" if end - start > 1 else str(start)
+        for side, pose in (("a", match.frames[end].a), ("b", match.frames[end].b)):
+            if deeds := _deeds([entry for entry in entries if entry[0].side == side]):
+                lines.append(f"{when} {side} ({pose.x},{pose.y}) {pose.hp}hp {pose.qi}qi: {deeds}")
+    return lines
+
+
+def _deeds(entries: list[tuple[Happening, str]]) -> str:
+    times = Counter(phrase for _, phrase in entries)
+    damage: Counter[str] = Counter()
+    for happening, phrase in entries:
+        damage[phrase] += happening.damage
+    deeds = [
+        phrase
+        + (f" x{count}" if count > 1 else "")
+        + (f" for {damage[phrase]}" * bool(damage[phrase]))
+        for phrase, count in times.items()
+    ]
+    if len(deeds) > MAX_PHRASES_PER_LINE:
+        deeds[MAX_PHRASES_PER_LINE:] = [f"{len(deeds) - MAX_PHRASES_PER_LINE} more"]
+    return ", ".join(deeds)
+
+
+def _phrase(match: Replay, happening: Happening) -> str | None:
+    asked = happening.skill
+    if happening.unknown_id is not None:
+        asked = ascii(happening.unknown_id)[:MAX_ID_LENGTH]
+    match happening.kind:
+        case "hit":
+            return f"{asked} hit"
+        case "miss":
+            return f"{asked} missed ({happening.reason})"
+        case "refused":
+            return f"{asked or 'actions'} refused ({happening.reason})"
+        case "blocked":
+            return f"{asked or 'step'} blocked ({happening.reason})"
+        case "status":
+            return f"was {happening.status}"
+        case "thrown":
+            return "was thrown"
+        case "wall":
+            return "raised a wall"
+        case "cast" if not (match.a.skills | match.b.skills)[str(asked)].damage:
+            return f"{asked} cast"
+    return None

@@ -1,0 +1,105 @@
+"""Each side's report, read off what happened in a match."""
+
+from collections import Counter
+
+from wulin_arena.actions import IDLE, WAIT
+from wulin_arena.bout import TRACED, A, B, Bout
+from wulin_arena.field import Combatant
+from wulin_arena.replay import Refold
+from wulin_schemas.combat import Happening, Recording, Setup
+from wulin_schemas.report import Refusals, Report, Reports, SkillReport
+
+FIRST_FRAMES = 5
+
+
+def diagnose(setup: Setup, recording: Recording) -> Reports:
+    return reports(Refold(setup, recording).finish())
+
+
+def reports(bout: Bout) -> Reports:
+    """The same as `diagnose`, for a match that has just been played and need not be folded."""
+    return Reports(a=_report(bout, A), b=_report(bout, B))
+
+
+def _report(bout: Bout, side: int) -> Report:
+    field = bout.field
+    me, enemy = field.orders[0][side]
+    mine: dict[str, list[Happening]] = {
+        kind: [] for kind in ("cast", "hit", "miss", "blocked", "refused")
+    }
+    for happening in field.happenings:
+        if happening.side == me.side and happening.kind in mine:
+            mine[happening.kind].append(happening)
+    return Report(
+        frames=field.frame,
+        skills={skill.key: _skill_report(skill.key, mine) for skill in me.sect.skills},
+        damage_dealt=me.damage_dealt,
+        damage_taken={
+            "skills": enemy.damage_dealt - me.poison_damage,
+            "poison": me.poison_damage,
+            "mist": me.mist_damage,
+        },
+        qi_starved_frames=len(
+            _frames_too_poor_to_cast(bout, side, me, mine["cast"])
+            | {each.frame for each in mine["refused"] if each.reason == "not_enough_qi"}
+        ),
+        idle_frames=me.actions.count(IDLE, 0, me.cursor),
+        rest_frames=me.actions.count(WAIT, 0, me.cursor),
+        moves_blocked=_refusals(mine["blocked"]),
+        casts_refused=_refusals([each for each in mine["refused"] if each.reason != "queue_full"]),
+        queue_overflows=_refusals(
+            [each for each in mine["refused"] if each.reason == "queue_full"]
+        ),
+    )
+
+
+def _skill_report(key: str, mine: dict[str, list[Happening]]) -> SkillReport:
+    damages = [hit.damage for hit in mine["hit"] if hit.skill == key]
+    misses = [miss.reason for miss in mine["miss"] if miss.skill == key and miss.reason]
+    return SkillReport(
+        casts=[cast.skill for cast in mine["cast"]].count(key),
+        hits=len(damages),
+        misses=len(misses),
+        damage=sum(damages),
+        misses_by_reason=dict(Counter(misses)) if misses else {},
+    )
+
+
+def _refusals(happenings: list[Happening]) -> Refusals:
+    frames: dict[str, list[int]] = {}
+    ids: dict[str, list[str]] = {}
+    for happening in happenings:
+        reason, asked = str(happening.reason), happening.skill or happening.unknown_id
+        frames.setdefault(reason, []).append(happening.frame)
+        if asked is not None and asked not in ids.setdefault(reason, []):
+            ids[reason].append(asked)
+    return Refusals(
+        count=len(happenings),
+        by_reason={reason: len(when) for reason, when in frames.items()},
+        first_frames={reason: when[:FIRST_FRAMES] for reason, when in frames.items()},
+        ids=ids,
+    )
+
+
+def _frames_too_poor_to_cast(
+    bout: Bout, side: int, me: Combatant, casts: list[Happening]
+) -> set[int]:
+    skills = {skill.key: skill for skill in me.sect.skills}
+    cast_in = {cast.frame: skills[str(cast.skill)] for cast in casts}
+    cheapest_first = sorted(me.sect.skills, key=lambda skill: skill.cost)
+    ready_at = dict.fromkeys(skills, 0)
+    qi, free_at = (
+        bout.trace[side * len(TRACED) + TRACED.index(name) :: 2 * len(TRACED)]
+        for name in ("qi", "free_at")
+    )
+    starved = set()
+    for frame in range(bout.field.frame):
+        if frame in cast_in:
+            ready_at[cast_in[frame].key] = frame + cast_in[frame].cooldown
+        elif frame and free_at[frame - 1] <= frame:
+            for skill in cheapest_first:
+                if ready_at[skill.key] <= frame:
+                    if skill.cost > qi[frame - 1]:
+                        starved.add(frame)
+                    break
+    return starved
