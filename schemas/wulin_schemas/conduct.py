@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 
 # The match goes on after these.
-Stumble = Literal["exception", "stack_overflow", "queue_full"]
+Stumble = Literal["exception", "stack_overflow"]
 # These lose the match.
 Forfeit = Literal["load_error", "call_steps", "match_steps", "memory", "cpu", "crash"]
 FaultKind = Stumble | Forfeit

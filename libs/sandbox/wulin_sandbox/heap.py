@@ -18,7 +18,7 @@ RESERVE_BYTES = 256 * 1024
 @dataclass(frozen=True, slots=True)
 class Snapshot:
     sizes: dict[int, int]
-    contents: list[tuple[int, bytes, int]]
+    contents: list[tuple[memoryview, bytes]]
     pinned: frozenset[int]
 
 
@@ -38,17 +38,22 @@ class Heap:
             native.UsableSize(self._usable_size),
         )
 
+    @property
+    def blocks(self) -> int:
+        return len(self._sizes)
+
     def save(self) -> Snapshot:
         self._pinned = self._pinned.union(self._sizes)
-        contents = [(at, ctypes.string_at(at, size), size) for at, size in self._sizes.items()]
+        blocks = [native.memory_at(at, size) for at, size in self._sizes.items()]
+        contents = [(block, bytes(block)) for block in blocks]
         return Snapshot(dict(self._sizes), contents, self._pinned)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Put every byte back as it was. Snapshots saved after this one become void."""
         for at in self._pinned.union(self._sizes) - snapshot.pinned:
             native.free(at)
-        for block in snapshot.contents:
-            ctypes.memmove(*block)
+        for block, content in snapshot.contents:
+            block[:] = content
         self._sizes = dict(snapshot.sizes)
         self._pinned = snapshot.pinned
         self._used_bytes = sum(self._sizes.values())

@@ -1,13 +1,16 @@
 """What the pool and a worker say to each other: MessagePack, each after its length."""
 
 import struct
+from typing import Self
 
 import msgspec
 
+from wulin_arena.totals import add_diagnoses
 from wulin_sandbox.watchdog import Blame
 from wulin_schemas.combat import Recording, Setup
 from wulin_schemas.conduct import Conduct, Transcript
 from wulin_schemas.problems import Problem
+from wulin_schemas.report import Diagnosis
 
 LENGTH = struct.Struct("<I")
 
@@ -15,6 +18,10 @@ LENGTH = struct.Struct("<I")
 class Job(msgspec.Struct, frozen=True, kw_only=True, tag=True):
     # For each side, the call that ended an earlier attempt at this job.
     blames: dict[int, Blame] = {}
+
+    def after(self, blame: Blame) -> Self:
+        """The job to try next, now that a fighter has ended a worker."""
+        return msgspec.structs.replace(self, blames=self.blames | {blame.side: blame})
 
 
 class Check(Job, frozen=True, kw_only=True):
@@ -36,3 +43,35 @@ class Played(msgspec.Struct, frozen=True, kw_only=True):
     recording: Recording
     conduct: tuple[Conduct, Conduct]
     transcripts: tuple[Transcript, Transcript]
+
+
+class PlayBatch(Play, frozen=True, kw_only=True):
+    """Seeds from the setup's on. A worker stops early when its turn is up, but plays at least one."""
+
+    matches: int
+    with_transcripts: tuple[bool, bool]
+
+    def after(self, blame: Blame) -> Self:
+        # A blame does not say which match it was.
+        if self.matches > 1:
+            return msgspec.structs.replace(self, matches=1)
+        return super().after(blame)
+
+
+class Tally(msgspec.Struct, frozen=True, kw_only=True):
+    matches: int
+    wins_a: int
+    wins_b: int
+    a: Diagnosis
+    b: Diagnosis
+    cpu_s: float
+
+    def __add__(self, later: "Tally") -> "Tally":
+        return Tally(
+            matches=self.matches + later.matches,
+            wins_a=self.wins_a + later.wins_a,
+            wins_b=self.wins_b + later.wins_b,
+            a=add_diagnoses(self.a, later.a),
+            b=add_diagnoses(self.b, later.b),
+            cpu_s=self.cpu_s + later.cpu_s,
+        )

@@ -14,3 +14,5 @@ LISTED_FAULTS = 16
 # For work that steps do not count, such as sorting a huge array. These depend on the machine.
 CALL_CPU_S = 2
 MATCH_CPU_S = 6
+
+SERIES_MATCHES = 1_000_000

@@ -14,6 +14,7 @@ TAG_UNDEFINED = 3
 TAG_EXCEPTION = 6
 COMPILE_ONLY = 1 << 5
 STEPS_PER_POLL = 10_000
+SMALL_SIZES = range(8, 400, 8)
 
 
 class Value(ctypes.Structure):
@@ -52,8 +53,14 @@ def _open_engine() -> ctypes.PyDLL:
 
 def _bind(library: ctypes.CDLL, name: str, result: Any, *arguments: Any) -> Any:
     function = library[name]
-    function.restype, function.argtypes = result, arguments
+    function.restype = result
+    if arguments:
+        function.argtypes = arguments
     return function
+
+
+def memory_at(address: int, size: int) -> memoryview:
+    return memoryview((ctypes.c_char * size).from_address(address)).cast("B")
 
 
 _libc = ctypes.PyDLL(None)
@@ -64,6 +71,8 @@ _js = _open_engine()
 engine_version = _bind(_js, "JS_GetVersion", c_char_p)
 new_runtime = _bind(_js, "JS_NewRuntime2", c_void_p, POINTER(Allocator), c_void_p)
 new_bare_context = _bind(_js, "JS_NewContextRaw", c_void_p, c_void_p)
+allocate = _bind(_js, "js_malloc_rt", c_void_p, c_void_p, c_size_t)
+deallocate = _bind(_js, "js_free_rt", None, c_void_p, c_void_p)
 set_interrupt_handler = _bind(
     _js, "JS_SetInterruptHandler", None, c_void_p, InterruptHandler, c_void_p
 )
@@ -71,7 +80,8 @@ set_stack_bytes = _bind(_js, "JS_SetMaxStackSize", None, c_void_p, c_size_t)
 measure_stack_from_here = _bind(_js, "JS_UpdateStackTop", None, c_void_p)
 evaluate = _bind(_js, "JS_Eval", Value, c_void_p, c_char_p, c_size_t, c_char_p, c_int)
 run_compiled = _bind(_js, "JS_EvalFunction", Value, c_void_p, Value)
-call = _bind(_js, "JS_Call", Value, c_void_p, Value, Value, c_int, c_void_p)
+# Undeclared arguments skip a conversion: (context, function, this, count, arguments).
+call = _bind(_js, "JS_Call", Value)
 take_exception = _bind(_js, "JS_GetException", Value, c_void_p)
 release = _bind(_js, "JS_FreeValue", None, c_void_p, Value)
 get_property = _bind(_js, "JS_GetPropertyStr", Value, c_void_p, Value, c_char_p)

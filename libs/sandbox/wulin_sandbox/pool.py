@@ -15,7 +15,9 @@ from wulin_schemas.problems import Refusal, Unavailable
 
 Reply = TypeVar("Reply")
 
-# A stale worker, then a death for each side, then the attempt that finishes; and one to spare.
+SEEDS = range(-(2**63), 2**64)
+
+# A stale worker, a batch cut to one match, a death for each side, and the attempt that finishes.
 _ATTEMPTS = 5
 
 
@@ -54,13 +56,15 @@ class Pool:
 
     async def play(self, setup: Setup, code_a: str, code_b: str) -> Played:
         """Whatever a fighter does, the match has a result. Raises Unavailable if we fail."""
-        return await self.run(match_job(setup, code_a, code_b), Played)
+        require_playable(setup)
+        sources = source.encode(code_a), source.encode(code_b)
+        return await self.run(Play(setup=setup, sources=sources), Played)
 
     async def run(self, job: Job, reply_type: type[Reply]) -> Reply:
         """When a fighter ends its worker, run the job again up to the call that did it."""
         async with self._turns:
-            for _ in range(_ATTEMPTS):
-                worker = self._idle.pop() if self._idle else await self._hire()
+            for attempt in range(_ATTEMPTS):
+                worker = self._idle.pop() if self._idle and not attempt else await self._hire()
                 try:
                     reply = await worker.exchange(msgspec.msgpack.encode(job))
                 except BaseException as error:
@@ -83,12 +87,12 @@ class Pool:
         await worker.stop()
 
 
-def match_job(setup: Setup, code_a: str, code_b: str) -> Play:
-    """Raises Refusal for a map or sect that does not exist."""
+def require_playable(setup: Setup) -> None:
     CURRENT.map(setup.map)
     CURRENT.sect(setup.sect_a)
     CURRENT.sect(setup.sect_b)
-    return Play(setup=setup, sources=(source.encode(code_a), source.encode(code_b)))
+    if setup.seed not in SEEDS:
+        raise Refusal("bad_seed", "A seed must fit in 64 bits.")
 
 
 def _next_attempt(job: Job, death: Died, worker_was_new: bool) -> Job:
@@ -98,4 +102,4 @@ def _next_attempt(job: Job, death: Died, worker_was_new: bool) -> Job:
         return job
     if blame is None:
         raise Unavailable("worker_lost", str(death))
-    return msgspec.structs.replace(job, blames=job.blames | {blame.side: blame})
+    return job.after(blame)

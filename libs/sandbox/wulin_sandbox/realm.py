@@ -26,13 +26,25 @@ class Realm:
         self._on_verdict = on_verdict
         self._stop_at = CALL_STEPS
         self._heap = Heap(on_exhausted=lambda: self._stop("memory"))
-        self._runtime = native.new_runtime(self._heap.allocator, None)
-        self._context = native.new_bare_context(self._runtime)
+        self._runtime = ctypes.c_void_p(native.new_runtime(self._heap.allocator, None))
+        self._context = ctypes.c_void_p(native.new_bare_context(self._runtime))
         for add_intrinsic in native.INTRINSICS:
             add_intrinsic(self._context)
         self._handler = native.InterruptHandler(self._poll)
         native.set_interrupt_handler(self._runtime, self._handler, None)
         native.set_stack_bytes(self._runtime, STACK_BYTES)
+
+    def hold_spare_pages(self) -> None:
+        """QuickJS carves small objects from pages, and gives a page back once it is empty.
+
+        That would call our allocator several times a turn, so keep one object in a spare page.
+        """
+        for size in native.SMALL_SIZES:
+            blocks, taken = self._heap.blocks, []
+            while self._heap.blocks == blocks:
+                taken.append(native.allocate(self._runtime, size))
+            for address in taken[:-1]:
+                native.deallocate(self._runtime, address)
 
     def save(self) -> Snapshot:
         return self._heap.save()
@@ -55,8 +67,7 @@ class Realm:
         native.measure_stack_from_here(self._runtime)
         return self._checked(native.run_compiled(self._context, compiled))
 
-    def call(self, function: Value, count: int = 0, arguments: object = None) -> Value:
-        """`arguments` is the memory of `count` Values."""
+    def call(self, function: Value, count: int, arguments: "ctypes.Array[Value]") -> Value:
         self._stop_at = self.steps + CALL_STEPS
         native.measure_stack_from_here(self._runtime)
         result: Value = native.call(self._context, function, native.UNDEFINED, count, arguments)

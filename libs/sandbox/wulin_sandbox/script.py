@@ -59,6 +59,7 @@ class Script:
         self._message, self._stack = self._members("message", "stack")
         self._entry_kind, self._unknown_id = self._members("entryKind", "unknownId")
         (self._transcript,) = self._members("transcript")
+        realm.hold_spare_pages()
         self._empty = realm.save()
         self._prepared: dict[tuple[bytes, bytes], tuple[Snapshot, Value]] = {}
 
@@ -70,7 +71,7 @@ class Script:
         realm = self.realm
         realm.restore(snapshot)
         try:
-            self._call(self._seed, random_words)
+            realm.apply(self._seed, *(Value(word, TAG_INT) for word in random_words))
             realm.release(realm.run(compiled))
         except Thrown as thrown:
             error = self.read(thrown)
@@ -78,7 +79,9 @@ class Script:
         _require_plain_function(realm.ask(self._entry_kind), source)
 
     def turn(self, view: Sequence[int]) -> None:
-        self._call(self._turn, view)
+        count = len(view)
+        _integer_values(count).pack_into(self._arguments, 0, *view)
+        self.realm.call(self._turn, count, self._arguments)
 
     def answer(self) -> bytes:
         answer = self._answer.raw
@@ -124,11 +127,6 @@ class Script:
             if not plain:
                 raise Refusal("syntax_error", error.message, line=error.line)
             source = plain
-
-    def _call(self, function: Value, integers: Sequence[int]) -> None:
-        count = len(integers)
-        _integer_values(count).pack_into(self._arguments, 0, *integers)
-        self.realm.call(function, count, self._arguments)
 
     def _run_file(self, name: str) -> Value:
         source = files("wulin_sandbox").joinpath("js", name).read_bytes()

@@ -47,39 +47,40 @@ class Watchdog:
 
     def __init__(self, page: mmap.mmap) -> None:
         self._page = memoryview(page).cast("i")
-        self._entered_s = 0.0
+        self._clock_s = 0.0
         self._rearm_at_s = 0.0
         signal.signal(signal.SIGPROF, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_SETMASK, ())
 
-    def start_job(self) -> None:
+    def start_match(self) -> None:
         self._page[_RUNNING] = _HOST
-        self._arm(thread_time())
+        self._page[_VERDICT] = 0
+        self._clock_s = thread_time()
+        self._arm()
 
     def finish_job(self) -> None:
         self._page[_RUNNING] = _IDLE
 
     def enter(self, side: int, frame: int) -> None:
-        self._entered_s = now_s = thread_time()
-        if now_s > self._rearm_at_s:
-            self._arm(now_s)
-        page = self._page
-        page[_FRAME] = frame
-        page[_VERDICT] = 0
-        page[_RUNNING] = _FIRST_SIDE + side
+        self._page[_FRAME] = frame
+        self._page[_RUNNING] = _FIRST_SIDE + side
 
     def leave(self) -> float:
-        """The CPU seconds since `enter`."""
+        """The CPU seconds of this call, with the few microseconds of rules that led up to it."""
         self._page[_RUNNING] = _HOST
-        return thread_time() - self._entered_s
+        self._page[_VERDICT] = 0
+        before_s, self._clock_s = self._clock_s, thread_time()
+        if self._clock_s > self._rearm_at_s:
+            self._arm()
+        return self._clock_s - before_s
 
     def note_verdict(self, verdict: Forfeit) -> None:
         """A verdict that every machine would reach stands, even if the call never returns."""
         self._page[_VERDICT] = _VERDICTS.index(verdict)
 
-    def _arm(self, now_s: float) -> None:
+    def _arm(self) -> None:
         signal.setitimer(signal.ITIMER_PROF, CALL_CPU_S + _TIMER_SLACK_S)
-        self._rearm_at_s = now_s + _TIMER_SLACK_S
+        self._rearm_at_s = self._clock_s + _TIMER_SLACK_S
 
 
 def was_idle(page: mmap.mmap) -> bool:

@@ -6,8 +6,9 @@ import sys
 
 import msgspec
 
+from wulin_names import DEFAULT_LANGUAGE, names
 from wulin_sandbox import native
-from wulin_sandbox.jobs import LENGTH, Check, Play
+from wulin_sandbox.jobs import LENGTH, Check, Play, PlayBatch
 from wulin_sandbox.lockdown import lock_down
 from wulin_sandbox.ring import Ring
 from wulin_sandbox.version import QUICKJS_VERSION
@@ -21,16 +22,14 @@ def main() -> None:
     watchdog = Watchdog(mmap.mmap(page_descriptor, PAGE_BYTES))
     os.close(page_descriptor)
     ring = Ring(watchdog)
-    jobs = msgspec.msgpack.Decoder(Check | Play)
+    jobs = msgspec.msgpack.Decoder(Check | Play | PlayBatch)
+    names(DEFAULT_LANGUAGE)  # reads its file now, while it can
     lock_down()
 
     stdin, stdout = sys.stdin.buffer, sys.stdout.buffer
     while header := stdin.read(LENGTH.size):
         job = jobs.decode(stdin.read(*LENGTH.unpack(header)))
-        watchdog.start_job()
-        reply = msgspec.msgpack.encode(
-            ring.check(job) if isinstance(job, Check) else ring.play(job)
-        )
+        reply = msgspec.msgpack.encode(ring.do(job))
         watchdog.finish_job()
         stdout.write(LENGTH.pack(len(reply)) + reply)
         stdout.flush()

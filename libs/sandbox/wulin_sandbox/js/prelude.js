@@ -81,44 +81,44 @@
 
   // ---- Views. `timers` holds the frames at which things end, laid out as by `Bout.timers`.
 
-  let mine, theirs, map, terrain, clearRadius, stride, statusKeys, windupAt, wallsAt, timers;
+  let width, height, terrain, centre, clearRadius, stride;
+  let mine, theirs, statusKeys, windupAt, wallsAt, timers;
 
   const pointOf = (cell) => ({ x: cell % stride, y: (cell / stride) | 0 });
 
-  function skillsOf({ skills, cooldownsAt }, qi, ends, now) {
+  // Building objects is most of a turn's cost, so each state of a skill is built once and frozen.
+  function skillView({ cost, range, aim, radius, windup, recovery, damage }, ready, cooldown) {
+    return freeze({ ready, cooldown, cost, range, aim, radius, windup, recovery, damage });
+  }
+
+  function skillsOf({ skills }, qi, ends, now) {
     const view = {};
-    for (let slot = 0; slot < skills.length; slot++) {
-      const skill = skills[slot], left = ends[cooldownsAt + slot] - now;
-      view[skill.id] = {
-        ready: left <= 0 && qi >= skill.cost,
-        cooldown: left > 0 ? left : 0,
-        cost: skill.cost,
-        range: skill.range,
-        aim: skill.aim,
-        radius: skill.radius,
-        windup: skill.windup,
-        recovery: skill.recovery,
-        damage: skill.damage,
-      };
+    for (let slot = 0, count = skills.length; slot < count; slot++) {
+      const skill = skills[slot], left = ends[skill.timer] - now;
+      view[skill.id] = left > 0 ? (skill.cooling[left] ??= skillView(skill, false, left))
+        : qi < skill.cost ? skill.starved : skill.ready;
     }
     return view;
   }
 
-  function characterOf(side, cell, hp, qi, busy, windup) {
+  function statusesOf({ statusesAt }) {
     const statuses = {};
-    if (side.statusesEnd > frame) {
-      for (let i = 0; i < statusKeys.length; i++) {
-        const left = timers[side.statusesAt + i] - frame;
-        if (left > 0) statuses[statusKeys[i]] = left;
-      }
+    for (let i = 0; i < statusKeys.length; i++) {
+      const left = timers[statusesAt + i] - frame;
+      if (left > 0) statuses[statusKeys[i]] = left;
     }
-    const { maxHp, maxQi, sect } = side;
-    return { position: pointOf(cell), hp, maxHp, qi, maxQi, sect, statuses, busy, windup };
+    return statuses;
   }
+
+  const characterOf = (side, cell, hp, qi, busy, windup) => ({
+    position: { x: cell % stride, y: (cell / stride) | 0 },
+    hp, maxHp: side.maxHp, qi, maxQi: side.maxQi, sect: side.sect,
+    statuses: side.statusesEnd > frame ? statusesOf(side) : {},
+    busy, windup,
+  });
 
   function enemyWindup(myCell, enemyCell) {
     const slot = timers[windupAt], framesLeft = timers[windupAt + 1] - frame;
-    if (slot < 0 || framesLeft < 0) return null;
     const { id, aim, radius } = theirs.skills[slot];
     const cell = aim === "enemy" ? myCell : aim === "self" ? enemyCell : timers[windupAt + 2];
     return { skill: id, framesLeft, target: pointOf(cell), radius };
@@ -133,11 +133,12 @@
     return walls;
   }
 
-  function noteStatuses(side) {
-    side.statusesEnd = 0;
-    for (let i = side.statusesAt, end = i + statusKeys.length; i < end; i++) {
-      if (timers[i] > side.statusesEnd) side.statusesEnd = timers[i];
+  function lastStatusEnd({ statusesAt }) {
+    let last = 0;
+    for (let i = statusesAt, end = i + statusKeys.length; i < end; i++) {
+      if (timers[i] > last) last = timers[i];
     }
+    return last;
   }
 
   function turn(now, cell, hp, qi, enemyCell, enemyHp, enemyQi, enemyFreeAt, ...newTimers) {
@@ -145,42 +146,56 @@
     answer[0] = 0;
     if (newTimers.length) {
       timers = newTimers;
-      noteStatuses(mine);
-      noteStatuses(theirs);
+      mine.statusesEnd = lastStatusEnd(mine);
+      theirs.statusesEnd = lastStatusEnd(theirs);
     }
-    // Skills are most of a view's cost, so they are built when first read.
     const ends = timers, busy = enemyFreeAt > now ? enemyFreeAt - now : 0;
-    let mySkills, enemySkills;
+    const windup = timers[windupAt] < 0 ? null : enemyWindup(cell, enemyCell);
+    const walls = timers.length > wallsAt ? raisedWalls() : [];
+    let enemySkills;
     onIdle(
       {
         character: characterOf(mine, cell, hp, qi, 0, null),
+        skills: skillsOf(mine, qi, ends, now),
         move, cast, wait,
-        get skills() { return (mySkills ??= skillsOf(mine, qi, ends, now)); },
       },
       {
-        character: characterOf(theirs, enemyCell, enemyHp, enemyQi, busy, enemyWindup(cell, enemyCell)),
+        character: characterOf(theirs, enemyCell, enemyHp, enemyQi, busy, windup),
         get skills() { return (enemySkills ??= skillsOf(theirs, enemyQi, ends, now)); },
       },
-      {
-        frame: now,
-        map: {
-          width: map.width, height: map.height, terrain, walls: raisedWalls(),
-          centre: { x: map.centre[0], y: map.centre[1] }, clearRadius: clearRadius[now],
-        },
-      },
+      { frame: now, map: { width, height, terrain, walls, centre, clearRadius: clearRadius[now] } },
     );
   }
 
+  // QuickJS builds an object faster when it has seen each beginning of its list of keys.
+  const keptShapes = [];
+  function keepShapes(keys) {
+    for (let length = 1; length <= keys.length; length++) {
+      keptShapes.push(Object.fromEntries(keys.slice(0, length).map((key) => [key, 0])));
+    }
+  }
+  keepShapes(["x", "y"]);
+  keepShapes(Object.keys(characterOf({}, 0, 0, 0, 0, null)));
+  keepShapes(["character", "skills", "move", "cast", "wait"]);
+  keepShapes(["frame", "map"]);
+  keepShapes(["width", "height", "terrain", "walls", "centre", "clearRadius"]);
+
   function sideOf(sheet, cooldownsAt) {
-    const skills = Object.entries(sheet.skills).map(([id, skill]) => ({ id, ...skill }));
-    const statusesAt = cooldownsAt + skills.length;
+    const skills = Object.entries(sheet.skills).map(([id, skill], slot) => ({
+      ...skill, id, timer: cooldownsAt + slot,
+      ready: skillView(skill, true, 0), starved: skillView(skill, false, 0), cooling: {},
+    }));
+    keepShapes(Object.keys(sheet.skills));
     const { key: sect, max_hp: maxHp, max_qi: maxQi } = sheet;
-    return { sect, maxHp, maxQi, skills, cooldownsAt, statusesAt, statusesEnd: 0 };
+    return { sect, maxHp, maxQi, skills, statusesAt: cooldownsAt + skills.length, statusesEnd: 0 };
   }
 
   function setScene(sceneryJson) {
     const scenery = JSON.parse(sceneryJson);
-    ({ map, stride, statuses: statusKeys, wait: waitAction } = scenery);
+    const { map } = scenery;
+    ({ stride, statuses: statusKeys, wait: waitAction } = scenery);
+    ({ width, height } = map);
+    centre = freeze({ x: map.centre[0], y: map.centre[1] });
     mine = sideOf(scenery.me, 0);
     theirs = sideOf(scenery.enemy, mine.statusesAt + statusKeys.length);
     windupAt = theirs.statusesAt + statusKeys.length;

@@ -1,0 +1,137 @@
+"""Many seeds of one pairing, spread over a pool. The sum does not depend on how they are spread."""
+
+import asyncio
+import heapq
+from collections.abc import Callable
+from math import inf, sqrt
+
+from msgspec.structs import replace
+
+from wulin_names import DEFAULT_LANGUAGE, names
+from wulin_sandbox import source
+from wulin_sandbox.jobs import PlayBatch, Tally
+from wulin_sandbox.limits import SERIES_MATCHES
+from wulin_sandbox.pool import Pool, require_playable
+from wulin_schemas.combat import Setup
+from wulin_schemas.problems import Refusal
+from wulin_schemas.report import Diagnosis
+from wulin_schemas.series import Diagnoses, Series, WinRate, Wins
+
+_Z_95 = 1.959964
+_BATCH_CPU_S = 0.15
+
+
+async def play_series(
+    pool: Pool,
+    setup: Setup,
+    code_a: str,
+    code_b: str,
+    *,
+    matches: int,
+    progress: Callable[[int], None] | None = None,
+    with_transcripts: tuple[bool, bool] = (True, True),
+    cpu_budget_s: float = inf,
+    language: str = DEFAULT_LANGUAGE,
+) -> Series:
+    """`progress` is told of each few matches played. Past the budget no more are begun."""
+    tally = await tally_series(
+        pool, setup, code_a, code_b, matches, progress, with_transcripts, cpu_budget_s
+    )
+    return Series(
+        seed=setup.seed,
+        matches=tally.matches,
+        wins=Wins(a=tally.wins_a, b=tally.wins_b),
+        draws=tally.matches - tally.wins_a - tally.wins_b,
+        decisions=tally.a.decisions + tally.b.decisions,
+        win_rate=win_rate(tally.wins_a, tally.matches),
+        diagnostics=Diagnoses(a=_translated(tally.a, language), b=_translated(tally.b, language)),
+    )
+
+
+async def tally_series(
+    pool: Pool,
+    setup: Setup,
+    code_a: str,
+    code_b: str,
+    matches: int,
+    progress: Callable[[int], None] | None = None,
+    with_transcripts: tuple[bool, bool] = (True, True),
+    cpu_budget_s: float = inf,
+) -> Tally:
+    if not 1 <= matches <= SERIES_MATCHES:
+        raise Refusal("bad_match_count", f"Matches must be from 1 to {SERIES_MATCHES:,}.")
+    require_playable(setup)
+    require_playable(replace(setup, seed=setup.seed + matches - 1))
+    sources = source.encode(code_a), source.encode(code_b)
+    ledger = _Ledger(setup.seed, matches)
+
+    async def keep_one_worker_busy() -> None:
+        batch = 1
+        while ledger.cpu_s < cpu_budget_s and (seeds := ledger.take(batch, pool.size)):
+            job = PlayBatch(
+                setup=replace(setup, seed=seeds.start),
+                sources=sources,
+                matches=len(seeds),
+                with_transcripts=with_transcripts,
+            )
+            tally = await pool.run(job, Tally)
+            ledger.enter(seeds, tally)
+            batch = max(1, int(_BATCH_CPU_S * tally.matches / (tally.cpu_s or _BATCH_CPU_S)))
+            if progress:
+                progress(tally.matches)
+
+    try:
+        async with asyncio.TaskGroup() as lanes:
+            for _ in range(pool.size):
+                lanes.create_task(keep_one_worker_busy())
+    except* Refusal as failures:
+        raise failures.exceptions[0] from None
+    return ledger.total()
+
+
+def win_rate(wins: int, matches: int) -> WinRate:
+    z2 = _Z_95 * _Z_95
+    middle = (wins + z2 / 2) / (matches + z2)
+    reach = _Z_95 * sqrt(wins * (matches - wins) / matches + z2 / 4) / (matches + z2)
+    low, high = abs(round(middle - reach, 4)), round(middle + reach, 4)
+    return WinRate(a=round(wins / matches, 4), low=low, high=high)
+
+
+class _Ledger:
+    """Hands out seeds, and adds up what comes back in the order of the seeds."""
+
+    def __init__(self, first_seed: int, matches: int) -> None:
+        self.cpu_s = 0.0
+        self._waiting = [(first_seed, first_seed + matches)]
+        self._tallies: dict[int, Tally] = {}
+
+    def take(self, wanted: int, lanes: int) -> range:
+        if not self._waiting:
+            return range(0)
+        # Near the end, leave some for the other workers.
+        fair_share = 1 + sum(stop - start for start, stop in self._waiting) // (2 * lanes)
+        start, stop = heapq.heappop(self._waiting)
+        end = min(stop, start + wanted, start + fair_share)
+        self._put_back(end, stop)
+        return range(start, end)
+
+    def enter(self, seeds: range, tally: Tally) -> None:
+        self.cpu_s += tally.cpu_s
+        self._put_back(seeds.start + tally.matches, seeds.stop)
+        self._tallies[seeds.start] = tally
+        first = min(self._tallies)
+        while (following := first + self._tallies[first].matches) in self._tallies:
+            self._tallies[first] += self._tallies.pop(following)
+
+    def total(self) -> Tally:
+        first, *rest = (self._tallies[seed] for seed in sorted(self._tallies))
+        return sum(rest, first)
+
+    def _put_back(self, start: int, stop: int) -> None:
+        if start < stop:
+            heapq.heappush(self._waiting, (start, stop))
+
+
+def _translated(diagnosis: Diagnosis, language: str) -> Diagnosis:
+    rules = {reason: names(language).text("reason", reason) for reason in diagnosis.rules}
+    return replace(diagnosis, rules=rules)

@@ -1,0 +1,35 @@
+"""The sum of many matches between the same two fighters."""
+
+import msgspec
+
+from wulin_schemas.report import Diagnosis
+
+
+class Wins(msgspec.Struct, frozen=True, kw_only=True):
+    a: int
+    b: int
+
+
+class WinRate(msgspec.Struct, frozen=True, kw_only=True):
+    """The share of all matches that side a won, and its 95% Wilson interval."""
+
+    a: float
+    low: float
+    high: float
+
+
+class Diagnoses(msgspec.Struct, frozen=True, kw_only=True):
+    a: Diagnosis
+    b: Diagnosis
+
+
+class Series(msgspec.Struct, frozen=True, kw_only=True):
+    """Seeds count up from `seed`. `decisions` is the calls of `onIdle` on both sides."""
+
+    seed: int
+    matches: int
+    wins: Wins
+    draws: int
+    decisions: int
+    win_rate: WinRate
+    diagnostics: Diagnoses
