@@ -1,6 +1,7 @@
-"""The settings and lookups that both mail services and `wulin mail doctor` need."""
+"""The settings and lookups that the mail services, the gateway and `wulin mail` share."""
 
 import ipaddress
+import time
 from typing import Annotated
 
 import dns.asyncresolver
@@ -8,7 +9,9 @@ import msgspec
 
 from wulin_eventlog.log import Log
 from wulin_letters.addresses import LOCAL_DOMAIN, canonical, domain_of
+from wulin_runtime.bus import Bus
 from wulin_runtime.settings import Port
+from wulin_schemas.delivery import MAX_WAIT_S, ListReplies, ReceivedReply
 from wulin_schemas.inbox import Addressee
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.world import WORLD, WORLD_ID, WorldPublished
@@ -50,3 +53,15 @@ async def current_cast(log: Log) -> dict[str, Addressee]:
         if isinstance(event, WorldPublished):
             return {addressee.key: addressee for addressee in event.cast}
     raise Unavailable("no_world", "No world has been published yet.")
+
+
+async def wait_for_replies(
+    bus: Bus, query: ListReplies, wait_s: float
+) -> tuple[ReceivedReply, ...]:
+    """Empty if the time runs out first."""
+    deadline = time.monotonic() + wait_s
+    while True:
+        turn_s = min(max(deadline - time.monotonic(), 0), MAX_WAIT_S)
+        replies = await bus.ask(msgspec.structs.replace(query, wait_s=turn_s))
+        if replies or turn_s < MAX_WAIT_S:
+            return replies

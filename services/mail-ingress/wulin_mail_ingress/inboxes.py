@@ -92,8 +92,8 @@ class Inboxes:
             )
         ):
             return await self.drop("unverified")
-        await self._link.rates.spend(INVITATIONS, "all")
         await self._link.rates.spend(MAILBOX_INVITATIONS, mailbox_bucket(sender))
+        await self._link.rates.spend(INVITATIONS, "all")
         player = (known or await self._vault.enrol(sender)).player
         thread = Thread(subject=INVITATION_SUBJECT, message_id=reading.thread.message_id)
         command = inbox.Invite(
@@ -117,9 +117,10 @@ class Inboxes:
 
     async def erase(self, request: ErasePlayer) -> Erasure:
         """The log comes first, so that `finish_erasure` completes what a crash cuts short."""
-        if not (await self._inboxes.load(request.player)).erased:
+        if await self._inboxes.load(request.player) == inbox.initial():
+            # The log knows no such player. The vault refuses, unless they were only enrolled.
             await self._vault.identify(request.player)
-            await self._inboxes.execute(request.player, inbox.Erase())
+        await self._inboxes.execute(request.player, inbox.Erase())
         try:
             await self._link.bus.ask(DestroyKey(player=request.player))
             return await self._link.bus.ask(PurgeOutbox(player=request.player))

@@ -1,0 +1,102 @@
+"""`wulin mail doctor`."""
+
+import asyncio
+import os
+import sys
+from collections.abc import Awaitable, Mapping
+from typing import Annotated
+
+import aiosmtplib
+import httpx
+from cyclopts import Parameter
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from wulin.local.folder import DEFAULT_FOLDER, DataFolder
+from wulin.local.system import DataOption, open_system
+from wulin.mail.records import Records
+from wulin_letters.mime import printable
+from wulin_runtime.mail import is_loopback
+from wulin_runtime.relay import Relay, RelaySettings
+from wulin_runtime.settings import read_settings
+from wulin_schemas.player import CheckModel
+from wulin_schemas.problems import Refusal
+
+
+async def doctor(
+    *,
+    selector: Annotated[tuple[str, ...], Parameter(negative="")] = (),
+    data: DataOption = None,
+) -> None:
+    """Check MX, SPF, DKIM, DMARC, the relay, the model and the public address. No mail is sent.
+
+    Run it with the same WULIN_* variables as the server. It exits 1 if any check fails.
+
+    Args:
+        selector: A DKIM selector that the relay signs with. Repeat it for each.
+    """
+    folder = DataFolder(data or DEFAULT_FOLDER)
+    running = folder.exists() and folder.is_in_use()
+    environment = {**(folder.environment() if running else {}), **os.environ}
+    settings = read_settings(RelaySettings, environment)
+    records = Records(settings)
+    checks = {
+        "MX": records.mx(),
+        "SPF": records.spf(),
+        "DKIM": records.dkim(selector),
+        "DMARC": records.dmarc(),
+        "relay": _relay(settings),
+        "model": _model(data),
+        "public address": _public_address(environment),
+    }
+    verdicts = await asyncio.gather(*map(_verdict, checks.values()))
+    table = Table(box=None, show_header=False, pad_edge=False)
+    for name, (passed, finding) in zip(checks, verdicts, strict=True):
+        mark = Text("ok", "green") if passed else Text("FAIL", "bold red")
+        table.add_row(mark, name, Text(printable(" ".join(finding.split()))))
+    Console(highlight=False).print(table)
+    if not all(passed for passed, _ in verdicts):
+        sys.exit(1)
+
+
+async def _verdict(check: Awaitable[str]) -> tuple[bool, str]:
+    try:
+        return True, await check
+    except Refusal as refusal:
+        return False, str(refusal)
+
+
+async def _relay(settings: RelaySettings) -> str:
+    if not settings.relay_url:
+        raise Refusal("no_relay", "WULIN_RELAY_URL is not set, so replies stay in the Maildir.")
+    relay = Relay(settings)
+    where = f"{relay.host}:{relay.port}"
+    try:
+        async with relay.session() as client:
+            await client.mail(f"doctor@{settings.domain}")
+            await client.rset()
+    except (aiosmtplib.SMTPException, OSError) as error:
+        raise Refusal("relay_failed", f"{where}: {error}") from None
+    return f"{where} lets us in and takes our domain as sender."
+
+
+async def _model(data: DataOption) -> str:
+    async with open_system(data, needs=["npc-agent"]) as link:
+        return await link.bus.ask(CheckModel())
+
+
+async def _public_address(environment: Mapping[str, str]) -> str:
+    url = environment.get("WULIN_PUBLIC_URL", "").rstrip("/")
+    if not url:
+        raise Refusal("no_public_url", "WULIN_PUBLIC_URL is not set. Links to replays need it.")
+    try:
+        async with httpx.AsyncClient(timeout=10, follow_redirects=True) as client:
+            response = await client.get(f"{url}/readyz")
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise Refusal("unreachable", f"{url} cannot be reached: {error!r}") from None
+    if response.status_code != httpx.codes.OK:
+        raise Refusal("not_ready", f"{url}/readyz answers {response.status_code}.")
+    if is_loopback(httpx.URL(url).host):
+        raise Refusal("local_only", f"{url} answers, but only here. Set WULIN_PUBLIC_URL.")
+    return f"{url} answers."

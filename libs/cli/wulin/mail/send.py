@@ -1,0 +1,72 @@
+"""`wulin mail send`."""
+
+import secrets
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from cyclopts import Parameter
+
+from wulin.local.system import DataOption, open_system
+from wulin_letters.addresses import LOCAL_DOMAIN, player_address
+from wulin_letters.mime import decode, printable
+from wulin_letters.reading import MAX_BODY_BYTES, MAX_SUBJECT_LENGTH, check_size
+from wulin_runtime.mail import wait_for_replies
+from wulin_schemas.delivery import ListReplies, ReceivedReply
+from wulin_schemas.inbox import Letter, PostLetter
+from wulin_schemas.problems import Refusal
+
+_SERVICES = ("vault", "npc-agent", "mail-ingress", "mail-egress")
+
+
+async def send(
+    to: str,
+    text: str | None = None,
+    /,
+    *,
+    sender: Annotated[str, Parameter(name="--from")] = f"designer@{LOCAL_DOMAIN}",
+    subject: str = "",
+    attach: Path | None = None,
+    wait: float = 120,
+    json: Annotated[bool, Parameter(negative="")] = False,
+    data: DataOption = None,
+) -> None:
+    """Write to a character as any player, and print the reply. It is also mailed as usual.
+
+    Args:
+        to: The character: `jack`, or the whole address.
+        text: The letter. Default: standard input.
+        sender: The player's address.
+        subject: The subject.
+        attach: A fighter's .js file, for a duel.
+        wait: Seconds to wait for the reply. 0 only posts the letter.
+        json: Print one JSON object.
+    """
+    if text is None:
+        text = decode(sys.stdin.buffer.read(MAX_BODY_BYTES), None)
+    letter = Letter(text=printable(text).strip(), subject=printable(subject)[:MAX_SUBJECT_LENGTH])
+    script = decode(attach.read_bytes(), None) if attach else None
+    check_size(letter, script)
+    request = PostLetter(
+        address=player_address(sender),
+        character=to.partition("@")[0].partition("+")[0],
+        letter=letter,
+        script=script,
+        idempotency_key=secrets.token_hex(16),
+    )
+    async with open_system(data, needs=_SERVICES) as link:
+        number = (await link.bus.ask(request)).number
+        query = ListReplies(address=request.address, answering=number)
+        replies = await wait_for_replies(link.bus, query, wait) if wait > 0 else ()
+    if json:
+        print(msgspec.json.encode({"number": number, "replies": replies}).decode())
+    else:
+        print("\n\n".join(map(_shown, replies)) or f"Letter {number} is posted.")
+    if wait > 0 and not replies:
+        raise Refusal("no_reply_yet", f"No reply came in {wait:g} s. The letter is still waiting.")
+
+
+def _shown(reply: ReceivedReply) -> str:
+    text = f"{reply.sender_name}:\n\n{reply.text}\n\n-- \n{reply.status}"
+    return printable(text).replace("\r", "").rstrip()

@@ -1,0 +1,92 @@
+import base64
+from pathlib import Path
+
+import pytest
+
+from tests.harness import eventually
+from tests.mail.postal import PLAYER, letter
+from wulin_runtime.vault import Erased
+from wulin_schemas.delivery import Correspondence, GetCorrespondence, LetterWithheld
+from wulin_schemas.inbox import ErasePlayer
+from wulin_schemas.problems import Refusal, Unavailable
+from wulin_schemas.vault import ExportVault
+
+SECRETS = [b"xiaoyao", b"Peachblossom", b"Moonflower", b"Dragonspring", b"Riverstone"]
+
+
+def files_with(needles, folder):
+    files = (file for file in Path(folder).rglob("*") if file.is_file())
+    return {file for file in files if any(needle in file.read_bytes() for needle in needles)}
+
+
+@pytest.fixture
+async def ingress(inn, start, send):
+    ingress = await start("mail-ingress")
+    await send(letter("Peachblossom", subject="Moonflower", script="// Dragonspring"))
+    return ingress
+
+
+async def test_after_erasure_nothing_gives_the_player_back(
+    inn, ingress, start, send, link, tmp_path, caplog
+):
+    caplog.set_level("INFO")
+    await start("mail-egress")
+    await send(letter("Untouched", sender="other@example.com"))
+    await inn.answer("Riverstone")
+    await inn.answer("Kept", "other@example.com")
+    await eventually(lambda: len(list(tmp_path.glob("outbox/new/*"))) == 2)
+    (reply,) = files_with(SECRETS, tmp_path)
+    reply.rename(tmp_path / "outbox" / "cur" / f"{reply.name}:2,S")
+    player, (received,) = await inn.player(), await inn.letters()
+    (key,) = (k.key for k in (await link.bus.ask(ExportVault())).keys if k.player == player)
+    traces = [*SECRETS, key, base64.b64encode(key)]
+    assert {file.parent.name for file in files_with(traces, tmp_path)} == {"cur", "vault"}
+
+    await link.bus.ask(ErasePlayer(player=player))
+    await link.bus.ask(ErasePlayer(player=player))
+
+    assert files_with(traces, tmp_path) == set()
+    assert not any(secret.decode() in caplog.text for secret in SECRETS)
+    with pytest.raises(Erased):
+        await inn.vault.decrypt(received.script, str)
+    assert await link.bus.ask(GetCorrespondence(address=PLAYER)) == Correspondence()
+    assert await inn.texts("other@example.com") == ["Untouched"]
+    assert len(list(tmp_path.glob("outbox/new/*"))) == 1
+    await send(letter("A new life"))
+    assert await inn.player() != player
+
+
+async def test_an_erasure_completes_when_egress_comes_back(inn, ingress, start, link, tmp_path):
+    egress = await start("mail-egress")
+    await inn.answer("Riverstone")
+    await eventually(inn.deliveries)
+    await egress.stop()
+    await inn.answer("Never sent")
+    player = await inn.player()
+    with pytest.raises(Unavailable, match="completes when it is back"):
+        await link.bus.ask(ErasePlayer(player=player))
+    await start("mail-egress")
+
+    async def withheld():
+        return LetterWithheld(player=player, reason="erased") in await inn.deliveries()
+
+    await eventually(withheld)
+    await eventually(lambda: not list(tmp_path.glob("outbox/*/*")))
+
+
+async def test_an_erasure_completes_when_the_vault_comes_back(inn, ingress, start, link):
+    player = await inn.player()
+    await inn.vault_service.stop()
+    with pytest.raises(Unavailable):
+        await link.bus.ask(ErasePlayer(player=player))
+    await start("vault")
+
+    async def forgotten():
+        return await inn.vault.find(PLAYER) is None
+
+    await eventually(forgotten)
+
+
+async def test_nobody_cannot_be_erased(ingress, link):
+    with pytest.raises(Refusal, match="no key for nobody"):
+        await link.bus.ask(ErasePlayer(player="nobody"))
