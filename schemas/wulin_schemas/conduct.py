@@ -23,7 +23,10 @@ class Fault(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Conduct(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """The public part. It holds no text of the author's, and is no part of the digest."""
+    """The public part. It holds no text of the author's, and is no part of the digest.
+
+    Steps are known to 10,000: `steps` is rounded up, and `peak_steps` is the most in one call.
+    """
 
     decisions: int = 0
     steps: int = 0

@@ -9,6 +9,7 @@ import msgspec
 from wulin_arena.bout import Bout
 from wulin_arena.scenery import scenery
 from wulin_sandbox import limits
+from wulin_sandbox.native import STEPS_PER_POLL
 from wulin_sandbox.realm import Thrown
 from wulin_sandbox.script import UNKNOWN_DIRECTION, UNKNOWN_SKILL, Script
 from wulin_sandbox.watchdog import LOADING, Blame, Watchdog
@@ -50,12 +51,12 @@ class Corner:
             return self._fail_to_load(self._blame.verdict, None)
         setup, realm = self._bout.setup, self._script.realm
         sects = (setup.sect_a, setup.sect_b)
-        scene = _scenery_json(setup.map, sects[self._side], sects[1 - self._side])
+        scene = scenery_json(setup.map, sects[self._side], sects[1 - self._side])
         refusal = None
         self._started = True
         self._watchdog.enter(self._side, LOADING)
         try:
-            self._script.load(source, scene, _random_words(setup.seed, self._side))
+            self._script.load(source, scene, random_words(setup.seed, self._side))
         except Refusal as error:
             refusal = error
         self._cpu_s += self._watchdog.leave()
@@ -105,7 +106,7 @@ class Corner:
     def conduct(self) -> Conduct:
         return Conduct(
             decisions=self._decisions,
-            steps=self._script.realm.steps if self._started else 0,
+            steps=self._script.realm.steps + STEPS_PER_POLL if self._started else 0,
             peak_steps=self._peak_steps,
             cpu_us=round(self._cpu_s * 1e6),
             faults=tuple(fault for fault, _ in self._faults.values()),
@@ -144,10 +145,10 @@ class Corner:
 
 
 @cache
-def _scenery_json(map_key: str, my_sect: str, enemy_sect: str) -> bytes:
+def scenery_json(map_key: str, my_sect: str, enemy_sect: str) -> bytes:
     return msgspec.json.encode(scenery(map_key, my_sect, enemy_sect))
 
 
-def _random_words(seed: int, side: int) -> tuple[int, ...]:
+def random_words(seed: int, side: int) -> tuple[int, ...]:
     """Hashed, so that Math.random tells nothing of the seed or of the other side's numbers."""
     return struct.unpack("<4i", blake2b(b"wulin random %d %d" % (seed, side)).digest()[:16])

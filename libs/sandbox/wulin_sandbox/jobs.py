@@ -46,7 +46,7 @@ class Played(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class PlayBatch(Play, frozen=True, kw_only=True):
-    """Seeds from the setup's on. A worker stops early when its turn is up, but plays at least one."""
+    """Seeds from the setup's on. A worker plays at least one, and stops when its turn is up."""
 
     matches: int
     with_transcripts: tuple[bool, bool]

@@ -1,12 +1,23 @@
 """From a fighter's text, as people and bundlers write it, to a plain script on the same lines."""
 
 import re
+from pathlib import Path
 
 from wulin_sandbox.limits import SOURCE_BYTES
 from wulin_schemas.problems import Refusal
 
 _EXPORT = re.compile(rb"export\b(?:\s+default\b|\s*\{(?P<names>[^}]*)\})?")
 _ALIAS = re.compile(rb"([\w$]+)\s+as\s+onIdle\b")
+_SECT = re.compile(r"^[ \t]*//[ \t]*sect:[ \t]*(\w+)[ \t]*$", re.IGNORECASE | re.MULTILINE)
+
+
+def read_code(path: Path) -> str:
+    """Reads just far enough into a huge file for it to be refused as too large."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            return file.read(SOURCE_BYTES + 1)
+    except UnicodeDecodeError:
+        raise Refusal("not_utf8", f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 def encode(code: str) -> bytes:
@@ -17,9 +28,14 @@ def encode(code: str) -> bytes:
 def require_size(source: bytes) -> None:
     if len(source) > SOURCE_BYTES:
         raise Refusal(
-            "code_too_large",
-            f"The code is too large: {len(source):,} bytes, and the limit is {SOURCE_BYTES:,}.",
+            "code_too_large", f"The code is too large: the size limit is {SOURCE_BYTES:,} bytes."
         )
+
+
+def declared_sect(code: str) -> str | None:
+    """From a line such as `// sect: badao`. Only the command line reads it."""
+    declaration = _SECT.search(code)
+    return declaration[1].lower() if declaration else None
 
 
 def drop_export(source: bytes, line: int, column: int) -> bytes | None:
