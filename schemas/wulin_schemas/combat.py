@@ -23,7 +23,7 @@ class Script(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What one fighter asked for, in order, one letter an action.
 
     `unknown_ids` is the fighter's own text: the skills and directions it named that do not exist.
-    `forfeit` is the kind of fault with which it gave the match up; the digest leaves it out.
+    `forfeit` is the kind of fault with which it gave the match up. The digest covers neither.
     """
 
     actions: Annotated[str, msgspec.Meta(max_length=1024)]

@@ -124,11 +124,15 @@ class Bout:
         if field.ending is None:
             raise ValueError("the match is not over")
         a, b = _script(field.a), _script(field.b)
+        happenings = field.happenings
+        if a.unknown_ids or b.unknown_ids:
+            # A fighter's own text may be personal: blanking it must not change the digest.
+            happenings = [msgspec.structs.replace(each, unknown_id=None) for each in happenings]
         covered = (
             (self.rules.version, str(setup.seed), setup.map, setup.sect_a, setup.sect_b),
-            (a.actions, a.unknown_ids, b.actions, b.unknown_ids),
+            (a.actions, b.actions),
             self.trace,
-            field.happenings,
+            happenings,
             (field.winner, field.ending),
         )
         return Recording(

@@ -129,7 +129,7 @@ BAMBOO_GROVE = Map(
 
 FERRY = Map(
     "ferry",
-    start=(2, 9),
+    start=(2, 6),
     rows=(
         "#################",
         "#.....~~~~~..|..#",

@@ -8,7 +8,7 @@ function onIdle(me, enemy, game) {
   if (game.map.walls.length > 0 && tryCast(fight, "lie_shi")) return;
   if (tryCast(fight, "po_feng")) return;
 
-  const canPay = (first, second) => me.character.qi >= me.skills[first].cost + me.skills[second].cost;
+  const canPay = (one, two) => me.character.qi >= me.skills[one].cost + me.skills[two].cost;
   if (canPay("daoqi_qiang", "lie_shi") && tryCast(fight, "daoqi_qiang")) return;
   const canPounce = !me.character.statuses.rooted && canPay("menghu_xiashan", "kai_shan");
   if (canPounce && tryCast(fight, "menghu_xiashan")) return;
@@ -33,13 +33,11 @@ function leaveMark(fight) {
 function approach(fight, range) {
   const { enemy, there, map } = fight;
   const windup = enemy.character.windup;
-  const marked = (cell) =>
-    windup?.radius > 0 && chebyshev(cell, windup.target) <= windup.radius ? 5 : 0;
-  stepToBest(
-    fight,
-    (cell) =>
-      Math.max(range, chebyshev(cell, there)) + (inSight(map, cell, there) ? 0 : range) + marked(cell),
-  );
+  stepToBest(fight, (cell) => {
+    const marked = windup?.radius > 0 && chebyshev(cell, windup.target) <= windup.radius;
+    const hidden = !inSight(map, cell, there);
+    return Math.max(range, chebyshev(cell, there)) + (hidden ? range : 0) + (marked ? 5 : 0);
+  });
 }
 
 // Whether a cell strictly between p and q passes `test`. A line that runs exactly between two

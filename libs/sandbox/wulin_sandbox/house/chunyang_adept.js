@@ -31,13 +31,11 @@ function leaveMark(fight) {
 function approach(fight, range) {
   const { enemy, there, map } = fight;
   const windup = enemy.character.windup;
-  const marked = (cell) =>
-    windup?.radius > 0 && chebyshev(cell, windup.target) <= windup.radius ? 5 : 0;
-  stepToBest(
-    fight,
-    (cell) =>
-      Math.max(range, chebyshev(cell, there)) + (inSight(map, cell, there) ? 0 : range) + marked(cell),
-  );
+  stepToBest(fight, (cell) => {
+    const marked = windup?.radius > 0 && chebyshev(cell, windup.target) <= windup.radius;
+    const hidden = !inSight(map, cell, there);
+    return Math.max(range, chebyshev(cell, there)) + (hidden ? range : 0) + (marked ? 5 : 0);
+  });
 }
 
 // Whether a cell strictly between p and q passes `test`. A line that runs exactly between two

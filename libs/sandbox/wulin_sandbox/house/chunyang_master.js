@@ -16,7 +16,8 @@ function defend(fight) {
   // A root or a poison hurts more than its damage says.
   const serious = threat.damage >= 50 || ["qixing_gongrui", "shigu_ding"].includes(threat.id);
   if (!serious) return false;
-  return (threat.aim === "ground" && tryCast(fight, "tiyun_zong")) || tryCast(fight, "zuowang_wuwo");
+  if (threat.aim === "ground" && tryCast(fight, "tiyun_zong")) return true;
+  return tryCast(fight, "zuowang_wuwo");
 }
 
 function attack(fight) {
@@ -32,6 +33,7 @@ function attack(fight) {
 
 // ---- Footwork: the same in every master. ----
 
+// The frames that one step takes on dry ground.
 const pace = (character) => (character.statuses.slowed ? 2 : 1);
 
 // The enemy's wind-up together with its skill's numbers, if it would hit us where we stand.

@@ -35,6 +35,7 @@ function attack(fight) {
 
 // ---- Footwork: the same in every master. ----
 
+// The frames that one step takes on dry ground.
 const pace = (character) => (character.statuses.slowed ? 2 : 1);
 
 // The enemy's wind-up together with its skill's numbers, if it would hit us where we stand.

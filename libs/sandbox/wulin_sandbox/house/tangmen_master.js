@@ -14,8 +14,8 @@ function defend(fight) {
     keepRange(fight, me.skills.feihuang_shi.range);
     return true;
   }
-  const behind = { x: here.x + Math.sign(here.x - there.x), y: here.y + Math.sign(here.y - there.y) };
-  if (map.terrain[behind.y][behind.x] === "wall") return false;
+  const [dx, dy] = [Math.sign(here.x - there.x), Math.sign(here.y - there.y)];
+  if (map.terrain[here.y + dy][here.x + dx] === "wall") return false;
   const wantsOut = marked || me.character.statuses.poisoned > 8 || distance === 1;
   return wantsOut && tryCast(fight, "yanzi_fanshen");
 }
@@ -31,6 +31,7 @@ function attack(fight) {
 
 // ---- Footwork: the same in every master. ----
 
+// The frames that one step takes on dry ground.
 const pace = (character) => (character.statuses.slowed ? 2 : 1);
 
 // The enemy's wind-up together with its skill's numbers, if it would hit us where we stand.
