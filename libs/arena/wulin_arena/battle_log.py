@@ -1,4 +1,4 @@
-"""A match as text for a model to read, in machine keys and plain ASCII.
+"""A match as text of under 2,000 tokens, in machine keys and plain ASCII.
 
 It is told frame by frame if that fits, and otherwise in the shortest spans of frames that do.
 """
@@ -9,11 +9,11 @@ from itertools import groupby
 from wulin_arena.replay import replay
 from wulin_schemas.combat import Happening, Recording, Replay, Setup
 
-# This text takes a token for every two to three characters, so it stays under 2,000 tokens.
-MAX_LENGTH = 3800
+# At its densest, full of garbled ids, this text takes a token for every 1.7 characters.
+MAX_LENGTH = 3200
 SPANS_FRAMES = (1, 5, 10, 15, 20, 30, 40, 60, 80, 120, 200, 400, 800)
 MAX_PHRASES_PER_LINE = 12
-MAX_ID_LENGTH = 34
+MAX_ID_LENGTH = 22
 
 
 def battle_log(setup: Setup, recording: Recording) -> str:
@@ -65,12 +65,11 @@ def _deeds(entries: list[tuple[Happening, str]]) -> str:
     damage: Counter[str] = Counter()
     for happening, phrase in entries:
         damage[phrase] += happening.damage
-    deeds = [
-        phrase
-        + (f" x{count}" if count > 1 else "")
-        + (f" for {damage[phrase]}" * bool(damage[phrase]))
-        for phrase, count in times.items()
-    ]
+    deeds = []
+    for phrase, count in times.items():
+        repeats = f" x{count}" if count > 1 else ""
+        total = f" for {damage[phrase]}" if damage[phrase] else ""
+        deeds.append(phrase + repeats + total)
     if len(deeds) > MAX_PHRASES_PER_LINE:
         deeds[MAX_PHRASES_PER_LINE:] = [f"{len(deeds) - MAX_PHRASES_PER_LINE} more"]
     return ", ".join(deeds)
@@ -79,7 +78,7 @@ def _deeds(entries: list[tuple[Happening, str]]) -> str:
 def _phrase(match: Replay, happening: Happening) -> str | None:
     asked = happening.skill
     if happening.unknown_id is not None:
-        asked = ascii(happening.unknown_id)[:MAX_ID_LENGTH]
+        asked = f"'{ascii(happening.unknown_id)[1:-1][:MAX_ID_LENGTH]}'"
     match happening.kind:
         case "hit":
             return f"{asked} hit"

@@ -24,6 +24,8 @@ from wulin_schemas.combat import Happening
 CAST_REFUSALS = ("on_cooldown", "not_enough_qi", "rooted", "out_of_range", "no_line_of_sight")
 MISSES = ("out_of_reach", "lost_sight", "dodged", "interrupted")
 
+_ROOM_FOR_A_WALL = (None, "raised_wall")
+
 
 def begin(field: Field, me: Combatant, enemy: Combatant, slot: int) -> None:
     """Pay for a skill and start its wind-up, or say why not."""
@@ -192,6 +194,3 @@ def _raise_wall(field: Field, me: Combatant, enemy: Combatant, skill: Skill) -> 
     field.happenings.append(
         Happening(frame, me.side, "wall", skill.key, frames=skill.wall_frames, cells=points)
     )
-
-
-_ROOM_FOR_A_WALL = (None, "raised_wall")

@@ -1,3 +1,5 @@
+// sect: badao
+//
 // A Badao adept knows two combinations: a wall and then a cut through it, and a pounce and then
 // the heavy blow. It walks out of marked ground, but it stands still to trade blows.
 

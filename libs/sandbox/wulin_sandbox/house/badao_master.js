@@ -1,3 +1,5 @@
+// sect: badao
+//
 // A Badao master fences at the tip of its long blade. It raises its wall to break a wind-up or to
 // cut through, and saves the heavy blow for an enemy that cannot walk out of it.
 

@@ -85,7 +85,8 @@ def markdown(rows: list[Row]) -> Iterator[str]:
     for row in rows:
         cells = [f"{row.percent[sect]:.1f}" if sect in row.percent else "" for sect in SECTS]
         target = "{}–{}".format(*row.target) if row.target else ""
-        yield f"| {row.title} | {' | '.join(cells)} | {target}{'' if row.on_target else ' MISSED'} |"
+        verdict = "" if row.on_target else " MISSED"
+        yield f"| {row.title} | {' | '.join(cells)} | {target}{verdict} |"
 
 
 async def main(*, seeds: int = 1000, map: str = DEFAULT_MAP, workers: int | None = None) -> int:

@@ -1,3 +1,5 @@
+// sect: chunyang
+//
 // A Chunyang adept knows one combination: root the enemy, then use the finisher.
 // It walks out of marked ground, but it never guards, and it stands still to trade blows.
 

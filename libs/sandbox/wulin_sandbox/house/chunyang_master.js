@@ -1,3 +1,5 @@
+// sect: chunyang
+//
 // A Chunyang master answers each wind-up in the cheapest way that works, saves the finisher for an
 // enemy that cannot walk out of it, and steps out of reach between strikes.
 

@@ -1,3 +1,5 @@
+// sect: chunyang
+//
 // A Chunyang novice walks up to the enemy and uses the biggest skill that is ready.
 // It never looks at what the enemy is doing, and it finds no way around a wall.
 

@@ -1,3 +1,5 @@
+// sect: shaolin
+//
 // A Shaolin adept pulls in a distant enemy, and knows one combination: the roar, then the pestle.
 // It walks out of marked ground, but it never guards, and it stands still to trade blows.
 

@@ -1,3 +1,5 @@
+// sect: shaolin
+//
 // A Shaolin master breaks wind-ups with its roar, rings the bell for those that it cannot break or
 // walk out of, and saves the pestle for an enemy that is stunned.
 

@@ -1,3 +1,5 @@
+// sect: tangmen
+//
 // A Tangmen adept throws from a distance, keeps the enemy poisoned, and nets it before the storm.
 // It walks out of marked ground, but it does not back away from an enemy that closes in.
 

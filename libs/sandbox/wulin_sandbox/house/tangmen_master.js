@@ -1,3 +1,5 @@
+// sect: tangmen
+//
 // A Tangmen master keeps its distance: it nets a pursuer, somersaults away from one that arrives,
 // and saves the storm for an enemy that cannot walk out of it.
 
