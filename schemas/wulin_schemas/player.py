@@ -260,3 +260,10 @@ class BlockPlayer(Request[PlayerView], frozen=True, kw_only=True):
     service = "npc-agent"
     player: str
     blocked: bool
+
+
+class CheckModel(Request[str], frozen=True, kw_only=True):
+    """Asks the model for one small tool call. The reply is a sentence; a failure is refused."""
+
+    service = "npc-agent"
+    timeout_s = 70

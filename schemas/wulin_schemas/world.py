@@ -52,7 +52,6 @@ class DuelTerms(msgspec.Struct, frozen=True, kw_only=True):
 
     fighter: str
     code: str | None
-    sect: str | None
     stand_in: str
     victory_sets: str
     won: str

@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 
 from wulin_schemas.inbox import Letter
-from wulin_schemas.player import Exchange, Utterance
+from wulin_schemas.player import Exchange, SpokenCall, Utterance
 from wulin_schemas.tools import Tool
 from wulin_schemas.world import Character, Permit
 from wulin_story.progress import holds, stage_with
+from wulin_story.script import stock_answer
 from wulin_story.state import MAX_ROUNDS, Result
-from wulin_story.tools import TOOLS, Standing, objection, tool_of
+from wulin_story.tools import MAX_CALLS, TOOLS, Standing, objection, tool_of
 
 MAX_LETTER_CHARS = 8_000
 MAX_REPLY_CHARS = 6_000
+MAX_ARGUMENT_CHARS = 300
 MAX_EXCERPT_BYTES = 1_000
 MAX_SUMMARY_BYTES = 2_000
 
@@ -60,6 +62,32 @@ def words_of(letter: Letter, has_script: bool) -> str:
 
 def excerpt(text: str, size_bytes: int = MAX_EXCERPT_BYTES) -> str:
     return text.encode()[:size_bytes].decode(errors="ignore")
+
+
+def bounded(utterance: Utterance) -> Utterance:
+    """Small enough to record and to repeat. One call too many is kept, to be refused."""
+    calls = (
+        SpokenCall(name=call.name[:64], arguments=call.arguments[:MAX_ARGUMENT_CHARS])
+        for call in utterance.calls[: MAX_CALLS + 1]
+    )
+    return Utterance(text=utterance.text[:MAX_REPLY_CHARS], calls=tuple(calls))
+
+
+def ends_the_reply(utterance: Utterance, scene: Scene) -> bool:
+    """Some models write their letter beside their calls, and then have nothing more to say."""
+    return not utterance.calls and bool(utterance.text or _last_true_text(scene))
+
+
+def reply_text(scene: Scene) -> str:
+    return _last_true_text(scene) or stock_answer(scene.standing)
+
+
+def _last_true_text(scene: Scene) -> str:
+    """Words that came with a refused call may promise what did not happen."""
+    for utterance, results in reversed(scene.rounds):
+        if utterance.text and not any(result.refused for result in results):
+            return utterance.text
+    return ""
 
 
 def instructions(scene: Scene) -> str:

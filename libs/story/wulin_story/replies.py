@@ -1,8 +1,9 @@
 """The words around a character's own: the status footer, the ending, and notices."""
 
 from wulin_schemas.delivery import Reply
-from wulin_schemas.player import Progress
-from wulin_schemas.world import World
+from wulin_schemas.player import DuelOutcome, Progress
+from wulin_schemas.problems import Problem
+from wulin_schemas.world import Character, World
 from wulin_story.progress import next_steps, stage_with
 
 SCRIPTED = "Scripted mode: no language model is set, so characters pick written lines by keyword."
@@ -11,6 +12,20 @@ WAITING = (
     "in order after midnight UTC. There is no need to send them again."
 )
 GONE = "Your letter comes back unopened: nobody of that name lives here any more."
+
+
+def duel_words(character: Character, outcome: DuelOutcome) -> str:
+    if character.duel is None or outcome == "called_off":
+        return "The duel could not be fought."
+    return character.duel.won if outcome == "won" else character.duel.lost
+
+
+def called_off(problem: Problem) -> str:
+    where = f" (line {problem.line})" if problem.line else ""
+    return (
+        f"The arena refused a fighter{where}: {problem.detail}\n\n"
+        "Challenge again with the file mended, or with none, and a second will fight for you."
+    )
 
 
 def compose(

@@ -34,7 +34,6 @@ from wulin_story.progress import FRIENDSHIP_LIMIT, advance, holds
 from wulin_story.state import Result
 
 MAX_CALLS = 8
-MAX_ARGUMENT_CHARS = 300
 TOOLS: dict[str, type[Tool]] = {tool.__struct_config__.tag: tool for tool in get_args(Tool)}
 _TOOL_BY_EFFECT: dict[type[Verdict], ToolName] = {
     SwitchSet: "set_switch",
@@ -152,7 +151,7 @@ def _read_call(spoken: SpokenCall, world: World) -> Call:
     if spoken.name not in TOOLS:
         return UnreadableCall(meant=None, reason="unknown_tool")
     meant = cast(ToolName, spoken.name)
-    arguments = spoken.arguments[:MAX_ARGUMENT_CHARS].strip() or "{}"
+    arguments = spoken.arguments.strip() or "{}"
     try:
         # Not strict: models often quote their numbers.
         call: Tool = msgspec.json.decode(arguments, type=TOOLS[meant], strict=False)

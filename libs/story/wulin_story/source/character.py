@@ -33,7 +33,6 @@ class Surroundings:
     caps: Caps
     files: Mapping[str, str]
     house_fighters: Collection[str]
-    sects: Collection[str]
 
 
 @dataclass
@@ -170,7 +169,7 @@ def _check_caps(calls: list[Tool], caps: Caps, place: Place) -> None:
 
 
 def _read_duel(block: Value, sections: list[Section], around: Surroundings) -> DuelTerms:
-    fields = block.fields(["fighter", "stand_in", "victory_sets"], ["sect"])
+    fields = block.fields(["fighter", "stand_in", "victory_sets"], [])
 
     def choice(name: str, what: str, known: Collection[str]) -> str:
         key = fields[name].text().lower()
@@ -183,7 +182,6 @@ def _read_duel(block: Value, sections: list[Section], around: Surroundings) -> D
     return DuelTerms(
         fighter=fighter,
         code=around.files.get(fighter),
-        sect=choice("sect", "sect", around.sects) or None,
         stand_in=choice("stand_in", "house fighter", around.house_fighters),
         victory_sets=choice("victory_sets", "switch", around.names.switches),
         won=_single("duel won", sections, block.place),

@@ -48,9 +48,7 @@ class Goal:
     place: Place
 
 
-def read_world(
-    files: Mapping[str, str], house_fighters: Collection[str], sects: Collection[str]
-) -> Reading:
+def read_world(files: Mapping[str, str], house_fighters: Collection[str]) -> Reading:
     """`files` maps each path inside the folder, in lower case, to its text."""
     findings: list[Finding] = []
     place = Place(findings, WORLD_FILE)
@@ -60,7 +58,7 @@ def read_world(
     elif sum(len(path) + len(text.encode()) for path, text in files.items()) > MAX_WORLD_BYTES:
         place.mistake(f"the world's files are larger than {MAX_WORLD_BYTES // 1024} KiB together")
     elif root := read_yaml(files[WORLD_FILE], place):
-        world, goals = _read(root, files, house_fighters, sects)
+        world, goals = _read(root, files, house_fighters)
         if not any(finding.fatal for finding in findings):
             _check_goals(world, goals)
     findings.sort(key=lambda finding: (finding.file, finding.line))
@@ -68,7 +66,7 @@ def read_world(
 
 
 def _read(
-    root: Value, files: Mapping[str, str], house_fighters: Collection[str], sects: Collection[str]
+    root: Value, files: Mapping[str, str], house_fighters: Collection[str]
 ) -> tuple[World, list[Goal]]:
     fields = root.fields(
         ["title", "premise"], ["stages", "per_letter", "items", "switches", "quests", "endings"]
@@ -84,7 +82,7 @@ def _read(
     paths = _character_paths(files, root.place)
     names = Vocabulary(stages, items, switches, paths)
     caps = _read_caps(fields["per_letter"])
-    around = Surroundings(names, caps, files, house_fighters, sects)
+    around = Surroundings(names, caps, files, house_fighters)
     premise = fields["premise"].text()
     if len(premise) > MAX_PREMISE_CHARS:
         fields["premise"].place.mistake(f"longer than {MAX_PREMISE_CHARS:,} characters")

@@ -64,7 +64,7 @@ quests:
         hint: Show the tassel to Yan (yan@), who guards the tower's gate.
         done_when: tassel_returned
       win_duel:
-        hint: Challenge Yan to a duel. Attach a fighter as a .js file, or a second fights for you.
+        hint: Challenge Yan to a duel. Attach a fighter (.js or .js.txt), or a second fights for you.
         done_when: beat_yan
       open_gate:
         hint: Ask Yan for the key, then to open the gate.

@@ -1,3 +1,4 @@
+// sect: badao
 // Yan is proud: she walks straight in, and takes a breath after every few cuts.
 let cuts = 0;
 

@@ -1,0 +1,94 @@
+"""What diagnostics tells the operator about conversations and quests. None of it is personal."""
+
+from datetime import datetime
+from typing import Annotated
+
+import msgspec
+
+from wulin_schemas.player import HoldReason
+from wulin_schemas.requests import Request
+
+
+class CallCount(msgspec.Struct, frozen=True, kw_only=True):
+    """`refused` is None for the calls that took effect."""
+
+    character: str
+    tool: str
+    target: str | None
+    refused: str | None
+    count: int
+
+
+class Conversation(msgspec.Struct, frozen=True, kw_only=True):
+    """One player's letters to one character. A delay runs from arrival to the written reply."""
+
+    character: str
+    letters: int
+    tokens: int
+    mean_delay_s: float
+    longest_delay_s: float
+    times_held: int
+    calls: tuple[CallCount, ...]
+
+
+class PlayerSummary(msgspec.Struct, frozen=True, kw_only=True):
+    player: str
+    letters: int
+    steps_done: int
+    next_steps: tuple[str, ...]
+    ending: str | None
+    blocked: bool
+    held: HoldReason | None
+    last_letter_at: datetime | None
+    address: str | None = None
+    """The gateway adds this from the vault."""
+
+
+class PlayerList(msgspec.Struct, frozen=True, kw_only=True):
+    """The furthest along come first."""
+
+    players: tuple[PlayerSummary, ...]
+    total: int
+
+
+class ConversationReport(msgspec.Struct, frozen=True, kw_only=True):
+    summary: PlayerSummary
+    conversations: tuple[Conversation, ...]
+
+
+class StepReport(msgspec.Struct, frozen=True, kw_only=True):
+    """Of the players `here`, some are `stuck` (still writing, in vain) and some have `left`.
+
+    `refusals` are the commonest since those players last made progress.
+    """
+
+    quest: str
+    step: str
+    hint: str
+    done: int
+    here: int
+    stuck: int
+    left: int
+    refusals: tuple[CallCount, ...]
+
+
+class QuestReport(msgspec.Struct, frozen=True, kw_only=True):
+    title: str
+    players: int
+    endings: dict[str, int]
+    steps: tuple[StepReport, ...]
+
+
+class ListPlayers(Request[PlayerList], frozen=True, kw_only=True):
+    service = "diagnostics"
+    offset: Annotated[int, msgspec.Meta(ge=0, le=10**9)] = 0
+    limit: Annotated[int, msgspec.Meta(ge=1, le=200)] = 50
+
+
+class GetConversationReport(Request[ConversationReport], frozen=True, kw_only=True):
+    service = "diagnostics"
+    player: str
+
+
+class GetQuestReport(Request[QuestReport], frozen=True, kw_only=True):
+    service = "diagnostics"

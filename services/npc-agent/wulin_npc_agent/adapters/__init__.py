@@ -1,0 +1,1 @@
+"""The two things that can speak for a character."""

@@ -1,0 +1,76 @@
+"""A duel is an unrated arena match. The player is side a."""
+
+from wulin_npc_agent.desk import Desk
+from wulin_runtime.reactions import Postponed
+from wulin_sandbox.source import declared_sect
+from wulin_schemas.match import MATCH, Duellist, MatchPlayed, MatchScheduled, ScheduleDuel
+from wulin_schemas.player import DuelOutcome
+from wulin_schemas.problems import Refusal
+from wulin_story import replies
+from wulin_story.commands import SettleDuel
+from wulin_story.state import Bout
+
+# Matches are public, so the player goes by no name of their own.
+_CHALLENGER = "A wandering fighter"
+
+
+class Duels:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+
+    async def begin(self, player: str, letter: int) -> None:
+        """Called once the reply that accepts is written, so the outcome never overtakes it."""
+        bout = (await self._desk.players.load(player)).bout
+        if bout is None or bout.challenge.letter != letter:
+            return
+        try:
+            await self._desk.bus.ask(await self._request(player, bout))
+        except Refusal as refusal:
+            # 404: a new arena has not registered its house fighters yet.
+            if refusal.problem.status in (404, 429):
+                raise Postponed(refusal.problem.retry_after_s or 5) from None
+            if refusal.problem.status >= 500:
+                raise
+            await self._settle(
+                player, bout.match, "called_off", replies.called_off(refusal.problem)
+            )
+
+    async def conclude(self, match: str, played: MatchPlayed) -> None:
+        first = await self._desk.log.next(MATCH.subject(match), 0)
+        for event in MATCH.events(first) if first else []:
+            if isinstance(event, MatchScheduled) and event.player:
+                link = f"{self._desk.settings.public_url.rstrip('/')}/matches/{match}"
+                outcome: DuelOutcome = "won" if played.recording.winner == "a" else "lost"
+                await self._settle(event.player, match, outcome, f"Watch the duel: {link}")
+
+    async def _request(self, player: str, bout: Bout) -> ScheduleDuel:
+        world = await self._desk.worlds.edition(bout.challenge.edition)
+        character = world.characters[bout.challenge.character]
+        terms = character.duel
+        assert terms, "a world with a duel tool and no terms is never published"
+        challenger = Duellist(name=_CHALLENGER, house=terms.stand_in)
+        if bout.script_from and (script := (await self._desk.received(bout.script_from)).script):
+            sect = declared_sect(await self._desk.vault.decrypt(script, str))
+            challenger = Duellist(name=_CHALLENGER, script=script, sect=sect)
+        host = Duellist(name=character.name, house=terms.fighter)
+        if terms.code is not None:
+            host = Duellist(name=character.name, code=terms.code, sect=declared_sect(terms.code))
+        return ScheduleDuel(match=bout.match, player=player, a=challenger, b=host)
+
+    async def _settle(self, player: str, match: str, outcome: DuelOutcome, postscript: str) -> None:
+        desk = self._desk
+        bout = (await desk.players.load(player)).bout
+        if bout is None or bout.match != match:
+            return
+        world = await desk.worlds.edition(bout.challenge.edition)
+        state = (await desk.players.execute(player, SettleDuel(match, outcome, world))).state
+        verdict = replies.duel_words(world.characters[bout.challenge.character], outcome)
+        reply = await desk.reply(
+            state,
+            world,
+            await desk.received(bout.challenge),
+            "duel",
+            f"{verdict}\n\n{postscript}",
+            remembered_as=f"[The player's duel with you: {outcome.replace('_', ' ')}.]",
+        )
+        await desk.players.execute(player, reply)

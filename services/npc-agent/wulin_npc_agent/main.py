@@ -1,0 +1,66 @@
+"""npc-agent: answers letters in character, and applies the characters' tools."""
+
+import asyncio
+import importlib
+import logging
+
+from wulin_npc_agent.adapters.scripted import ScriptedModel
+from wulin_npc_agent.answering import Answering
+from wulin_npc_agent.desk import Desk
+from wulin_npc_agent.duels import Duels
+from wulin_npc_agent.handlers import Handlers
+from wulin_npc_agent.model import Model
+from wulin_npc_agent.operating import Operating
+from wulin_npc_agent.settings import Settings
+from wulin_runtime.service import Service
+from wulin_schemas.inbox import INBOX
+from wulin_schemas.match import MATCH
+from wulin_schemas.player import (
+    PLAYER,
+    BlockPlayer,
+    CheckModel,
+    GetPlayer,
+    GetPlayerHistory,
+    GrantGift,
+    ResetPlayer,
+)
+from wulin_schemas.world import PublishWorld
+
+logger = logging.getLogger(__name__)
+
+
+async def wire(service: Service) -> None:
+    settings = service.settings(Settings)
+    await wire_with(service, settings, await _model_for(settings))
+
+
+async def wire_with(service: Service, settings: Settings, model: Model) -> None:
+    desk = Desk(service, settings)
+    answering = Answering(desk, model, service.rates, service.common.retry_s)
+    handlers = Handlers(desk, answering, Duels(desk))
+    service.react("letters", INBOX, handlers.on_inbox, concurrency=2)
+    service.react("turns", PLAYER, handlers.on_player, concurrency=settings.letters_at_once)
+    service.react("duels", MATCH, handlers.on_match)
+
+    operating = Operating(desk)
+    service.answer(GetPlayer, operating.get)
+    service.answer(GetPlayerHistory, operating.history)
+    service.answer(GrantGift, operating.grant)
+    service.answer(ResetPlayer, operating.reset)
+    service.answer(BlockPlayer, operating.block)
+    service.answer(PublishWorld, desk.worlds.publish)
+    service.answer(CheckModel, lambda _: model.check())
+
+    service.run(desk.worlds.publish_shipped_if_first)
+    service.ready_when(desk.worlds.check_ready)
+
+
+async def _model_for(settings: Settings) -> Model:
+    if settings.model is None:
+        logger.info("scripted mode: WULIN_MODEL is not set, so characters pick written lines")
+        return ScriptedModel()
+    # In a thread, so that the connection to NATS stays alive meanwhile.
+    await asyncio.to_thread(importlib.import_module, "wulin_npc_agent.adapters.language_model")
+    from wulin_npc_agent.adapters.language_model import LanguageModel
+
+    return LanguageModel(settings.model, settings)

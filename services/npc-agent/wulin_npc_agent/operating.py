@@ -1,0 +1,86 @@
+"""What the operator can see of a player, and do to them."""
+
+import asyncio
+from typing import Any
+
+import msgspec
+
+from wulin_npc_agent.desk import Desk
+from wulin_schemas.envelope import Event, Record
+from wulin_schemas.inbox import INBOX
+from wulin_schemas.player import (
+    PLAYER,
+    BlockPlayer,
+    GetPlayer,
+    GetPlayerHistory,
+    GiftGranted,
+    GrantGift,
+    HistoryEntry,
+    HistoryPage,
+    PlayerView,
+    ResetPlayer,
+)
+from wulin_schemas.vault import Encrypted
+from wulin_story import commands
+from wulin_story.state import Player
+
+_PAGE_BYTES = 200_000
+
+
+class Operating:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+
+    async def get(self, request: GetPlayer) -> PlayerView:
+        await self._desk.vault.identify(request.player)
+        return _view(request.player, await self._desk.players.load(request.player))
+
+    async def grant(self, request: GrantGift) -> PlayerView:
+        edition, world = await self._desk.worlds.current()
+        granted = GiftGranted(gift=request.gift, edition=edition)
+        return await self._execute(request.player, commands.Grant(granted, world))
+
+    async def reset(self, request: ResetPlayer) -> PlayerView:
+        return await self._execute(request.player, commands.Reset())
+
+    async def block(self, request: BlockPlayer) -> PlayerView:
+        return await self._execute(request.player, commands.Block(request.blocked))
+
+    async def history(self, request: GetPlayerHistory) -> HistoryPage:
+        """The player's inbox and story, merged in the log's order."""
+        await self._desk.vault.identify(request.player)
+        log, after, size_bytes = self._desk.log, max(request.after, 0), 0
+        subjects = [kind.subject(request.player) for kind in (INBOX, PLAYER)]
+        heads = {subject: await log.next(subject, after) for subject in subjects}
+        entries: list[HistoryEntry] = []
+        while waiting := [record for record in heads.values() if record]:
+            record = min(waiting, key=lambda record: record.sequence)
+            size_bytes += len(record.raw)
+            if entries and size_bytes > _PAGE_BYTES:
+                return HistoryPage(entries=tuple(entries), next=entries[-1].sequence)
+            events = INBOX.events(record) if INBOX.holds(record) else PLAYER.events(record)
+            entries += await asyncio.gather(*(self._entry(record, event) for event in events))
+            heads[record.subject] = await log.next(record.subject, record.sequence)
+        return HistoryPage(entries=tuple(entries), next=None)
+
+    async def _entry(self, record: Record, event: Event) -> HistoryEntry:
+        data: dict[str, Any] = msgspec.structs.asdict(event)
+        for name, value in data.items():
+            if isinstance(value, Encrypted):
+                data[name] = await self._desk.vault.decrypt(value, object)
+        return HistoryEntry(
+            sequence=record.sequence,
+            time=record.envelope.time,
+            type=type(event).__name__,
+            data=data,
+        )
+
+    async def _execute(self, player: str, command: commands.Command) -> PlayerView:
+        await self._desk.vault.identify(player)
+        return _view(player, (await self._desk.players.execute(player, command)).state)
+
+
+def _view(player: str, state: Player) -> PlayerView:
+    return PlayerView(
+        player=player, letters=state.letters, blocked=state.blocked, progress=state.progress
+    )

@@ -1,0 +1,20 @@
+"""npc-agent's own `WULIN_*` variables."""
+
+from typing import Annotated
+
+import msgspec
+
+Count = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    model: str | None = None
+    """As litellm names it. With none, characters answer from their scripted lines."""
+    model_api_base: str | None = None
+    model_api_key: str | None = None
+    model_timeout_s: Annotated[float, msgspec.Meta(gt=0)] = 60
+    model_max_tokens: Count = 2_000
+    player_daily_tokens: Count = 200_000
+    world_daily_tokens: Count = 5_000_000
+    letters_at_once: Count = 16
+    public_url: str = "http://127.0.0.1:8080"

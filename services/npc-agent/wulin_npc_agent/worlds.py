@@ -1,0 +1,65 @@
+"""Publishing the world, and finding the edition that a letter was opened under."""
+
+import asyncio
+from collections.abc import Mapping
+
+from wulin_eventlog.entities import Entities
+from wulin_eventlog.log import Log
+from wulin_sandbox.house import HOUSE_FIGHTERS
+from wulin_schemas.problems import Refusal, Unavailable
+from wulin_schemas.world import WORLD, WORLD_ID, Published, PublishWorld, World
+from wulin_story import publication
+from wulin_story.folder import SHIPPED_WORLD, load_files
+from wulin_story.source.world import read_world
+
+
+class Worlds:
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._entities = Entities(log, WORLD, publication)
+        self._recent: dict[int, World] = {}
+
+    async def publish(self, request: PublishWorld) -> Published:
+        return await self._publish(request.files, only_if_first=False)
+
+    async def publish_shipped_if_first(self) -> None:
+        if (await self._entities.load(WORLD_ID)).world is None:
+            await self._publish(load_files(SHIPPED_WORLD), only_if_first=True)
+
+    async def check_ready(self) -> None:
+        await self.current()
+
+    async def current(self) -> tuple[int, World]:
+        state = await self._entities.load(WORLD_ID)
+        if state.world is None:
+            raise Unavailable("no_world", "No world has been published yet.")
+        self._remember(state.edition, state.world)
+        return state.edition, state.world
+
+    async def edition(self, edition: int) -> World:
+        if edition not in self._recent:
+            await self.current()
+        if world := self._recent.get(edition):
+            return world
+        async for record in self._log.history(WORLD.subject(WORLD_ID)):
+            for published in WORLD.events(record):
+                if published.edition == edition:
+                    self._remember(edition, published.world)
+                    return published.world
+        raise LookupError(f"the log has no edition {edition} of the world")
+
+    async def _publish(self, files: Mapping[str, str], *, only_if_first: bool) -> Published:
+        reading = await asyncio.to_thread(read_world, files, HOUSE_FIGHTERS)
+        if reading.world is None:
+            first = next(finding for finding in reading.findings if finding.fatal)
+            detail = f"{first.file}:{first.line}: {first.message}"
+            raise Refusal("invalid_world", detail, line=first.line)
+        command = publication.Publish(reading.world, only_if_first)
+        decision = await self._entities.execute(WORLD_ID, command)
+        edition, changed = decision.state.edition, bool(decision.events)
+        return Published(edition=edition, title=reading.world.title, changed=changed)
+
+    def _remember(self, edition: int, world: World) -> None:
+        self._recent[edition] = world
+        if len(self._recent) > 8:
+            del self._recent[next(iter(self._recent))]
