@@ -1,0 +1,1 @@
+"""Running an SDLPAL engine that the user has built with our bridge."""

@@ -1,0 +1,1 @@
+"""An original adventure, as the bytes of a data pack that SDLPAL plays."""

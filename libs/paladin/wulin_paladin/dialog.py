@@ -1,0 +1,51 @@
+"""The engine's marked-up lines, as clean text with a speaker and a number."""
+
+import re
+from collections.abc import Sequence
+
+import msgspec
+
+from wulin_paladin.wire import Line
+from wulin_schemas.paladin import DialogLine
+
+# An escaped character; a speed; a pause, which ends the line; a colour or an icon.
+_MARKUP = re.compile(r"""\\(.?)|\$.{0,2}|~.*|[-'@"()]""", re.DOTALL)
+_COLONS = ("：", "∶", ":")
+_ROWS_PER_PAGE = 4
+
+
+def clean(text: str) -> str:
+    plain = _MARKUP.sub(lambda match: match[1] or "", text)
+    return "".join(c if c.isprintable() else " " for c in plain).strip()
+
+
+def pack_lines(lines: Sequence[DialogLine]) -> bytes:
+    """Without their numbers, so that the same words have the same hash."""
+    return msgspec.json.encode([(line.speaker, line.text) for line in lines])
+
+
+def unpack_lines(content: bytes, first_seq: int) -> list[DialogLine]:
+    pairs = msgspec.json.decode(content, type=list[tuple[str | None, str]])
+    return [
+        DialogLine(seq=seq, speaker=speaker, text=text)
+        for seq, (speaker, text) in enumerate(pairs, first_seq)
+    ]
+
+
+class Transcript:
+    def __init__(self) -> None:
+        self.lines: list[DialogLine] = []
+        self._speaker: str | None = None
+        self._speech_goes_on = False
+
+    def hear(self, line: Line) -> None:
+        tops_page = line.row == 0 or line.row >= _ROWS_PER_PAGE
+        if tops_page and not line.centred and line.text.endswith(_COLONS):
+            self._speaker, self._speech_goes_on = clean(line.text[:-1]), True
+            return
+        if line.centred or (line.row == 0 and not self._speech_goes_on):
+            self._speaker = None
+        # After a pause mark the engine starts again at the top row, under the same name.
+        self._speech_goes_on = "~" in line.text
+        if text := clean(line.text):
+            self.lines.append(DialogLine(seq=len(self.lines) + 1, speaker=self._speaker, text=text))

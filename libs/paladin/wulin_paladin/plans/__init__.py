@@ -1,0 +1,1 @@
+"""How each command becomes key presses, in the same menus that a person uses."""

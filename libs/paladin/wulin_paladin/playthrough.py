@@ -1,0 +1,102 @@
+"""The `playthrough` entity: who holds it, and how far it has come."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+from msgspec.structs import replace
+
+from wulin_schemas.playthrough import (
+    CommandPlayed,
+    PlaythroughClaimed,
+    PlaythroughEvent,
+    PlaythroughStarted,
+    PlaythroughStopped,
+)
+from wulin_schemas.problems import Refusal
+
+MAX_COMMANDS = 100_000
+
+
+class Playthrough(msgspec.Struct, frozen=True, kw_only=True):
+    start: PlaythroughStarted | None = None
+    holder: str | None = None
+    commands: int = 0
+    stopped: bool = False
+    saves: dict[int, str] = {}
+    """Slot to the hash of its private content."""
+
+
+@dataclass(frozen=True)
+class Start:
+    start: PlaythroughStarted
+    holder: str
+
+
+@dataclass(frozen=True)
+class Claim:
+    holder: str
+
+
+@dataclass(frozen=True)
+class RecordCommand:
+    played: CommandPlayed
+    holder: str
+
+
+@dataclass(frozen=True)
+class Stop:
+    pass
+
+
+Command = Start | Claim | RecordCommand | Stop
+
+
+def initial() -> Playthrough:
+    return Playthrough()
+
+
+def started(state: Playthrough) -> PlaythroughStarted:
+    if state.start is None:
+        raise Refusal("not_found", "There is no such playthrough.", 404)
+    return state.start
+
+
+def running(state: Playthrough) -> PlaythroughStarted:
+    if state.stopped:
+        raise Refusal("playthrough_stopped", "This playthrough was stopped.", 409)
+    return started(state)
+
+
+def decide(command: Command, state: Playthrough) -> Sequence[PlaythroughEvent]:
+    match command:
+        case Start(start, holder):
+            return [] if state.start else [start, PlaythroughClaimed(holder=holder)]
+        case Stop():
+            started(state)
+            return [] if state.stopped else [PlaythroughStopped()]
+        case Claim(holder):
+            running(state)
+            return [] if state.holder == holder else [PlaythroughClaimed(holder=holder)]
+        case RecordCommand(played, holder):
+            running(state)
+            if holder != state.holder or played.number != state.commands + 1:
+                detail = "Another replica took over this playthrough; send the command again."
+                raise Refusal("fenced", detail, 409)
+            if played.number > MAX_COMMANDS:
+                detail = f"A playthrough holds {MAX_COMMANDS} commands at most."
+                raise Refusal("playthrough_full", detail, 409)
+            return [played]
+
+
+def evolve(state: Playthrough, event: PlaythroughEvent) -> Playthrough:
+    match event:
+        case PlaythroughStarted():
+            return replace(state, start=event)
+        case PlaythroughClaimed():
+            return replace(state, holder=event.holder)
+        case CommandPlayed():
+            saves = state.saves | {save.slot: save.content_hash for save in event.saves}
+            return replace(state, commands=event.number, saves=saves)
+        case PlaythroughStopped():
+            return replace(state, stopped=True)

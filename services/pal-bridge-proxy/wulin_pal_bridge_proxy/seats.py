@@ -1,0 +1,121 @@
+"""The engines that this replica runs. An engine holds nothing that the log does not."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Annotated
+
+import msgspec
+from prometheus_client import Gauge
+
+from wulin_pal_engine.installation import Installation
+from wulin_pal_engine.session import Session, open_session
+from wulin_schemas.problems import Refusal, Unavailable
+
+IDLE_BEFORE_EVICTION_S = 60
+MAX_WAITING_COMMANDS = 8
+
+ENGINES = Gauge("wulin_pal_engines", "SDLPAL engines running")
+
+logger = logging.getLogger(__name__)
+
+
+class EngineSettings(msgspec.Struct, frozen=True, kw_only=True):
+    sdlpal: str | None = None
+    pal_data: str | None = None
+    pal_engines: Annotated[int, msgspec.Meta(ge=1)] = 16
+    pal_window: bool = False
+    """Show each engine in a window, and start it with fast-forward off."""
+
+
+@dataclass
+class Seat:
+    """One playthrough's place at this replica. Its commands take turns."""
+
+    session: Session | None = None
+    engine: AsyncExitStack | None = None
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    callers: int = 0
+    used_at: float = 0
+
+
+class Seats:
+    def __init__(self, settings: EngineSettings) -> None:
+        self.settings = settings
+        self._seats: dict[str, Seat] = {}
+        ENGINES.set_function(lambda: len(self._running()))
+
+    async def installation(self) -> Installation:
+        """Read anew each time: the operator may have replaced the files."""
+        return await asyncio.to_thread(
+            Installation.at, self.settings.sdlpal, self.settings.pal_data
+        )
+
+    def session(self, id: str) -> Session | None:
+        return seat.session if (seat := self._seats.get(id)) else None
+
+    @asynccontextmanager
+    async def turn(self, id: str) -> AsyncIterator[None]:
+        seat = self._seats.setdefault(id, Seat())
+        if seat.callers > MAX_WAITING_COMMANDS:
+            detail = f"{MAX_WAITING_COMMANDS} commands already wait for this playthrough."
+            raise Refusal("playthrough_busy", detail, 429, retry_after_s=1)
+        seat.callers += 1
+        try:
+            async with seat.lock:
+                try:
+                    yield
+                except BaseException:
+                    # The engine may now be ahead of the log, or behind it.
+                    await self.release(id)
+                    raise
+        finally:
+            seat.callers -= 1
+            seat.used_at = time.monotonic()
+            self._forget_if_empty(id)
+
+    async def launch(self, id: str, installation: Installation, seed: int) -> Session:
+        """Call it during the playthrough's turn."""
+        await self.release(id)
+        while len(running := self._running()) >= self.settings.pal_engines:
+            await self.release(self._longest_idle(running))
+        seat = self._seats[id]
+        seat.engine = AsyncExitStack()
+        opening = open_session(installation, seed, window=self.settings.pal_window)
+        seat.session = await seat.engine.enter_async_context(opening)
+        return seat.session
+
+    def interrupt(self, id: str) -> None:
+        """End the command that is under way, without waiting for a turn."""
+        if session := self.session(id):
+            session.engine.kill()
+
+    async def release(self, id: str) -> None:
+        seat = self._seats.get(id)
+        if seat and seat.engine:
+            engine, seat.engine, seat.session = seat.engine, None, None
+            self._forget_if_empty(id)
+            await engine.aclose()
+
+    async def aclose(self) -> None:
+        await asyncio.gather(*map(self.release, self._running()))
+
+    def _running(self) -> list[str]:
+        return [id for id, seat in self._seats.items() if seat.engine]
+
+    def _longest_idle(self, running: list[str]) -> str:
+        latest = time.monotonic() - IDLE_BEFORE_EVICTION_S
+        idle = [id for id in running if not self._seats[id].callers]
+        id = min(idle, key=lambda id: self._seats[id].used_at, default=None)
+        if id is None or self._seats[id].used_at > latest:
+            detail = f"All {len(running)} engines are in use; stop a playthrough, or try later."
+            raise Unavailable("engines_busy", detail, retry_after_s=IDLE_BEFORE_EVICTION_S)
+        logger.info("playthrough %s is idle and gives up its engine", id)
+        return id
+
+    def _forget_if_empty(self, id: str) -> None:
+        if not (self._seats[id].engine or self._seats[id].callers):
+            del self._seats[id]
