@@ -14,13 +14,23 @@ function defend(fight) {
   if (!threat) return false;
   // The wall throws back an enemy next to us, and hides us from a skill that needs sight.
   const hides = threat.aim === "enemy" && !["lie_shi", "feihuang_shi"].includes(threat.id);
-  if (me.skills.daoqi_qiang.ready && threat.framesLeft > 0 && (distance === 1 || hides)) {
+  const wallInTime = me.skills.daoqi_qiang.ready && threat.framesLeft > 0;
+  if (wallInTime && (distance === 1 || hides)) {
     me.cast("daoqi_qiang");
     return true;
   }
-  if (threat.aim === "enemy" || !canWalkOut(fight, threat)) return false;
-  keepRange(fight, 2);
-  return true;
+  if (threat.aim === "enemy") return false;
+  if (canWalkOut(fight, threat)) {
+    keepRange(fight, 2);
+    return true;
+  }
+  // There is no way out, so get next to the enemy while there is time to throw it.
+  if (!wallInTime || me.character.statuses.rooted) return false;
+  if (distance === 2 && threat.framesLeft > pace(me.character)) {
+    me.move("toward_enemy");
+    return true;
+  }
+  return threat.framesLeft > 2 && tryCast(fight, "menghu_xiashan");
 }
 
 function attack(fight) {
