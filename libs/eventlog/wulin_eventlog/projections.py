@@ -3,16 +3,20 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from wulin_eventlog.log import Log
 from wulin_eventlog.reading import read
 from wulin_schemas.envelope import Event, Kind, Record
 from wulin_schemas.ids import content_hash, derive_id
 from wulin_schemas.problems import Unavailable
+
+Q = TypeVar("Q")
+A = TypeVar("A")
 
 QUERY_PATIENCE_S = 5
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -84,6 +88,15 @@ class Projector:
             if not self._drop_if_damaged(error):
                 raise
             raise self._behind(end) from error
+
+    def query(self, ask: Callable[[sqlite3.Connection, Q], A]) -> Callable[[Q], Awaitable[A]]:
+        """Make a request handler of a plain function over the current tables."""
+
+        async def handler(request: Q) -> A:
+            async with self.current() as db:
+                return ask(db, request)
+
+        return handler
 
     async def check_ready(self) -> None:
         """Ready from the first time it has caught up, until it is dropped or stopped."""

@@ -23,11 +23,14 @@ class Bus:
     def __init__(self, client: Client) -> None:
         self._client = client
 
-    async def ask(self, request: Request[Reply], service: str | None = None) -> Reply:
+    async def ask(
+        self, request: Request[Reply], service: str | None = None, *, replica: str | None = None
+    ) -> Reply:
         """Raises the service's `Refusal`, or `Unavailable` when no answer comes."""
         service = service or request.service
+        subject = subject_of(type(request), service, replica)
         try:
-            answer = msgspec.json.decode(await self._send(request, service), type=Answer)
+            answer = msgspec.json.decode(await self._send(request, subject), type=Answer)
         except nats.errors.MaxPayloadError:
             raise Refusal(
                 "request_too_large", "The request is too large to pass on.", 413
@@ -39,12 +42,12 @@ class Bus:
         reply: Reply = msgspec.json.decode(answer.result, type=reply_type(type(request)))
         return reply
 
-    async def _send(self, request: Request[Reply], service: str) -> bytes:
+    async def _send(self, request: Request[Reply], subject: str) -> bytes:
         cause = current_cause.get() or Cause.fresh()
         headers = {CORRELATION_HEADER: cause.correlation}
         if cause.causation:
             headers[CAUSATION_HEADER] = cause.causation
-        subject, body = subject_of(type(request), service), msgspec.json.encode(request)
+        body = msgspec.json.encode(request)
         deadline = time.monotonic() + min(request.timeout_s, _RESTART_PATIENCE_S)
         while True:
             try:

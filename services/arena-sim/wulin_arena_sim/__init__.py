@@ -1,0 +1,1 @@
+"""Checks code, schedules and plays matches, and runs the ladder."""

@@ -1,0 +1,1 @@
+"""Explains matches, conversations and playthroughs."""

@@ -1,0 +1,1 @@
+"""Folds the log into standings, histories and replays, and seals it."""

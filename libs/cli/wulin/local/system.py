@@ -19,6 +19,8 @@ from wulin_runtime.link import Link, connect
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.requests import CheckReady
 
+_QUIETLY = {"WULIN_LADDER": "false", "WULIN_HTTP_PORT": "0", "WULIN_SMTP_PORT": "0"}
+
 DataOption = Annotated[
     Path | None,
     Parameter(
@@ -41,7 +43,7 @@ async def open_system(data: Path | None, needs: Sequence[str] = ()) -> AsyncIter
     elif folder.is_in_use():
         system = connect({**os.environ, **folder.environment()})
     else:
-        system = run_system(folder, needs, {"WULIN_LADDER": "false"})
+        system = run_system(folder, needs, _QUIETLY)
     async with system as link:
         yield link
 

@@ -1,0 +1,29 @@
+"""The `diagnosis` entity: each match is diagnosed once."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from wulin_arena.diagnose import diagnose
+from wulin_arena.match import Match, both_facts
+from wulin_schemas.diagnosis import MatchDiagnosed
+from wulin_schemas.report import Reports
+
+
+class Findings(msgspec.Struct, frozen=True):
+    reports: Reports | None = None
+
+
+def initial() -> Findings:
+    return Findings()
+
+
+def decide(match: Match, state: Findings) -> Sequence[MatchDiagnosed]:
+    if state.reports:
+        return []
+    scheduled, played = both_facts(match)
+    return [MatchDiagnosed(reports=diagnose(scheduled.setup, played.recording))]
+
+
+def evolve(state: Findings, event: MatchDiagnosed) -> Findings:
+    return Findings(event.reports)

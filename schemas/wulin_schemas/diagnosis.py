@@ -1,0 +1,43 @@
+"""A match's diagnosis, which has the match's id."""
+
+import msgspec
+
+from wulin_schemas.combat import Ending, Side
+from wulin_schemas.envelope import Event, Kind
+from wulin_schemas.report import Diagnosis, Reports
+from wulin_schemas.requests import Request
+
+
+class MatchDiagnosed(Event, frozen=True, kw_only=True):
+    reports: Reports
+
+
+DIAGNOSIS = Kind[MatchDiagnosed]("diagnosis", MatchDiagnosed, writer="diagnostics")
+
+
+class BothSides(msgspec.Struct, frozen=True, kw_only=True):
+    a: Diagnosis
+    b: Diagnosis
+
+
+class MatchDiagnosis(msgspec.Struct, frozen=True, kw_only=True):
+    """The shape of `wulin fight --json`. `you` is the side of the token's fighter, if any."""
+
+    id: str
+    seed: int
+    winner: Side | None
+    reason: Ending
+    frames: int
+    digest: str
+    you: Side | None
+    diagnostics: BothSides
+    battle_log: str
+
+
+class ExplainMatch(Request[MatchDiagnosis], frozen=True, kw_only=True):
+    """Console output and error text are included only for the side that `reader` fought on."""
+
+    service = "diagnostics"
+    match: str
+    reader: str | None
+    language: str

@@ -1,0 +1,50 @@
+"""Registering fighters, taking their code, and the operator's powers over them."""
+
+from wulin_arena import fighter, ladder
+from wulin_arena.fighter import AdoptCode, InstallHouseFighter
+from wulin_eventlog.entities import Entities
+from wulin_runtime.service import Service
+from wulin_sandbox.house import HOUSE_FIGHTERS
+from wulin_sandbox.pool import Pool
+from wulin_schemas.fighter import (
+    FIGHTER,
+    CodeVersion,
+    ModerateFighter,
+    RegisterFighter,
+    ReplaceToken,
+    SubmitCode,
+)
+from wulin_schemas.ladder import LADDER, THE_LADDER, SetRegistration
+from wulin_schemas.problems import Refusal
+
+
+class Fighters:
+    def __init__(self, service: Service, pool: Pool) -> None:
+        self._private = service.private
+        self._pool = pool
+        self._fighters = Entities(service.log, FIGHTER, fighter)
+        self._ladders = Entities(service.log, LADDER, ladder)
+
+    async def register(self, request: RegisterFighter) -> None:
+        if not (await self._ladders.load(THE_LADDER)).registration_open:
+            raise Refusal("registration_closed", "The operator has closed registration.", 403)
+        await self._fighters.execute(request.fighter, request)
+
+    async def submit(self, request: SubmitCode) -> CodeVersion:
+        await self._pool.check(request.code)
+        code_hash = await self._private.put(request.code.encode())
+        decision = await self._fighters.execute(request.fighter, AdoptCode(code_hash))
+        return CodeVersion(version=decision.state.version, code_hash=code_hash)
+
+    async def change(self, request: ReplaceToken | ModerateFighter) -> None:
+        await self._fighters.execute(request.fighter, request)
+
+    async def set_registration(self, request: SetRegistration) -> None:
+        await self._ladders.execute(THE_LADDER, request)
+
+    async def install_house(self) -> None:
+        """A house fighter's id is its name. A release that changes one gives it a new version."""
+        for house in HOUSE_FIGHTERS.values():
+            code_hash = await self._private.put(house.code.encode())
+            install = InstallHouseFighter(name=house.name, sect=house.sect, code_hash=code_hash)
+            await self._fighters.execute(house.name, install)

@@ -1,0 +1,57 @@
+"""arena-sim: settings and wiring."""
+
+from typing import Annotated
+
+import msgspec
+
+from wulin_arena_sim.fighters import Fighters
+from wulin_arena_sim.ladder import Ladder
+from wulin_arena_sim.referee import Referee
+from wulin_arena_sim.scheduling import Scheduler
+from wulin_arena_sim.trials import Trials
+from wulin_runtime.service import Service
+from wulin_sandbox.pool import Pool, usable_cores
+from wulin_schemas.fighter import (
+    FIGHTER,
+    ModerateFighter,
+    RegisterFighter,
+    ReplaceToken,
+    SubmitCode,
+)
+from wulin_schemas.ladder import SetRegistration
+from wulin_schemas.match import MATCH, ScheduleChallenge, ScheduleDuel
+from wulin_schemas.trial import RunTrial
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    workers: Annotated[int, msgspec.Meta(ge=1)] = usable_cores()
+    ladder: bool = True
+    max_queue: int = 2000
+    """Challenges are refused while this many records wait to be played."""
+
+
+async def wire(service: Service) -> None:
+    settings = service.settings(Settings)
+    pool = await service.hold(Pool(settings.workers))
+
+    fighters = Fighters(service, pool)
+    service.answer(RegisterFighter, fighters.register)
+    service.answer(SubmitCode, fighters.submit)
+    service.answer(ReplaceToken, fighters.change)
+    service.answer(ModerateFighter, fighters.change)
+    service.answer(SetRegistration, fighters.set_registration)
+    service.answer(RunTrial, Trials(service, pool).run)
+
+    # One more slot than workers, so that no worker waits while a result is being appended.
+    playing = service.react("play", MATCH, Referee(service, pool).on_event, settings.workers + 1)
+    scheduler = Scheduler(service, pool, lambda: playing.lag >= settings.max_queue)
+    service.answer(ScheduleChallenge, scheduler.challenge)
+    service.answer(ScheduleDuel, scheduler.duel)
+
+    await fighters.install_house()
+    await scheduler.exhibition()
+
+    if settings.ladder:
+        ladder = Ladder(service)
+        service.react("place", FIGHTER, ladder.wake)
+        service.run(ladder.run)

@@ -1,0 +1,79 @@
+"""Playing each match that is scheduled, and recording what came of it."""
+
+import msgspec
+from msgspec.structs import replace
+from prometheus_client import Histogram
+
+from wulin_arena import match
+from wulin_eventlog.entities import Entities
+from wulin_runtime.service import Service
+from wulin_runtime.vault import Erased, Vault
+from wulin_sandbox.pool import Pool
+from wulin_sandbox.version import ENGINE_VERSION, PLATFORM, SANDBOX_VERSION
+from wulin_schemas.combat import Script
+from wulin_schemas.conduct import Transcript
+from wulin_schemas.envelope import Record
+from wulin_schemas.match import MATCH, Entrant, MatchEvent, MatchPlayed, MatchScheduled
+
+MATCH_SECONDS = Histogram(
+    "wulin_match_seconds",
+    "From a match being scheduled to its result being in the log",
+    ["purpose"],
+    buckets=(0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300),
+)
+
+
+class Referee:
+    def __init__(self, service: Service, pool: Pool) -> None:
+        self._private = service.private
+        self._vault = Vault(service.bus)
+        self._pool = pool
+        self._matches = Entities(service.log, MATCH, match)
+
+    async def on_event(self, record: Record, event: MatchEvent) -> None:
+        match_id = record.envelope.entity
+        if not isinstance(event, MatchScheduled) or (await self._matches.load(match_id)).played:
+            return
+        decision = await self._matches.execute(match_id, await self._play(event))
+        if decision.record:
+            waited = decision.record.envelope.time - record.envelope.time
+            MATCH_SECONDS.labels(event.purpose).observe(waited.total_seconds())
+
+    async def _play(self, scheduled: MatchScheduled) -> MatchPlayed:
+        a, b = scheduled.a, scheduled.b
+        played = await self._pool.play(scheduled.setup, await self._code(a), await self._code(b))
+        recording = played.recording
+        return MatchPlayed(
+            purpose=scheduled.purpose,
+            recording=replace(recording, a=_public(recording.a, a), b=_public(recording.b, b)),
+            conduct=played.conduct,
+            transcript_hashes=(
+                await self._keep(played.transcripts[0], a),
+                await self._keep(played.transcripts[1], b),
+            ),
+            engine=ENGINE_VERSION,
+            sandbox=SANDBOX_VERSION,
+            platform=PLATFORM,
+        )
+
+    async def _code(self, entrant: Entrant) -> str:
+        if entrant.script is None:
+            return (await self._private.get(entrant.code_hash or "")).decode()
+        try:
+            return await self._vault.decrypt(entrant.script, str)
+        except Erased:
+            # With no code it forfeits, and the match still comes to an end.
+            return ""
+
+    async def _keep(self, transcript: Transcript, entrant: Entrant) -> str | None:
+        """A duellist has no token to read one with, and a player's could never be erased."""
+        if entrant.fighter is None or transcript == Transcript():
+            return None
+        return await self._private.put(msgspec.json.encode(transcript))
+
+
+def _public(script: Script, entrant: Entrant) -> Script:
+    """No text from a player's own script may enter the log in the clear."""
+    return (
+        replace(script, unknown_ids=("?",) * len(script.unknown_ids)) if entrant.script else script
+    )

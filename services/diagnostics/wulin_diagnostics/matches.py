@@ -1,0 +1,65 @@
+"""Diagnosing each match that is played, and explaining it on request."""
+
+import msgspec
+
+from wulin_arena import diagnosis, match
+from wulin_arena.battle_log import battle_log
+from wulin_eventlog.entities import Entities
+from wulin_names.explain import explain
+from wulin_runtime.service import Service
+from wulin_schemas.combat import Side
+from wulin_schemas.conduct import Transcript
+from wulin_schemas.diagnosis import DIAGNOSIS, BothSides, ExplainMatch, MatchDiagnosis
+from wulin_schemas.envelope import Record
+from wulin_schemas.match import MATCH, MatchEvent, MatchPlayed
+
+
+def wire(service: Service) -> None:
+    doctor = MatchDoctor(service)
+    service.react("diagnose", MATCH, doctor.on_match_event, concurrency=4)
+    service.answer(ExplainMatch, doctor.explain_match)
+
+
+class MatchDoctor:
+    def __init__(self, service: Service) -> None:
+        self._private = service.private
+        self._matches = Entities(service.log, MATCH, match)
+        self._diagnoses = Entities(service.log, DIAGNOSIS, diagnosis)
+
+    async def on_match_event(self, record: Record, event: MatchEvent) -> None:
+        if isinstance(event, MatchPlayed):
+            match_id = record.envelope.entity
+            await self._diagnoses.execute(match_id, await self._matches.load(match_id))
+
+    async def explain_match(self, request: ExplainMatch) -> MatchDiagnosis:
+        state = await self._matches.load(request.match)
+        scheduled, played = match.both_facts(state)
+        # A reader who is ahead of the reaction gets the same reports, without waiting for it.
+        stored = (await self._diagnoses.load(request.match)).reports
+        reports = stored or diagnosis.decide(state, diagnosis.initial())[0].reports
+        sides: dict[str | None, Side] = {scheduled.b.fighter: "b", scheduled.a.fighter: "a"}
+        you = sides.get(request.reader) if request.reader else None
+        a, b = [
+            await self._transcript(digest) if side == you else None
+            for side, digest in zip("ab", played.transcript_hashes, strict=True)
+        ]
+        recording = played.recording
+        return MatchDiagnosis(
+            id=request.match,
+            seed=scheduled.setup.seed,
+            winner=recording.winner,
+            reason=recording.reason,
+            frames=recording.frames,
+            digest=recording.digest,
+            you=you,
+            diagnostics=BothSides(
+                a=explain(reports.a, played.conduct[0], a, request.language),
+                b=explain(reports.b, played.conduct[1], b, request.language),
+            ),
+            battle_log=battle_log(scheduled.setup, recording),
+        )
+
+    async def _transcript(self, digest: str | None) -> Transcript | None:
+        if digest is None:
+            return None
+        return msgspec.json.decode(await self._private.get(digest), type=Transcript)

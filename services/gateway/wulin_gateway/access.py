@@ -1,0 +1,52 @@
+"""Who a token acts for."""
+
+from dataclasses import dataclass
+
+from wulin_arena import fighter
+from wulin_arena.fighter import Fighter
+from wulin_eventlog.entities import Entities
+from wulin_gateway.settings import Settings
+from wulin_runtime.service import Service
+from wulin_schemas.fighter import FIGHTER
+from wulin_schemas.problems import Refusal
+from wulin_schemas.tokens import claimed_entity, token_hash, token_matches
+
+
+@dataclass(frozen=True)
+class Caller:
+    id: str
+    state: Fighter
+
+
+class Access:
+    """Each method raises a `Refusal` unless the token is what it must be."""
+
+    def __init__(self, service: Service) -> None:
+        self._settings = service.settings(Settings)
+        self._fighters = Entities(service.log, FIGHTER, fighter)
+
+    async def fighter(self, token: str, only: str | None = None) -> Caller:
+        """Read from the log each time, so a replaced token stops working at once."""
+        fighter_id = claimed_entity(token, FIGHTER.name) or ""
+        state = await self._fighters.load(fighter_id)
+        if not token_matches(token, state.token_hash):
+            raise bad_token(token, "a fighter's")
+        fighter.check_not_banned(state)
+        if only not in (None, fighter_id):
+            raise Refusal("not_yours", f"This token acts only for the fighter {fighter_id}.", 403)
+        return Caller(fighter_id, state)
+
+    def operator(self, token: str) -> None:
+        if not token_matches(token, token_hash(self._settings.operator_token)):
+            raise bad_token(token, "the operator's")
+
+    def auditor(self, token: str) -> None:
+        allowed = (self._settings.auditor_token, self._settings.operator_token)
+        if not any(token_matches(token, token_hash(each)) for each in allowed):
+            raise bad_token(token, "the auditor's")
+
+
+def bad_token(token: str, whose: str) -> Refusal:
+    if not token:
+        return Refusal("no_token", f"Send {whose} token as `Authorization: Bearer TOKEN`.", 401)
+    return Refusal("bad_token", f"This is not {whose} token, or it has been replaced.", 401)

@@ -1,0 +1,53 @@
+"""What a request says: its token, address, language and body."""
+
+import ipaddress
+from typing import Any
+
+import msgspec
+from litestar import Request
+from litestar.types import Scope
+
+from wulin_names import negotiate
+from wulin_schemas.problems import Refusal
+
+MAX_BODY_BYTES = 900_000
+
+
+class Call(Request[Any, Any, Any]):
+    async def json(self) -> Any:
+        """A body sent as JavaScript stands for `{"code": ...}`, which spares curl the quoting."""
+        try:
+            text = (await self.body()).decode("utf-8-sig")
+            if self.content_type[0].endswith("/javascript"):
+                return {"code": text}
+            return msgspec.json.decode(text)
+        except (UnicodeDecodeError, msgspec.DecodeError) as error:
+            raise Refusal(
+                "malformed_json", f"The body is not JSON in UTF-8: {error}.", 400
+            ) from None
+        except RecursionError:
+            raise Refusal("malformed_json", "The body is nested too deeply.", 400) from None
+
+
+def bearer(request: Request[Any, Any, Any]) -> str:
+    """Empty if there is none."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def language(request: Request[Any, Any, Any]) -> str:
+    return negotiate(request.query_params.get("lang"), request.headers.get("accept-language"))
+
+
+def address(request: Request[Any, Any, Any]) -> str:
+    return address_in(request.scope)
+
+
+def address_in(scope: Scope) -> str:
+    """Whom rate limits count against. One IPv6 customer has a whole /64 to choose from."""
+    host = client[0] if (client := scope["client"]) else ""
+    try:
+        ip = ipaddress.IPv6Address(host)
+    except ValueError:
+        return host
+    return str(ip.ipv4_mapped or ipaddress.ip_network((ip, 64), strict=False))

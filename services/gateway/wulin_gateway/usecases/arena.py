@@ -1,0 +1,138 @@
+"""What a fighter's owner can do. Watching, which needs no token, is in `watching`."""
+
+import secrets
+
+from msgspec.structs import asdict, replace
+
+from wulin_arena.maps import DEFAULT_MAP
+from wulin_arena.sects import DEFAULT_SECT
+from wulin_gateway.access import Access
+from wulin_gateway.settings import Settings
+from wulin_gateway.usecases.watching import Watching
+from wulin_runtime.rates import Rate
+from wulin_runtime.service import Service
+from wulin_schemas.api import (
+    Accepted,
+    Challenge,
+    Credentials,
+    Me,
+    Registration,
+    TrialOrder,
+    VersionOfCode,
+)
+from wulin_schemas.diagnosis import ExplainMatch, MatchDiagnosis
+from wulin_schemas.fighter import FIGHTER, CodeVersion, RegisterFighter, ReplaceToken, SubmitCode
+from wulin_schemas.ids import derive_id
+from wulin_schemas.match import ScheduleChallenge
+from wulin_schemas.problems import Refusal
+from wulin_schemas.tokens import new_token, token_hash
+from wulin_schemas.trial import RunTrial, Trial
+from wulin_schemas.views import CountWaiting, GetVersion
+
+REGISTRATIONS = Rate("registrations from one address", most=60, window_s=3600)
+SUBMISSIONS = Rate("submissions", most=30, window_s=60)
+CHALLENGES = Rate("challenges", most=120, window_s=60)
+TRIAL_MATCHES = Rate("trial matches", most=5000, window_s=60)
+TOKEN_ROTATIONS = Rate("token rotations", most=30, window_s=3600)
+MAX_WAITING_CHALLENGES = 20
+MAX_KEY_CHARS = 255
+
+
+class Arena:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._settings = service.settings(Settings)
+        self._access = Access(service)
+        self._watching = Watching(service)
+        self._ask = service.bus.ask
+        self._spend = service.rates.spend
+
+    async def register(self, registration: Registration, address: str) -> Credentials:
+        await self._spend(REGISTRATIONS, address)
+        fighter = secrets.token_hex(8)
+        token = new_token(FIGHTER.name, fighter)
+        await self._ask(
+            RegisterFighter(
+                fighter=fighter,
+                name=registration.name,
+                sect=registration.sect or DEFAULT_SECT,
+                agent=registration.agent,
+                token_hash=token_hash(token),
+            )
+        )
+        return Credentials(id=fighter, token=token)
+
+    async def me(self, token: str, language: str) -> Me:
+        caller = await self._access.fighter(token)
+        profile = await self._watching.fighter(caller.id, language)
+        code = await self._code(profile.versions[0].code_hash) if profile.versions else None
+        own = {
+            "submit": f"/api/v1/fighters/{caller.id}/code",
+            "my_matches": f"/api/v1/matches?fighter={caller.id}",
+        }
+        return Me(**asdict(profile), code=code, links=self._watching.links(own))
+
+    async def submit(self, token: str, code: str, fighter: str | None = None) -> CodeVersion:
+        caller = await self._access.fighter(token, only=fighter)
+        await self._spend(SUBMISSIONS, caller.id)
+        return await self._ask(SubmitCode(fighter=caller.id, code=code))
+
+    async def past_code(self, token: str, fighter: str, version: int) -> VersionOfCode:
+        await self._access.fighter(token, only=fighter)
+        record = await self._ask(GetVersion(fighter=fighter, version=version))
+        return VersionOfCode(version=version, code=await self._code(record.code_hash))
+
+    async def rotate_token(self, token: str, fighter: str) -> Credentials:
+        await self._access.fighter(token, only=fighter)
+        await self._spend(TOKEN_ROTATIONS, fighter)
+        return await replace_token(self._service, fighter, by_operator=False)
+
+    async def challenge(self, token: str, challenge: Challenge, key: str | None = None) -> Accepted:
+        """The same `key` from the same fighter is the same match, at any age."""
+        caller = await self._access.fighter(token)
+        if key and len(key) > MAX_KEY_CHARS:
+            raise Refusal("bad_key", f"An Idempotency-Key has {MAX_KEY_CHARS} characters at most.")
+        await self._spend(CHALLENGES, caller.id)
+        await self._check_room_in_queue(caller.id)
+        match = derive_id(self._settings.secret, caller.id, key or secrets.token_hex(16))
+        await self._ask(
+            ScheduleChallenge(
+                match=match,
+                challenger=caller.id,
+                opponent=challenge.opponent,
+                map=challenge.map or DEFAULT_MAP,
+            )
+        )
+        return Accepted(id=match)
+
+    async def trial(self, token: str, order: TrialOrder, language: str) -> Trial:
+        caller = await self._access.fighter(token)
+        await self._spend(TRIAL_MATCHES, caller.id, order.matches)
+        order = replace(order, sect=order.sect or caller.state.sect, map=order.map or DEFAULT_MAP)
+        return await self._ask(RunTrial(**asdict(order), language=language))
+
+    async def diagnosis(
+        self, token: str, match: str, language: str, wait_s: float = 0
+    ) -> MatchDiagnosis:
+        """Anyone may read it. With a token it has that fighter's console output and errors."""
+        reader = (await self._access.fighter(token)).id if token else None
+        await self._watching.wait_for(match, wait_s)
+        return await self._ask(ExplainMatch(match=match, reader=reader, language=language))
+
+    async def _check_room_in_queue(self, fighter: str) -> None:
+        """Matches are played in order, so one fighter's backlog is everybody's wait."""
+        if not self._service.common.rate_limits:
+            return
+        if await self._ask(CountWaiting(challenger=fighter)) >= MAX_WAITING_CHALLENGES:
+            detail = f"{MAX_WAITING_CHALLENGES} of your challenges are waiting to be played."
+            raise Refusal("too_many_waiting", detail, 429, retry_after_s=2)
+
+    async def _code(self, code_hash: str) -> str:
+        return (await self._service.private.get(code_hash)).decode()
+
+
+async def replace_token(service: Service, fighter: str, *, by_operator: bool) -> Credentials:
+    token = new_token(FIGHTER.name, fighter)
+    request = ReplaceToken(fighter=fighter, token_hash=token_hash(token), by_operator=by_operator)
+    await service.bus.ask(request)
+    return Credentials(id=fighter, token=token)
