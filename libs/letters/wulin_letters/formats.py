@@ -1,16 +1,19 @@
 """HTML and flowed bodies as plain lines, with each quoted line marked by `>`."""
 
 import re
-
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from collections import Counter
+from html.parser import HTMLParser
+from typing import NamedTuple
 
 from wulin_schemas.problems import Refusal
 
 MAX_HTML_TAGS = 20_000
 
-_UNSEEN = "head, script, style, template, [hidden], .gmail_signature, .moz-signature"
-_PARAGRAPHS = frozenset({"p", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "table", "pre"})
-_LINES = frozenset({"div", "li", "tr", "dt", "dd", "blockquote", "hr", "section", "article"})
+_VOID = ("br", "hr", "img", "meta", "link", "base", "col", "input", "wbr")
+_UNSEEN = ("title", "script", "style", "template", "xml")
+_SIGNATURES = ("gmail_signature", "moz-signature")
+_PARAGRAPHS = ("p", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "table", "pre")
+_BLOCKS = (*_PARAGRAPHS, "div", "li", "tr", "dt", "dd", "blockquote", "hr", "section", "article")
 
 
 def unflow(text: str, delete_space: bool) -> str:
@@ -30,77 +33,79 @@ def unflow(text: str, delete_space: bool) -> str:
 def html_to_text(html: str) -> str:
     if html.count("<") > MAX_HTML_TAGS:
         raise Refusal("too_many_tags", f"The letter has over {MAX_HTML_TAGS:,} HTML tags.", 413)
-    document = LexborHTMLParser(html)
-    for unseen in reversed(document.css(_UNSEEN)):
-        unseen.decompose()
     page = _Page()
-    # A stack and not recursion, since the sender chooses how deep the tree is.
-    pending = [(document.body, True)] if document.body else []
-    while pending:
-        node, entering = pending.pop()
-        if node.is_text_node:
-            page.write(node.text_content or "")
-        elif entering:
-            page.enter(node)
-            pending.append((node, False))
-            pending.extend((child, True) for child in reversed(list(node.iter(include_text=True))))
-        else:
-            page.leave(node)
-    page.end_line()
+    # In older Pythons the parser raises on an unknown `<![`, and its `close` is quadratic.
+    page.feed(html.replace("<![", "<! [") + "<div>")
     return "\n".join(page.lines)
 
 
-class _Page:
+class _Element(NamedTuple):
+    """An open element, with what it inherits from those around it."""
+
+    tag: str = ""
+    quoted: bool = False
+    unseen: bool = False
+    preformatted: bool = False
+
+
+class _Page(HTMLParser):
+    """Builds no tree: an HTML5 parser can make millions of nodes from a few kilobytes."""
+
     def __init__(self) -> None:
+        super().__init__()
         self.lines: list[str] = []
         self._line = ""
-        self._quote_depth = 0
-        self._pre_depth = 0
+        self._open = [_Element()]
+        self._open_tags = Counter[str]()
 
-    def write(self, text: str) -> None:
-        if not self._pre_depth:
-            self._line += re.sub(r"[ \t\r\n]+", " ", text)
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        attributes = {name: (value or "").replace(" ", "") for name, value in attrs}
+        style, classes = attributes.get("style", ""), attributes.get("class", "")
+        if tag == "br" or tag in _BLOCKS:
+            self._end_line(even_if_empty=tag == "br")
+        if tag == "hr" or (tag == "div" and "border-top" in style):
+            self.handle_data("____")
+            self._end_line()
+        if tag in ("td", "th"):
+            self.handle_data(" ")
+        if tag in _VOID:
             return
-        first, *others = text.split("\n")
+        # Gmail's indent button makes a borderless blockquote of the writer's own words.
+        quote = (tag == "blockquote" and "border:none" not in style) or "yahoo_quoted" in classes
+        unseen = tag in _UNSEEN or "display:none" in style or classes in _SIGNATURES
+        outer = self._open[-1]
+        preformatted = outer.preformatted or tag == "pre"
+        self._open.append(
+            _Element(tag, outer.quoted or quote, outer.unseen or unseen, preformatted)
+        )
+        self._open_tags[tag] += 1
+
+    def handle_endtag(self, tag: str) -> None:
+        if not self._open_tags[tag]:
+            return
+        if tag in _BLOCKS:
+            self._end_line()
+        if tag in _PARAGRAPHS:
+            self._end_line(even_if_empty=True)
+        closed = None
+        while closed != tag:
+            closed = self._open.pop().tag
+            self._open_tags[closed] -= 1
+
+    def handle_data(self, data: str) -> None:
+        if self._open[-1].unseen:
+            return
+        if not self._open[-1].preformatted:
+            data = re.sub(r"[ \t\r\n]+", " ", data)
+        first, *others = data.split("\n")
         self._line += first
         for line in others:
-            self.end_line(even_if_empty=True)
+            self._end_line(even_if_empty=True)
             self._line = line
 
-    def enter(self, node: LexborNode) -> None:
-        if node.tag == "br":
-            self.end_line(even_if_empty=True)
-        elif node.tag in _PARAGRAPHS | _LINES:
-            self.end_line()
-        elif node.tag in ("td", "th"):
-            self._line += " "
-        if node.tag == "hr" or (node.tag == "div" and "border-top" in _style(node)):
-            self._line = "____"
-            self.end_line()
-        self._quote_depth += _is_quote(node)
-        self._pre_depth += node.tag == "pre"
-
-    def leave(self, node: LexborNode) -> None:
-        if node.tag in _PARAGRAPHS | _LINES:
-            self.end_line()
-        if node.tag in _PARAGRAPHS:
-            self.end_line(even_if_empty=True)
-        self._quote_depth -= _is_quote(node)
-        self._pre_depth -= node.tag == "pre"
-
-    def end_line(self, even_if_empty: bool = False) -> None:
-        line = (self._line if self._pre_depth else self._line.strip(" ")).replace("\u00a0", " ")
+    def _end_line(self, even_if_empty: bool = False) -> None:
+        inside = self._open[-1]
+        line = (self._line if inside.preformatted else self._line.strip(" ")).replace("\xa0", " ")
         if line or even_if_empty:
-            self.lines.append(f"> {line}" if self._quote_depth else line)
+            self.lines.append(f"> {line}" if inside.quoted else line)
         self._line = ""
-
-
-def _style(node: LexborNode) -> str:
-    return (node.attributes.get("style") or "").replace(" ", "")
-
-
-def _is_quote(node: LexborNode) -> bool:
-    if node.tag == "blockquote":
-        # Gmail's indent button makes a borderless blockquote of the writer's own words.
-        return "border:none" not in _style(node)
-    return node.tag == "div" and "yahoo_quoted" in (node.attributes.get("class") or "")

@@ -6,7 +6,7 @@ from email import message_from_bytes
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
-from email.policy import Compat32
+from email.policy import Compat32, compat32
 from itertools import count
 
 from w3lib.encoding import html_to_unicode
@@ -17,8 +17,9 @@ MAX_MAIL_BYTES = 25 * 1024 * 1024
 MAX_MAIL_LINES = 500_000
 MAX_PARTS = 100
 MAX_DEPTH = 10
-MAX_HEADER_LENGTH = 8_000
 
+_MAX_HEADER_LENGTH = 8_000
+_MAX_PARAMETERS_LENGTH = 1_000
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\u200e\u200f\ufeff]")
 
 
@@ -26,34 +27,45 @@ class _Verbatim(Compat32):
     """Leaves headers unparsed: the default policy raises on ones that real clients send."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        return value[:MAX_HEADER_LENGTH]
+        # The time to split a header's parameters grows with the square of its length.
+        parameters = name.lower().startswith("content-")
+        return value[: _MAX_PARAMETERS_LENGTH if parameters else _MAX_HEADER_LENGTH]
+
+
+class _Part(Message):
+    """The parser attaches a part before it reads it, so a refusal comes before the work."""
+
+    def __init__(self, policy: Compat32 = compat32) -> None:
+        super().__init__(policy)
+        self._depth = 0
+        self._parts = count(1)
+
+    def attach(self, payload: Message | str) -> None:
+        assert isinstance(payload, _Part)
+        payload._depth, payload._parts = self._depth + 1, self._parts
+        if payload._depth > MAX_DEPTH:
+            raise Refusal("nested_too_deep", f"MIME parts nest over {MAX_DEPTH} deep.", 413)
+        if next(self._parts) > MAX_PARTS:
+            raise Refusal("too_many_parts", f"The mail has over {MAX_PARTS} MIME parts.", 413)
+        super().attach(payload)
 
 
 def parse(raw: bytes) -> Message:
     if len(raw) > MAX_MAIL_BYTES or raw.count(b"\n") > MAX_MAIL_LINES:
         limits = f"{MAX_MAIL_BYTES >> 20} MiB or {MAX_MAIL_LINES:,} lines"
         raise Refusal("mail_too_large", f"The mail is over {limits}.", 413)
-    parts = count()
-
-    def new_part(policy: Compat32 = _Verbatim()) -> Message:  # noqa: B008 (a policy is immutable)
-        if next(parts) > MAX_PARTS:
-            raise Refusal("too_many_parts", f"The mail has over {MAX_PARTS} MIME parts.", 413)
-        return Message(policy)
-
     raw = raw.removeprefix(b"\xef\xbb\xbf").lstrip(b"\r\n")
-    return message_from_bytes(raw, new_part, policy=_Verbatim())
+    return message_from_bytes(raw, _Part, policy=_Verbatim())
 
 
-def leaves(part: Message, depth: int = 0) -> Iterator[Message]:
+def leaves(part: Message) -> Iterator[Message]:
     """The parts that hold content. An attached letter is one part, since it is not ours to read."""
-    if depth > MAX_DEPTH:
-        raise Refusal("nested_too_deep", f"MIME parts nest over {MAX_DEPTH} deep.", 413)
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
         yield part
         return
     for child in part.get_payload():
         if isinstance(child, Message):
-            yield from leaves(child, depth + 1)
+            yield from leaves(child)
 
 
 def content(part: Message) -> bytes:

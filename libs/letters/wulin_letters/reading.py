@@ -43,7 +43,14 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def read(raw: bytes, null_sender: bool = False) -> Reading:
-    message = mime.parse(raw)
+    try:
+        return _read(mime.parse(raw), null_sender)
+    except (ValueError, TypeError):
+        # The email package lets these out of a garbled RFC 2231 parameter.
+        raise Refusal("bad_mime", "A Content-Type or Content-Disposition is garbled.") from None
+
+
+def _read(message: Message, null_sender: bool) -> Reading:
     name, sender = _sender(message)
     if automatic := why_automatic(message, null_sender):
         marks = [mime.raw_header(message, header) for header in ("Message-ID", "Date")]
@@ -60,6 +67,18 @@ def read(raw: bytes, null_sender: bool = False) -> Reading:
         thread=thread,
         digest=digest_of(origin, subject, body.split(), script),
     )
+
+
+def typed_letter(text: str, subject: str, script: str | None) -> Letter:
+    """A letter that comes as text, with no mail around it and so no quotes to drop."""
+    letter = Letter(
+        text=mime.printable("\n".join(text.splitlines())).strip(),
+        subject=mime.printable(" ".join(subject.split()))[:MAX_SUBJECT_LENGTH],
+    )
+    if not (letter.text or letter.subject or script):
+        raise Refusal("empty_letter", "The letter has no text.")
+    check_size(letter, script)
+    return letter
 
 
 def digest_of(*values: object) -> bytes:

@@ -59,7 +59,7 @@ class Inboxes:
             await self._record(player, fingerprint, character, proof, letter, script, thread)
 
     async def post(self, request: PostLetter) -> Posted:
-        character = request.character.lower()
+        character = request.character.strip().lower().partition("@")[0]
         if character not in (cast := await current_cast(self._link.log)):
             detail = f"Nobody here has that name. There are: {', '.join(cast)}."
             raise Refusal("unknown_character", detail, 404)
@@ -74,7 +74,7 @@ class Inboxes:
                 player, fingerprint, character, "token", letter, request.script, thread
             )
         assert isinstance(event, LetterReceived)
-        script = event.script and await self._vault.decrypt(event.script, str)
+        script = await self._vault.decrypt(event.script, str) if event.script else None
         stored = (event.character, await self._vault.decrypt(event.content, Letter), script)
         if stored != (character, letter, request.script):
             raise Refusal("idempotency_key_reused", "That key was used for another letter.")

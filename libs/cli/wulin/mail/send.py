@@ -11,10 +11,10 @@ from cyclopts import Parameter
 from wulin.local.system import DataOption, open_system
 from wulin_letters.addresses import LOCAL_DOMAIN, player_address
 from wulin_letters.mime import decode, printable
-from wulin_letters.reading import MAX_BODY_BYTES, MAX_SUBJECT_LENGTH, check_size
+from wulin_letters.reading import MAX_BODY_BYTES, typed_letter
 from wulin_runtime.mail import wait_for_replies
 from wulin_schemas.delivery import ListReplies, ReceivedReply
-from wulin_schemas.inbox import Letter, PostLetter
+from wulin_schemas.inbox import PostLetter
 from wulin_schemas.problems import Refusal
 
 _SERVICES = ("vault", "npc-agent", "mail-ingress", "mail-egress")
@@ -45,13 +45,11 @@ async def send(
     """
     if text is None:
         text = decode(sys.stdin.buffer.read(MAX_BODY_BYTES), None)
-    letter = Letter(text=printable(text).strip(), subject=printable(subject)[:MAX_SUBJECT_LENGTH])
     script = decode(attach.read_bytes(), None) if attach else None
-    check_size(letter, script)
     request = PostLetter(
         address=player_address(sender),
-        character=to.partition("@")[0].partition("+")[0],
-        letter=letter,
+        character=to,
+        letter=typed_letter(text, subject, script),
         script=script,
         idempotency_key=secrets.token_hex(16),
     )

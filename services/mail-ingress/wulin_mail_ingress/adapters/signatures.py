@@ -40,7 +40,7 @@ class Signatures:
             return False
         for index, key_name in list(self._candidates(mail, domain_of(sender))):
             key = await self._published_key(key_name)
-            if key and await asyncio.to_thread(_verifies, mail, index, key):
+            if key is not None and await asyncio.to_thread(_verifies, mail, index, key):
                 return True
         return False
 
