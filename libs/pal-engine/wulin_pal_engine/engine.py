@@ -83,12 +83,13 @@ class Engine:
             "WULIN_BRIDGE_LIFELINE": "1",
             "SDL_RENDER_VSYNC": "0",
             "SDL_NO_SIGNAL_HANDLERS": "1",
+            **({} if self._window else _HEADLESS),
         }
         with (self.folder / "engine.log").open("wb") as log:
             return Popen(
                 [self._installation.engine],
                 cwd=self.folder,
-                env=environment | ({} if self._window else _HEADLESS),
+                env=environment,
                 stdin=PIPE,
                 stdout=log,
                 stderr=STDOUT,

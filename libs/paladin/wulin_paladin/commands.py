@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal, NamedTuple
@@ -194,3 +194,8 @@ def parse(line: str) -> Action | Question:
             return form.build(*match.groups())
     usages = " or ".join(f"{form.usage} ({form.meaning})" for form in forms)
     raise refused("bad_command", f"Write {usages}.")
+
+
+def script_lines(lines: Iterable[str]) -> Iterator[str]:
+    """The commands of a file, without its empty lines and its comments."""
+    return (line for line in map(str.strip, lines) if line and not line.startswith("#"))

@@ -144,7 +144,8 @@ async def _compare(projector: Projector, request: ComparePlaythroughs) -> Compar
     async with projector.current() as db:
         rows = db.execute(
             """SELECT * FROM playthroughs WHERE :agents = '[]'
-            OR agent IN (SELECT value FROM json_each(:agents)) ORDER BY sequence DESC LIMIT :most""",
+            OR agent IN (SELECT value FROM json_each(:agents))
+            ORDER BY sequence DESC LIMIT :most""",
             {"agents": msgspec.json.encode(request.agents).decode(), "most": MAX_COMPARED},
         ).fetchall()
         runs = [_compared(db, _summary(row), milestones) for row in rows]

@@ -17,4 +17,4 @@ _PAIRS = (
     "東东 邊边 現现 還还 來来 霧雾 讓让 嗎吗 裡里 買买 門门 備备 無无 著着 聞闻 獵猎 夾夹 這这 "
     "塊块 涼凉 歸归 聽听 響响 劇剧 終终"
 )
-SIMPLIFIED = {ord(traditional): simplified for traditional, simplified in _PAIRS.split()}
+SIMPLIFIED = {ord(pair[0]): pair[1] for pair in _PAIRS.split()}

@@ -44,9 +44,10 @@ class Replicas:
     async def reachable(
         self, handlers: Mapping[type[Request[Any]], Handler]
     ) -> AsyncIterator[None]:
+        handlers = {**handlers, CheckReady: _do_nothing}
         routes = {
             subject_of(request, self._address(self.me)): (request, handler)
-            for request, handler in {**handlers, CheckReady: _do_nothing}.items()
+            for request, handler in handlers.items()
         }
 
         async def respond(message: Msg) -> None:

@@ -1,0 +1,104 @@
+"""`wulin pal demo`, `bridge` and `doctor`: getting an engine and a game ready."""
+
+import shlex
+import sys
+from importlib.resources import files
+from pathlib import Path
+from typing import Literal
+
+from wulin.pal.options import EngineOption, GameOption
+from wulin.pal.showing import show
+from wulin_pal_engine.compiling import compile_bridge
+from wulin_pal_engine.installation import HOW_TO_ATTACH, Installation, check_data, check_engine
+from wulin_pal_engine.session import open_session
+from wulin_paladin.demo import pack
+from wulin_schemas.problems import Refusal
+
+WALKTHROUGH = files("wulin_paladin.demo") / "walkthrough.txt"
+
+
+def demo(folder: Path, /, *, encoding: pack.Encoding = "big5") -> None:
+    """Write an original adventure that SDLPAL plays, with its walkthrough.
+
+    Parameters
+    ----------
+    encoding
+        big5 has traditional characters, and gbk simplified.
+    """
+    write_demo(folder, encoding)
+    show(
+        [
+            f"Wrote The Jade of Bamboo Creek. Set WULIN_PAL_DATA={shlex.quote(str(folder.absolute()))}"
+        ]
+    )
+
+
+def write_demo(folder: Path, encoding: pack.Encoding = "big5") -> None:
+    contents = pack.build(encoding) | {WALKTHROUGH.name: WALKTHROUGH.read_bytes()}
+    folder.mkdir(parents=True, exist_ok=True)
+    # It may be the folder of the real game, whose files have the same names.
+    for path in folder.iterdir():
+        if (ours := contents.get(path.name.lower())) and path.read_bytes() != ours:
+            raise Refusal("folder_in_use", f"{path} exists and differs; choose an empty folder.")
+    for name, content in contents.items():
+        (folder / name).write_bytes(content)
+
+
+def bridge(
+    checkout: Path,
+    /,
+    *,
+    out: Path = Path("wulin-bridge"),
+    wrap: bool = sys.platform != "darwin",
+    sdl: Literal[2, 3] | None = None,
+) -> None:
+    """Compile the bridge against your SDLPAL checkout's headers, and print its link flags.
+
+    Add those flags to the link step of SDLPAL's own build, which its README describes.
+    CC and CFLAGS are honoured.
+
+    Parameters
+    ----------
+    out
+        Where the object files go.
+    wrap
+        Hook in with the linker's --wrap. Apple's linker has none: add the lines that the manual lists.
+    sdl
+        The SDL that the engine is built with. Default: the newest that pkg-config knows.
+    """
+    print(shlex.join(compile_bridge(checkout, out, wrap=wrap, sdl=sdl)))
+
+
+async def doctor(*, engine: EngineOption = None, game: GameOption = None) -> None:
+    """Check the engine and the game's data, and that the two play alike twice."""
+    healthy = True
+    for name, path, check in (("engine", engine, check_engine), ("data", game, check_data)):
+        try:
+            if path is None:
+                raise Refusal("no_engine", "not set")
+            show([f"ok    {name}: {check(path)}"])
+        except Refusal as refusal:
+            show([f"FAIL  {name}: {refusal}"])
+            healthy = False
+    if not healthy:
+        raise Refusal("no_engine", HOW_TO_ATTACH)
+    installation = Installation.at(engine, game)
+    show([f"ok    data hash: {installation.data_hash}"])
+    await _try_out(installation)
+
+
+async def _try_out(installation: Installation) -> None:
+    async with open_session(installation, seed=1) as session:
+        title = session.game.state.menu
+        if title is None or title.kind != "title":
+            raise Refusal("no_title", "The engine started, but its title menu did not appear.")
+        show([f"ok    title menu: {', '.join(option.name for option in title.options)}"])
+        played = [await session.play(line) for line in ("choose 1", "advance", "wait 5")]
+        if not (session.game.state.world and session.game.state.party):
+            raise Refusal("no_game", "A new game did not begin.")
+        said = len(session.game.transcript.lines)
+        show([f"ok    new game: scene {session.game.world.scene}, {said} lines of dialog"])
+    async with open_session(installation, seed=1) as again:
+        for command in played:
+            await again.repeat(command)
+    show(["ok    a second run ends in the same state"])

@@ -1,0 +1,187 @@
+"""`wulin pal list`, `report`, `transcript`, `compare` and `replay`."""
+
+import statistics
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated
+
+import msgspec
+from cyclopts import Parameter
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from wulin.client import DEFAULT_SERVER, Client
+from wulin.options import ServerOption
+from wulin.pal.client import Playthrough
+from wulin.pal.options import EngineOption, Flag, GameOption, TokenOption
+from wulin.pal.showing import dialog_line, printable, show
+from wulin_pal_engine.installation import Installation
+from wulin_pal_engine.session import open_session
+from wulin_schemas.playthrough import (
+    ComparedAgent,
+    Comparison,
+    PlaythroughDiagnosis,
+    PlaythroughPage,
+)
+
+
+async def list_(
+    *,
+    agent: str | None = None,
+    before: str | None = None,
+    json: Flag = False,
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """List playthroughs, newest first.
+
+    Parameters
+    ----------
+    agent
+        Only those with this label.
+    before
+        Only those older than this one.
+    """
+    async with Client(server) as wulin:
+        query = {"agent": agent, "before": before}
+        page = await wulin.call("GET", "/playthroughs", PlaythroughPage, query=query)
+    if json:
+        return _print_json(page)
+    rows = [
+        (p.id, p.agent, p.seed, "stopped" if p.stopped else "open", p.commands, p.scene)
+        for p in page.playthroughs
+    ]
+    _print_table(["Id", "Agent", "Seed", "State", "Commands", "Scene"], rows)
+    if page.next:
+        show([f"There are more: --before {page.next}"])
+    return None
+
+
+async def report(
+    id: str | None = None,
+    /,
+    *,
+    json: Flag = False,
+    token: TokenOption = None,
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """Show a playthrough's refused commands by reason, its loops and its stalls."""
+    async with Client(server, token) as wulin:
+        diagnosis = await Playthrough(wulin, id).diagnosis()
+    if json:
+        _print_json(diagnosis)
+    else:
+        show(_findings(diagnosis))
+
+
+def _findings(diagnosis: PlaythroughDiagnosis) -> Iterator[str]:
+    run = diagnosis.playthrough
+    yield (
+        f"{run.id}: {run.commands} commands in {run.clock_ms // 1000} s of game time; "
+        f"{run.deaths} deaths, {run.loads} loads, {run.refusals} refusals"
+    )
+    yield from (f"refused {n} times: {reason}" for reason, n in diagnosis.refused.items())
+    yield from (f"interrupted {n} times: {reason}" for reason, n in diagnosis.interrupted.items())
+    for loop in diagnosis.loops:
+        yield f"loop: commands {loop.first}-{loop.last} repeat every {loop.period}"
+    for stall in diagnosis.stalls:
+        yield f"stall: commands {stall.first}-{stall.last} found nothing new, in scene {stall.scene}"
+
+
+async def transcript(*, token: TokenOption = None, server: ServerOption = DEFAULT_SERVER) -> None:
+    """Print your playthrough's commands and dialog."""
+    async with Client(server, token) as wulin:
+        async for entry in Playthrough(wulin).transcript():
+            heading = f"{entry.number}> {entry.command}  ({entry.detail})"
+            show([heading, *map(dialog_line, entry.dialog)])
+
+
+async def compare(
+    *milestones: str,
+    agent: Annotated[tuple[str, ...], Parameter(negative="")] = (),
+    json: Flag = False,
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """Tabulate playthroughs by agent: commands to each milestone, deaths, loads and refusals.
+
+    Parameters
+    ----------
+    milestones
+        Such as scene:2, item:古玉 or boss=battle:1. A battle counts once it is won.
+    agent
+        Only this label. May be repeated.
+    """
+    async with Client(server) as wulin:
+        query = {"milestone": list(milestones), "agent": list(agent)}
+        comparison = await wulin.call("GET", "/playthroughs/comparison", Comparison, query=query)
+    if json:
+        return _print_json(comparison)
+    agents = comparison.agents
+    labels = list(agents[0].runs[0].milestones) if agents else []
+    headings = ["Agent", "Data", "Runs", *labels, "Commands", "Deaths", "Loads", "Refusals"]
+    _print_table(headings, [_compared_row(each, labels) for each in agents])
+    return show(["Milestones: median commands (runs that got there). The rest: mean per run."])
+
+
+def _compared_row(agent: ComparedAgent, labels: list[str]) -> list[object]:
+    row: list[object] = [agent.agent, agent.data_hash[:6], len(agent.runs)]
+    for label in labels:
+        reached = [number for run in agent.runs if (number := run.milestones[label])]
+        row.append(f"{statistics.median(reached):g} ({len(reached)})" if reached else "-")
+    for total in ("commands", "deaths", "loads", "refusals"):
+        mean = statistics.mean(getattr(run.playthrough, total) for run in agent.runs)
+        row.append(f"{round(mean, 1):g}")
+    return row
+
+
+async def replay(
+    id: str | None = None,
+    /,
+    *,
+    watch: Flag = False,
+    engine: EngineOption = None,
+    game: GameOption = None,
+    token: TokenOption = None,
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """Run a playthrough again on this machine's engine. Exits 1 at the first difference.
+
+    Parameters
+    ----------
+    id
+        Default: the token's own. An auditor's token replays anyone's.
+    watch
+        Show it in a window, in real time.
+    """
+    installation = Installation.at(engine, game)
+    async with Client(server, token) as wulin:
+        commands = await replay_record(Playthrough(wulin, id), installation, watch=watch)
+    show([f"Identical: all {commands} commands end in the recorded state."])
+
+
+async def replay_record(
+    playthrough: Playthrough, installation: Installation, *, watch: bool = False
+) -> int:
+    """The number of commands. Raises `Divergence` at the first that ends otherwise."""
+    pages = [page async for page in playthrough.record()]
+    installation.check_data_is(pages[0].data_hash)
+    async with open_session(installation, pages[0].seed, window=watch) as session:
+        session.check_title(pages[0].digest)
+        await session.set_fast_forward(not watch)
+        for played in (played for page in pages for played in page.commands):
+            await session.repeat(played)
+        return session.next_number - 1
+
+
+def _print_json(value: object) -> None:
+    print(msgspec.json.encode(value).decode())
+
+
+def _print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=None)
+    for heading in headings:
+        table.add_column(Text(printable(heading)), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    console = Console()
+    console.width = console.width if console.is_terminal else 200
+    console.print(table)

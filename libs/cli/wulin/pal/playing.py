@@ -1,0 +1,152 @@
+"""`wulin pal new`, `do`, `play` and `stop`."""
+
+import importlib
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from cyclopts import Parameter
+
+from wulin.client import DEFAULT_SERVER, Client
+from wulin.options import ServerOption
+from wulin.pal import client
+from wulin.pal.client import Playthrough
+from wulin.pal.options import Flag, TokenOption
+from wulin.pal.showing import printable, reply_lines, show
+from wulin_paladin.commands import script_lines
+from wulin_schemas.paladin import Reply
+from wulin_schemas.problems import Refusal
+
+OperatorToken = Annotated[str | None, Parameter(env_var="WULIN_OPERATOR_TOKEN")]
+
+
+async def new(
+    *,
+    agent: str = "",
+    seed: int | None = None,
+    operator_token: OperatorToken = None,
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """Start a playthrough, and print its token alone on standard output.
+
+    Parameters
+    ----------
+    agent
+        Who plays, for `wulin pal compare`.
+    seed
+        The game's dice. Default: at random.
+    operator_token
+        For a server on which only the operator may start one.
+    """
+    async with Client(server, operator_token) as wulin:
+        started = await client.start(wulin, agent, seed)
+    note = f"Started {started.id} with seed {started.seed}; its socket is {started.socket}"
+    print(printable(note), file=sys.stderr)
+    print(started.token)
+
+
+async def do(
+    *words: Annotated[str, Parameter(allow_leading_hyphen=True)],
+    json: Flag = False,
+    token: TokenOption = None,
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """Send one command, such as "goto event 3" or "help". Exits 2 if the game refuses it.
+
+    Parameters
+    ----------
+    json
+        Print the reply as the server sent it.
+    """
+    async with Client(server, token) as wulin:
+        reply = await Playthrough(wulin).do(" ".join(words) or "look")
+    _print(reply, json)
+    if reply.status == "refused":
+        sys.exit(2)
+
+
+async def play(
+    script: Path | None = None,
+    /,
+    *,
+    json: Flag = False,
+    token: TokenOption = None,
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """Play a command a line, from the keyboard or a pipe, or from a file.
+
+    Parameters
+    ----------
+    script
+        A file of commands. It stops, and exits 2, at the first that is not carried out.
+    json
+        Print each reply as one line of JSON.
+    """
+    async with Client(server, token) as wulin:
+        game = Playthrough(wulin)
+        for line in script_lines(_read(script) if script else _typed()):
+            if not json and (script or not sys.stdin.isatty()):
+                show([f"> {line}"])
+            _print(reply := await game.do(line), json)
+            if script and reply.status != "done":
+                sys.exit(2)
+
+
+async def stop(
+    id: str | None = None,
+    /,
+    *,
+    token: TokenOption = None,
+    operator_token: OperatorToken = None,
+    server: ServerOption = DEFAULT_SERVER,
+) -> None:
+    """End a playthrough for good. Its history stays.
+
+    Parameters
+    ----------
+    id
+        Default: the token's own.
+    operator_token
+        Stops anyone's.
+    """
+    async with Client(server, (id and operator_token) or token) as wulin:
+        game = Playthrough(wulin, id)
+        await game.stop()
+    show([f"Stopped {game.id}."])
+
+
+def _read(script: Path) -> list[str]:
+    try:
+        return script.read_text(encoding="utf-8-sig").splitlines()
+    except UnicodeDecodeError as error:
+        raise Refusal("bad_encoding", f"{script} is not UTF-8 text: {error}.") from None
+
+
+def _typed() -> Iterator[str]:
+    if not sys.stdin.isatty():
+        yield from (line.removeprefix("\ufeff") for line in sys.stdin)
+        return
+    importlib.import_module("readline")  # gives input() its history and editing
+    # asyncio's own handler would hold back Ctrl-C until the prompt is answered.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    print("Type help for the commands. Ctrl-D leaves, and the playthrough waits.")
+    yield "look"
+    with suppress(EOFError, KeyboardInterrupt):
+        while (line := input("pal> ")).strip() not in ("quit", "exit"):
+            yield line
+
+
+def _print(reply: Reply, json: bool) -> None:
+    if json:
+        print(msgspec.json.encode(reply).decode(), flush=True)
+    elif reply.screenshot:
+        path = next(p for n in count(1) if not (p := Path(f"screenshot-{n}.png")).exists())
+        path.write_bytes(reply.screenshot)
+        print(f"Wrote {path}.")
+    else:
+        show(reply_lines(reply))

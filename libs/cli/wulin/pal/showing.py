@@ -1,0 +1,103 @@
+"""Replies as text for a terminal."""
+
+from collections.abc import Iterable, Iterator
+
+from wulin_schemas.paladin import (
+    BattleView,
+    DialogLine,
+    EventView,
+    MemberSheet,
+    MemberView,
+    MenuView,
+    Observation,
+    Reply,
+)
+
+
+def printable(text: str) -> str:
+    """The game's text and the players' labels must not carry escape codes."""
+    return "".join(c if c.isprintable() else "?" for c in text)
+
+
+def show(lines: Iterable[str]) -> None:
+    print("\n".join(map(printable, lines)), flush=True)
+
+
+def reply_lines(reply: Reply) -> Iterator[str]:
+    if reply.status != "done":
+        yield f"{reply.status} ({reply.reason}): {reply.detail}"
+    elif reply.detail:
+        yield reply.detail
+    if reply.changes:
+        yield "; ".join(reply.changes)
+    yield from map(dialog_line, reply.dialog)
+    if reply.observation:
+        yield from _observation(reply.observation)
+    yield from reply.map or reply.help or ()
+    if reply.events is not None:
+        yield from map(_event, reply.events) if reply.events else ["No events."]
+    for member in reply.party or ():
+        yield from _sheet(member)
+    if reply.inventory is not None:
+        rows = [f"{i.id:>4} {i.name} x{i.count} {' '.join(i.can)}" for i in reply.inventory]
+        yield from rows or ["Nothing is carried."]
+    if live := reply.liveness:
+        yield (
+            f"{live.verdict}: busy_ms {live.busy_ms}, frame_ms {live.frame_ms}, "
+            f"keys_queued {live.keys_queued}"
+        )
+
+
+def dialog_line(line: DialogLine) -> str:
+    return f"{line.seq:>4} {f'{line.speaker}：' if line.speaker else ''}{line.text}"
+
+
+def _observation(seen: Observation) -> Iterator[str]:
+    place = ""
+    if seen.position:
+        x, y = seen.position
+        place = f" scene {seen.scene}, at {x} {y} facing {seen.facing}, cash {seen.cash}"
+    yield f"[{seen.mode}]{place}"
+    if seen.party:
+        yield "  " + "; ".join(map(_member, seen.party))
+    yield from map(_event, seen.events)
+    if seen.more_events:
+        yield f"  and {seen.more_events} more events"
+    if seen.battle:
+        yield from _battle(seen.battle)
+    if seen.menu:
+        yield from _menu(seen.menu)
+    yield "  can: " + " | ".join(seen.actions)
+
+
+def _member(member: MemberView) -> str:
+    gauges = "HP {}/{} MP {}/{}".format(*member.hp, *member.mp)
+    return " ".join([member.name, gauges, *member.statuses])
+
+
+def _sheet(member: MemberSheet) -> Iterator[str]:
+    yield f"{_member(member)}, level {member.level}, exp {member.exp}"
+    stats = ("attack", "magic", "defence", "speed", "luck")
+    yield "  " + ", ".join(f"{stat} {getattr(member, stat)}" for stat in stats)
+    yield "  wears: " + (", ".join(member.equipment) or "nothing")
+    yield from (f"  {s.id} {s.name}: {s.mp} MP, on {s.target}" for s in member.spells)
+
+
+def _event(event: EventView) -> str:
+    reach = "" if event.reachable else " (not reachable)"
+    return f"  event {event.id}: {event.kind} at {event.at[0]} {event.at[1]}{reach}"
+
+
+def _battle(battle: BattleView) -> Iterator[str]:
+    for enemy in battle.enemies:
+        yield " ".join([f"  enemy {enemy.number}: {enemy.name} HP {enemy.hp}", *enemy.statuses])
+    spells = f"; can cast {', '.join(battle.spells)}" if battle.spells else ""
+    yield f"  {battle.turn}'s turn{spells}"
+
+
+def _menu(menu: MenuView) -> Iterator[str]:
+    yield f"  {menu.kind} menu:"
+    for option in menu.options:
+        price = "" if option.price is None else f" ({option.price})"
+        state = "" if option.enabled else " (disabled)"
+        yield f"  {'>' if option.number == menu.cursor else ' '} {option.number} {option.name}{price}{state}"
