@@ -52,10 +52,7 @@ class PlayBatch(Play, frozen=True, kw_only=True):
     with_transcripts: tuple[bool, bool]
 
     def after(self, blame: Blame) -> Self:
-        # A blame does not say which match it was.
-        if self.matches > 1:
-            return msgspec.structs.replace(self, matches=1)
-        return super().after(blame)
+        return msgspec.structs.replace(super().after(blame), matches=blame.match + 1)
 
 
 class Tally(msgspec.Struct, frozen=True, kw_only=True):

@@ -17,7 +17,7 @@ Reply = TypeVar("Reply")
 
 SEEDS = range(-(2**63), 2**64)
 
-# A stale worker, a batch cut to one match, a death for each side, and the attempt that finishes.
+# A stale worker, a death for each side, the attempt that finishes, and one to spare.
 _ATTEMPTS = 5
 
 

@@ -34,40 +34,40 @@ class Ring:
             case PlayBatch():
                 return self._play_batch(job)
             case Play():
-                return self._fight(Bout(job.setup), job)
+                return self._play(Bout(job.setup), job, 0)
 
     def _check(self, job: Check) -> Checked:
-        self._watchdog.start_match()
-        refusal = self._corner(Bout(_CHECK_SETUP), A, job).load(job.source)
+        corner, _ = self._start(Bout(_CHECK_SETUP), job, 0)
+        refusal = corner.load(job.source)
         return Checked(refusal.problem if refusal else None)
 
     def _play_batch(self, job: PlayBatch) -> Tally:
-        tally = self._tally(job, job.setup.seed)
+        tally = self._tally(job, 0)
         while tally.matches < job.matches and tally.cpu_s < TURN_CPU_S:
-            tally += self._tally(job, job.setup.seed + tally.matches)
+            tally += self._tally(job, tally.matches)
         return tally
 
-    def _tally(self, job: PlayBatch, seed: int) -> Tally:
+    def _tally(self, job: PlayBatch, place: int) -> Tally:
         began_s = thread_time()
-        bout = Bout(replace(job.setup, seed=seed))
-        played = self._fight(bout, job)
+        bout = Bout(replace(job.setup, seed=job.setup.seed + place))
+        played = self._play(bout, job, place)
         report = reports(bout)
         private_a, private_b = (
             transcript if wanted else None
             for transcript, wanted in zip(played.transcripts, job.with_transcripts, strict=True)
         )
+        lost_s = sum(CALL_CPU_S for blame in job.blames.values() if blame.match == place)
         return Tally(
             matches=1,
             wins_a=int(played.recording.winner == "a"),
             wins_b=int(played.recording.winner == "b"),
             a=explain(report.a, played.conduct[A], private_a),
             b=explain(report.b, played.conduct[B], private_b),
-            cpu_s=thread_time() - began_s + len(job.blames) * CALL_CPU_S,
+            cpu_s=thread_time() - began_s + lost_s,
         )
 
-    def _fight(self, bout: Bout, job: Play) -> Played:
-        self._watchdog.start_match()
-        corners = a, b = self._corner(bout, A, job), self._corner(bout, B, job)
+    def _play(self, bout: Bout, job: Play, place: int) -> Played:
+        corners = a, b = self._start(bout, job, place)
         a.load(job.sources[A])
         b.load(job.sources[B])
         while idle := bout.advance():
@@ -79,5 +79,10 @@ class Ring:
             transcripts=(a.transcript(), b.transcript()),
         )
 
-    def _corner(self, bout: Bout, side: int, job: Job) -> Corner:
-        return Corner(bout, side, self._scripts[side], self._watchdog, job.blames.get(side))
+    def _start(self, bout: Bout, job: Job, place: int) -> list[Corner]:
+        self._watchdog.start_match(place)
+        blames = {side: blame for side, blame in job.blames.items() if blame.match == place}
+        return [
+            Corner(bout, side, script, self._watchdog, blames.get(side))
+            for side, script in enumerate(self._scripts)
+        ]

@@ -15,7 +15,7 @@ from wulin_sandbox import limits
 from wulin_sandbox.heap import Snapshot
 from wulin_sandbox.native import TAG_INT, Value
 from wulin_sandbox.realm import Realm, Thrown
-from wulin_sandbox.source import drop_export, require_size
+from wulin_sandbox.source import past_syntax_error, require_size
 from wulin_schemas.conduct import Forfeit, Transcript
 from wulin_schemas.problems import Refusal
 
@@ -108,6 +108,8 @@ class Script:
 
     def _prepare(self, source: bytes, scenery_json: bytes) -> tuple[Snapshot, Value]:
         self._prepared.clear()
+        self.realm.restore(self._empty)
+        require_size(source)
         compiled = self._compile(source, scenery_json)
         prepared = self._prepared[source, scenery_json] = self.realm.save(), compiled
         return prepared
@@ -116,17 +118,12 @@ class Script:
         """Each `export` costs another try, from a clean realm so that it leaves no trace."""
         realm = self.realm
         while True:
-            realm.restore(self._empty)
-            require_size(source)
             realm.apply(self._set_scene, realm.string(scenery_json))
             try:
                 return realm.compile(source, _FILENAME)
             except Thrown as thrown:
-                error = self.read(thrown)
-            plain = error.line and error.column and drop_export(source, error.line, error.column)
-            if not plain:
-                raise Refusal("syntax_error", error.message, line=error.line)
-            source = plain
+                source = past_syntax_error(source, *self.read(thrown))
+            realm.restore(self._empty)
 
     def _run_file(self, name: str) -> Value:
         source = files("wulin_sandbox").joinpath("js", name).read_bytes()

@@ -7,6 +7,7 @@ from wulin_sandbox.limits import SOURCE_BYTES
 from wulin_schemas.problems import Refusal
 
 _EXPORT = re.compile(rb"export\b(?:\s+default\b|\s*\{(?P<names>[^}]*)\})?")
+_IMPORT = re.compile(rb"[ \t]*import\b")
 _ALIAS = re.compile(rb"([\w$]+)\s+as\s+onIdle\b")
 _SECT = re.compile(r"^[ \t]*//[ \t]*sect:[ \t]*(\w+)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 
@@ -33,17 +34,23 @@ def require_size(source: bytes) -> None:
 
 
 def declared_sect(code: str) -> str | None:
-    """From a line such as `// sect: badao`. Only the command line reads it."""
+    """From a line such as `// sect: badao`."""
     declaration = _SECT.search(code)
     return declaration[1].lower() if declaration else None
 
 
-def drop_export(source: bytes, line: int, column: int) -> bytes | None:
-    """Blank the `export` that the parser stopped at, so one in a string is never touched."""
-    line_start = sum(len(text) + 1 for text in source.split(b"\n")[: line - 1])
-    export = _EXPORT.match(source, line_start + column - 1)
+def past_syntax_error(source: bytes, message: str, line: int | None, column: int | None) -> bytes:
+    """Blank the `export` that the parser stopped at, so one in a string is never touched.
+
+    Any other error is refused.
+    """
+    lines = source.split(b"\n")
+    line_start = sum(len(text) + 1 for text in lines[: (line or 1) - 1])
+    export = _EXPORT.match(source, line_start + column - 1) if column else None
     if export is None:
-        return None
+        if _IMPORT.match(source, line_start):
+            message = "SyntaxError: a fighter is one file, and cannot import."
+        raise Refusal("syntax_error", message, line=line)
     blank = re.sub(rb"[^\n]", b" ", export[0])
     alias = _ALIAS.search(export["names"] or b"")
     ending = b"\n;var onIdle = " + alias[1] if alias else b""

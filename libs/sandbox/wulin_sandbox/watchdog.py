@@ -17,9 +17,9 @@ from wulin_schemas.conduct import Forfeit
 
 LOADING = -1  # the frame in which a script's top level runs
 
-_PAGE = struct.Struct("iii")
+_PAGE = struct.Struct("iiii")
 PAGE_BYTES = _PAGE.size
-_RUNNING, _FRAME, _VERDICT = range(3)
+_RUNNING, _MATCH, _FRAME, _VERDICT = range(4)
 _IDLE, _HOST, _FIRST_SIDE = range(3)
 _VERDICTS: tuple[Forfeit | None, ...] = (None, *get_args(Forfeit))
 
@@ -38,6 +38,7 @@ class Blame(msgspec.Struct, frozen=True):
     """A call that ended its worker. When the match is played again, that call is not made."""
 
     side: int
+    match: int  # its place in the job
     frame: int
     verdict: Forfeit
 
@@ -52,9 +53,9 @@ class Watchdog:
         signal.signal(signal.SIGPROF, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_SETMASK, ())
 
-    def start_match(self) -> None:
+    def start_match(self, place: int) -> None:
         self._page[_RUNNING] = _HOST
-        self._page[_VERDICT] = 0
+        self._page[_MATCH] = place
         self._clock_s = thread_time()
         self._arm()
 
@@ -89,8 +90,8 @@ def was_idle(page: mmap.mmap) -> bool:
 
 def blame(page: mmap.mmap, exit_code: int) -> Blame | None:
     """Who ended this worker; None if it was no fighter, as when it is killed from outside."""
-    running, frame, verdict = _PAGE.unpack(page)
+    running, match, frame, verdict = _PAGE.unpack(page)
     if running < _FIRST_SIDE or -exit_code not in {signal.SIGPROF, *_CRASHES}:
         return None
     cause: Forfeit = "crash" if -exit_code in _CRASHES else "cpu"
-    return Blame(running - _FIRST_SIDE, frame, _VERDICTS[verdict] or cause)
+    return Blame(running - _FIRST_SIDE, match, frame, _VERDICTS[verdict] or cause)

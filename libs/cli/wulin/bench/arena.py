@@ -85,7 +85,7 @@ async def command(
     comparisons = [
         ("Simple fighters", "kaggle-environments' connectx", decisions, "arena", "peer"),
         ("Simple fighters", "the fighters and their views, no rules", decisions, "arena", "floor"),
-        ("wulin fight, two workers", "two independent processes", "matches per second", "pooled", "apart"),
+        ("Two workers", "two independent processes", "matches per second", "pooled", "apart"),
     ]  # fmt: skip
     rows = [
         _row(work, beside, unit, rates[ours], rates[theirs])
@@ -108,7 +108,7 @@ async def _arena(pool: Pool) -> float:
 
 
 class _Floor:
-    """The same scripts, given the views of a real match over and over. Nothing reads the answers."""
+    """The same scripts, given a real match's views over and over. Nothing reads the answers."""
 
     def __init__(self) -> None:
         self._scripts = Script(lambda _: None), Script(lambda _: None)

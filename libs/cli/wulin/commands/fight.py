@@ -1,26 +1,24 @@
 """`wulin fight`: matches on this machine, with no server."""
 
-import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-import msgspec
 from cyclopts import Parameter, validators
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from wulin.fighting.entrants import Entrant, check_both, entrant
+from wulin.fighting.json_report import JsonReport
 from wulin.fighting.report import Report
 from wulin_arena.battle_log import battle_log
 from wulin_arena.diagnose import diagnose
 from wulin_arena.maps import DEFAULT_MAP
+from wulin_arena.replay import replay
 from wulin_names import DEFAULT_LANGUAGE, LANGUAGES, names, negotiate
 from wulin_names.explain import explain
-from wulin_sandbox.jobs import Played
 from wulin_sandbox.pool import Pool, require_playable, usable_cores
 from wulin_sandbox.series import play_series
-from wulin_sandbox.version import ENGINE_VERSION
-from wulin_schemas.combat import Setup
+from wulin_schemas.combat import Recording, Setup
 from wulin_schemas.problems import Refusal
 from wulin_schemas.series import Diagnoses, Series
 
@@ -83,29 +81,29 @@ async def command(
     setup = Setup(seed=seed, map=map_key.lower(), sect_a=entrants[0].sect, sect_b=entrants[1].sect)
     require_playable(setup)
     language = _language(lang)
-    report = Report(setup, entrants, names(language))
+    output = JsonReport(setup) if json else Report(setup, entrants, names(language))
 
     if matches is not None:
-        series = await _play_many(setup, entrants, matches, workers or usable_cores(), language)
-        return (
-            _print_json(msgspec.structs.asdict(series), setup)
-            if json
-            else report.show_series(series)
-        )
+        workers = workers or usable_cores()
+        output.show_series(await _play_many(setup, entrants, matches, workers, language))
+        return
+    recording, diagnoses = await _play_one(setup, entrants, language)
+    if html:
+        html.write_text(_page(setup, entrants, recording, diagnoses, language), encoding="utf-8")
+    output.show_match(recording, diagnoses, battle_log(setup, recording) if log else None)
 
+
+async def _play_one(
+    setup: Setup, entrants: tuple[Entrant, Entrant], language: str
+) -> tuple[Recording, Diagnoses]:
     async with Pool(1) as pool:
         await check_both(pool, entrants)
         played = await pool.play(setup, entrants[0].code, entrants[1].code)
-    diagnoses = _diagnoses(setup, played, language)
-    story = {"log": battle_log(setup, played.recording)} if log else {}
-    if json:
-        outcome = {
-            key: getattr(played.recording, key) for key in ("winner", "reason", "frames", "digest")
-        }
-        return _print_json(outcome | {"diagnostics": diagnoses} | story, setup)
-    if log:
-        print(story["log"])
-    return report.show_match(played.recording, diagnoses)
+    reports = diagnose(setup, played.recording)
+    return played.recording, Diagnoses(
+        a=explain(reports.a, played.conduct[0], played.transcripts[0], language),
+        b=explain(reports.b, played.conduct[1], played.transcripts[1], language),
+    )
 
 
 async def _play_many(
@@ -130,11 +128,21 @@ async def _play_many(
             )
 
 
-def _diagnoses(setup: Setup, played: Played, language: str) -> Diagnoses:
-    reports = diagnose(setup, played.recording)
-    return Diagnoses(
-        a=explain(reports.a, played.conduct[0], played.transcripts[0], language),
-        b=explain(reports.b, played.conduct[1], played.transcripts[1], language),
+def _page(
+    setup: Setup,
+    entrants: tuple[Entrant, Entrant],
+    recording: Recording,
+    diagnoses: Diagnoses,
+    language: str,
+) -> str:
+    from wulin_viewer.offline import offline_page  # slow to import, and seldom wanted
+
+    a, b = (Path(each.label).name for each in entrants)
+    return offline_page(
+        replay(setup, recording),
+        fighters=(a, b),
+        diagnoses=(diagnoses.a, diagnoses.b),
+        language=language,
     )
 
 
@@ -145,8 +153,3 @@ def _language(tag: str) -> str:
             "unknown_language", f"There is no language {tag!r}. Choose from {', '.join(LANGUAGES)}."
         )
     return language
-
-
-def _print_json(fields: dict[str, Any], setup: Setup) -> None:
-    heading = {"engine": {"version": ENGINE_VERSION}, **msgspec.structs.asdict(setup)}
-    sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(heading | fields)) + b"\n")

@@ -25,7 +25,9 @@ class Report:
         self._names = names
         self._console = Console()
 
-    def show_match(self, recording: Recording, diagnoses: Diagnoses) -> None:
+    def show_match(self, recording: Recording, diagnoses: Diagnoses, log: str | None) -> None:
+        if log:
+            self._console.print(*map(_plain, log.splitlines()), "", sep="\n", soft_wrap=True)
         winner = f"{self._who(recording.winner)} wins" if recording.winner else "A draw"
         ending = self._names.name("reason", recording.reason)
         self._show(
@@ -113,12 +115,9 @@ class Report:
 
 
 def _sect_hint(side: str, diagnosis: Diagnosis) -> Iterator[RenderableType]:
-    trouble = [
-        *diagnosis.casts_refused.ids.get("unknown_skill", ()),
-        *(fault.message for fault in diagnosis.faults),
-    ]
+    unknown = diagnosis.casts_refused.ids.get("unknown_skill", ())
     for sect in SECTS.values():
-        if any(skill.key in trouble for skill in sect.skills):
+        if any(skill.key in unknown for skill in sect.skills):
             yield _note(f"Is this a {sect.key} fighter? Pass --sect-{side} {sect.key}.")
 
 

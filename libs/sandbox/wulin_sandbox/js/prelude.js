@@ -51,7 +51,7 @@
     for (let i = 0; i < values.length; i++) line += (i ? " " : "") + show(values[i]);
     const kept = cut(line, charsLeft < limits.line_chars ? charsLeft : limits.line_chars);
     if (kept.length < line.length) consoleCut = true;
-    consoleJson += `${consoleJson && ","}{"frame":${frame},"text":${stringify(kept)}}`;
+    consoleJson += (consoleJson && ",") + '{"frame":' + frame + ',"text":' + stringify(kept) + "}";
     linesLeft -= 1;
     charsLeft -= kept.length;
   }
@@ -207,7 +207,8 @@
     mine.skills.forEach(({ id }, slot) => (casts[id] = scenery.first_skill + slot));
   }
 
-  // ---- What the host calls
+  // ---- What the host calls. `unknownId` and `transcript` run outside the fighter's turn, so they
+  // must reach none of its code: not even by a template literal, which calls `concat`.
 
   return {
     turn,
@@ -217,6 +218,6 @@
     unknownId: (place) => unknownIds[place],
     message: (error) => cut(show(error), limits.message_chars),
     stack: (error) => cut(text(error?.stack), 4000),
-    transcript: () => `{"console":[${consoleJson}],"console_cut":${consoleCut}}`,
+    transcript: () => '{"console":[' + consoleJson + '],"console_cut":' + consoleCut + "}",
   };
 });

@@ -20,7 +20,10 @@ const STRONGEST_FIRST = [$attacks];
  */
 function onIdle(me, enemy, game) {
   const distance = chebyshev(me.character.position, enemy.character.position);
-  const attack = STRONGEST_FIRST.find((id) => me.skills[id].ready && me.skills[id].range >= distance);
+  const attack = STRONGEST_FIRST.find((id) => {
+    const skill = me.skills[id];
+    return skill.ready && skill.range >= distance;
+  });
 
   if (attack) {
     me.cast(attack);

@@ -1,0 +1,31 @@
+"""A match or a series, for a program. The same code and seed give the same bytes."""
+
+import sys
+
+import msgspec
+
+from wulin_sandbox.version import ENGINE_VERSION
+from wulin_schemas.combat import Recording, Setup
+from wulin_schemas.series import Diagnoses, Series
+
+
+class JsonReport:
+    def __init__(self, setup: Setup) -> None:
+        self._heading = {"engine": {"version": ENGINE_VERSION}, **msgspec.structs.asdict(setup)}
+
+    def show_match(self, recording: Recording, diagnoses: Diagnoses, log: str | None) -> None:
+        self._show(
+            winner=recording.winner,
+            reason=recording.reason,
+            frames=recording.frames,
+            digest=recording.digest,
+            diagnostics=diagnoses,
+            **({"log": log} if log else {}),
+        )
+
+    def show_series(self, series: Series) -> None:
+        self._show(**msgspec.structs.asdict(series))
+
+    def _show(self, **fields: object) -> None:
+        document = msgspec.json.encode(self._heading | fields)
+        sys.stdout.buffer.write(msgspec.json.format(document) + b"\n")
