@@ -28,7 +28,10 @@ class LetterSent(Event, frozen=True, kw_only=True):
 
 
 class SendingDeferred(Event, frozen=True, kw_only=True):
-    """The first temporary failure. The relay's words may quote the address, so only its code."""
+    """The first temporary failure, of this letter or of one ahead of it to the same player.
+
+    The relay's words may quote the address, so only its code is kept.
+    """
 
     player: str
     smtp_code: int | None

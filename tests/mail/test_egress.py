@@ -65,13 +65,15 @@ async def test_a_temporary_failure_is_retried_and_recorded_once(inn, written, st
     assert [m["Message-ID"] for m in relay.messages] == [sent.message_id]
 
 
-async def test_a_letter_waits_for_a_relay_that_is_down(inn, written, start):
+async def test_letters_wait_in_order_for_a_relay_that_is_down(inn, written, start):
     async with running_relay() as relay:
         await start("mail-egress", relay_url=relay.url)
-    await inn.answer("Still here.")
-    assert await outcomes(inn, 1) == [SendingDeferred(player=await inn.player(), smtp_code=None)]
+    for text in "123":
+        await inn.answer(text)
+    deferred = SendingDeferred(player=await inn.player(), smtp_code=None)
+    assert await outcomes(inn, 3) == [deferred] * 3
     async with running_relay(relay):
-        await relay.wait_for(1)
+        assert [text_of(message)[0] for message in await relay.wait_for(3)] == list("123")
 
 
 async def test_a_permanent_failure_is_recorded_and_holds_up_nothing(

@@ -191,6 +191,7 @@ def two_scripts():
         (lambda: raw("x\n" * (reading.MAX_BODY_LINES + 1)), "body_too_large"),
         (lambda: raw("<b>" * (formats.MAX_HTML_TAGS + 1), "text/html"), "too_many_tags"),
         (lambda: raw("x", "text/plain; name*=; name*1="), "bad_mime"),
+        (lambda: b"\r\n", "empty_mail"),
         (two_scripts, "several_scripts"),
     ],
 )

@@ -18,7 +18,7 @@ from wulin_schemas.delivery import Reply
 from wulin_schemas.inbox import STOP_NAME, Thread
 from wulin_schemas.vault import Identity
 
-INVITATION_SUBJECT = "Reply to begin"
+INVITATION_SUBJECT = "Your letter"
 INVITATION = (
     "A letter came to me in your name, but nothing showed that you sent it, so I have not read it."
     "\n\nIf it was you, reply to this letter and say it again. The reply address holds your key:"

@@ -55,6 +55,8 @@ def parse(raw: bytes) -> Message:
         limits = f"{MAX_MAIL_BYTES >> 20} MiB or {MAX_MAIL_LINES:,} lines"
         raise Refusal("mail_too_large", f"The mail is over {limits}.", 413)
     raw = raw.removeprefix(b"\xef\xbb\xbf").lstrip(b"\r\n")
+    if not raw:
+        raise Refusal("empty_mail", "The mail is empty: it has no headers and no body.")
     return message_from_bytes(raw, _Part, policy=_Verbatim())
 
 

@@ -33,6 +33,8 @@ from wulin_schemas.vault import Erasure
 GIVE_UP_AFTER_S = 4 * 24 * 3600
 MAX_PAUSE_S = 15 * 60
 
+_MAX_TURN_PAUSE_S = 5
+
 Send = Callable[[Outgoing], Awaitable[DeliveryEvent]]
 
 
@@ -51,9 +53,10 @@ class Courier:
         if not isinstance(event, ReplyWritten) or event.thread is None:
             return
         player = record.envelope.entity
+        id = delivery_id(player, "reply", event.number)
         if event.number > 1:
-            await self._wait_behind(delivery_id(player, "reply", event.number - 1), record)
-        await self._deliver(delivery_id(player, "reply", event.number), record, event)
+            await self._wait_behind(delivery_id(player, "reply", event.number - 1), id, record)
+        await self._deliver(id, record, event)
 
     async def mail_invitation(self, record: Record, event: InboxEvent) -> None:
         if isinstance(event, InvitationIssued):
@@ -72,11 +75,15 @@ class Courier:
                     if any(event.type == PlayerErased.__name__ for event in envelope.events):
                         await self._outbox.purge(envelope.entity)
 
-    async def _wait_behind(self, earlier: str, record: Record) -> None:
+    async def _wait_behind(self, earlier: str, id: str, record: Record) -> None:
         """One player's replies leave in the order they were written."""
         state = await self._deliveries.load_when(earlier, lambda s: s.status != "waiting", 0.3)
-        if not state.settled:
-            raise Postponed(self._pause_s(record) if state.status == "deferred" else self._retry_s)
+        if state.status == "waiting":
+            raise Postponed(min(self._pause_s(record), _MAX_TURN_PAUSE_S))
+        if state.status == "deferred":
+            # On record, so that the reply behind this one need not wait to find it out.
+            await self._record(id, SendingDeferred(player=record.envelope.entity, smtp_code=None))
+            raise Postponed(self._pause_s(record))
 
     async def _deliver(
         self, id: str, record: Record, event: ReplyWritten | InvitationIssued

@@ -1,0 +1,45 @@
+"""The designer's post office: write as any player and read their replies, with no token."""
+
+import msgspec
+
+from wulin_gateway.usecases.letters import Letters
+from wulin_letters.addresses import player_address
+from wulin_runtime.mail import wait_for_replies
+from wulin_runtime.service import Service
+from wulin_schemas.delivery import GetCorrespondence, ListReplies, ReceivedReply, SentLetter
+from wulin_schemas.letters_api import LetterOrder
+
+REPLY_WAIT_S = 20
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    post_office: bool = False
+    relay_url: str | None = None
+
+
+class Exchange(msgspec.Struct, frozen=True):
+    letter: SentLetter
+    replies: list[ReceivedReply]
+
+
+def is_open(service: Service) -> bool:
+    """A relay means real players, whose letters are not for whoever reaches this page."""
+    settings = service.settings(Settings)
+    return settings.post_office and settings.relay_url is None
+
+
+class PostOffice(Letters):
+    async def post(self, address: str, order: LetterOrder, key: str) -> None:
+        """Waits a while for the reply, so that the next page has it."""
+        address = player_address(address)
+        number = (await self.write_as(address, order, key)).number
+        query = ListReplies(address=address, answering=number)
+        await wait_for_replies(self._bus, query, REPLY_WAIT_S)
+
+    async def exchanges(self, address: str) -> list[Exchange]:
+        """The newest first."""
+        found = await self._bus.ask(GetCorrespondence(address=player_address(address)))
+        return [
+            Exchange(letter, [reply for reply in found.replies if reply.answers == letter.number])
+            for letter in reversed(found.letters)
+        ]
