@@ -1,4 +1,4 @@
-"""What diagnostics tells the operator about conversations and quests. None of it is personal."""
+"""What the operator is told about conversations and quests, and the bodies of their routes."""
 
 from datetime import datetime
 from typing import Annotated
@@ -81,8 +81,8 @@ class QuestReport(msgspec.Struct, frozen=True, kw_only=True):
 
 class ListPlayers(Request[PlayerList], frozen=True, kw_only=True):
     service = "diagnostics"
-    offset: Annotated[int, msgspec.Meta(ge=0, le=10**9)] = 0
-    limit: Annotated[int, msgspec.Meta(ge=1, le=200)] = 50
+    offset: Annotated[int, msgspec.Meta(ge=0, le=2**53)] = 0
+    limit: Annotated[int, msgspec.Meta(ge=1, le=500)] = 50
 
 
 class GetConversationReport(Request[ConversationReport], frozen=True, kw_only=True):
@@ -92,3 +92,17 @@ class GetConversationReport(Request[ConversationReport], frozen=True, kw_only=Tr
 
 class GetQuestReport(Request[QuestReport], frozen=True, kw_only=True):
     service = "diagnostics"
+
+
+class PlayerAddress(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An address travels in a body, because a path ends up in logs."""
+
+    address: Annotated[str, msgspec.Meta(max_length=320)]
+
+
+class Blocking(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    blocked: bool
+
+
+class WorldFiles(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    files: dict[str, str]

@@ -10,6 +10,8 @@ from wulin_schemas.requests import Request
 from wulin_schemas.tools import Tool, ToolName
 
 WORLD_ID = "main"
+WORLD_FILE = "world.yaml"
+MAX_WORLD_BYTES = 256 * 1024
 
 
 class Term(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -7,7 +7,8 @@ import msgspec
 
 from wulin_npc_agent.desk import Desk
 from wulin_schemas.envelope import Event, Record
-from wulin_schemas.inbox import INBOX
+from wulin_schemas.ids import is_id
+from wulin_schemas.inbox import INBOX, NOBODY
 from wulin_schemas.player import (
     PLAYER,
     BlockPlayer,
@@ -20,6 +21,7 @@ from wulin_schemas.player import (
     PlayerView,
     ResetPlayer,
 )
+from wulin_schemas.problems import Refusal
 from wulin_schemas.vault import Encrypted
 from wulin_story import commands
 from wulin_story.state import Player
@@ -32,7 +34,7 @@ class Operating:
         self._desk = desk
 
     async def get(self, request: GetPlayer) -> PlayerView:
-        await self._desk.vault.identify(request.player)
+        await self._require(request.player)
         return _view(request.player, await self._desk.players.load(request.player))
 
     async def grant(self, request: GrantGift) -> PlayerView:
@@ -48,7 +50,7 @@ class Operating:
 
     async def history(self, request: GetPlayerHistory) -> HistoryPage:
         """The player's inbox and story, merged in the log's order."""
-        await self._desk.vault.identify(request.player)
+        await self._require(request.player)
         log, after, size_bytes = self._desk.log, max(request.after, 0), 0
         subjects = [kind.subject(request.player) for kind in (INBOX, PLAYER)]
         heads = {subject: await log.next(subject, after) for subject in subjects}
@@ -75,8 +77,16 @@ class Operating:
             data=data,
         )
 
-    async def _execute(self, player: str, command: commands.Command) -> PlayerView:
+    async def _require(self, player: str) -> None:
+        """Refuses an id that nobody has, or that has been erased."""
+        if not (
+            is_id(player) and player != NOBODY and await self._desk.log.last(INBOX.subject(player))
+        ):
+            raise Refusal("unknown_player", "No player has this id.", 404)
         await self._desk.vault.identify(player)
+
+    async def _execute(self, player: str, command: commands.Command) -> PlayerView:
+        await self._require(player)
         return _view(player, (await self._desk.players.execute(player, command)).state)
 
 

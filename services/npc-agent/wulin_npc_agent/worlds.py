@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 from wulin_eventlog.entities import Entities
 from wulin_eventlog.log import Log
+from wulin_runtime.world_folder import SHIPPED_WORLD, load_files
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.world import WORLD, WORLD_ID, Published, PublishWorld, World
 from wulin_story import publication
-from wulin_story.folder import SHIPPED_WORLD, load_files
 from wulin_story.source.world import read_world
 
 

@@ -105,10 +105,11 @@ def _is_plain(text: str, place: Place) -> bool:
     for event in yaml.parse(text, Loader=yaml.BaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
+        here = place.at(event.start_mark.line + 1) if event.start_mark else place
         if isinstance(event, yaml.AliasEvent):
-            place.at(event.start_mark.line + 1).mistake("YAML aliases (*name) are not supported")
+            here.mistake("YAML aliases (*name) are not supported")
             return False
         if depth > MAX_DEPTH:
-            place.at(event.start_mark.line + 1).mistake(f"nested deeper than {MAX_DEPTH} levels")
+            here.mistake(f"nested deeper than {MAX_DEPTH} levels")
             return False
     return True

@@ -4,8 +4,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
+import msgspec
+
 from wulin_schemas.inbox import STOP_NAME
 from wulin_schemas.world import (
+    MAX_WORLD_BYTES,
+    WORLD_FILE,
     Caps,
     Character,
     Condition,
@@ -23,8 +27,7 @@ from wulin_story.source.findings import Place
 from wulin_story.source.nodes import KEY, KEY_RULE, Value, read_yaml
 from wulin_story.source.phrases import Vocabulary, read_condition
 
-WORLD_FILE = "world.yaml"
-MAX_WORLD_BYTES = 256 * 1024
+MAX_PUBLISHED_BYTES = 400 * 1024
 MAX_CHARACTERS = 32
 MAX_KEYS = 200
 MAX_PREMISE_CHARS = 4_000
@@ -59,6 +62,9 @@ def read_world(files: Mapping[str, str], house_fighters: Collection[str]) -> Rea
         place.mistake(f"the world's files are larger than {MAX_WORLD_BYTES // 1024} KiB together")
     elif root := read_yaml(files[WORLD_FILE], place):
         world, goals = _read(root, files, house_fighters)
+        if len(msgspec.json.encode(world)) > MAX_PUBLISHED_BYTES:
+            limit = f"{MAX_PUBLISHED_BYTES // 1024} KiB"
+            place.mistake(f"with its conditions and fighters written out, the world passes {limit}")
         if not any(finding.fatal for finding in findings):
             _check_goals(world, goals)
     findings.sort(key=lambda finding: (finding.file, finding.line))

@@ -1,13 +1,14 @@
-"""The one module here that touches the disk: it loads a world's folder as texts."""
+"""Loads a world's folder as texts, for the story's rules to read."""
 
+from importlib.resources import files
 from pathlib import Path
 
 from wulin_schemas.problems import Refusal
-from wulin_story.source.world import MAX_WORLD_BYTES, WORLD_FILE
+from wulin_schemas.world import MAX_WORLD_BYTES, WORLD_FILE
 
-WORLDS = Path(__file__).parent / "worlds"
-SHIPPED_WORLD = WORLDS / "silent-bell"
-STARTER_WORLD = WORLDS / "starter"
+_WORLDS = Path(str(files("wulin_story"))) / "worlds"
+SHIPPED_WORLD = _WORLDS / "silent-bell"
+STARTER_WORLD = _WORLDS / "starter"
 _SUFFIX_BY_FOLDER = {"characters": ".md", "fighters": ".js"}
 
 

@@ -1,0 +1,106 @@
+"""`wulin world`: start, check and publish a world of characters."""
+
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import App, Parameter
+
+from wulin.story.operator import DataOption, JsonOption, operator_client
+from wulin.story.printing import describe_calls, say, say_json, say_table
+from wulin_arena.rulebook import CURRENT
+from wulin_arena.sects import DEFAULT_SECT
+from wulin_runtime.world_folder import SHIPPED_WORLD, STARTER_WORLD, load_files, world_paths
+from wulin_sandbox.house import HOUSE_FIGHTERS
+from wulin_sandbox.pool import Pool
+from wulin_sandbox.source import declared_sect
+from wulin_schemas.conversation import QuestReport, WorldFiles
+from wulin_schemas.problems import Refusal
+from wulin_schemas.world import Finding, Published, World
+from wulin_story.source.world import read_world
+
+command = App(name="world", help="Start, check and publish a world of characters.")
+
+
+@command.command(sort_key=0)
+def new(folder: Path, /, *, shipped: Annotated[bool, Parameter(negative=())] = False) -> None:
+    """Start a world in a new folder.
+
+    Parameters
+    ----------
+    folder
+        It must be empty, or not exist yet.
+    shipped
+        Copy the story that Wulin comes with, in place of the small starter.
+    """
+    if folder.exists() and any(folder.iterdir()):
+        raise Refusal("folder_not_empty", f"{folder} is not empty; choose another folder.")
+    for name, source in world_paths(SHIPPED_WORLD if shipped else STARTER_WORLD).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, folder / name)
+        say(f"Wrote {folder / name}")
+    say(f"Next: wulin world check {folder}")
+
+
+@command.command(sort_key=1)
+async def check(folder: Path = Path(), /) -> None:
+    """Name the file and line of each mistake, and any ending that cannot be reached."""
+    world = await _checked(folder, load_files(folder))
+    steps = sum(len(quest.steps) for quest in world.quests)
+    say(
+        f"{world.title}: no mistakes. Characters: {len(world.characters)}, "
+        f"quest steps: {steps}, endings: {len(world.endings)}."
+    )
+
+
+@command.command(sort_key=2)
+async def publish(folder: Path = Path(), /, *, data: DataOption = None) -> None:
+    """Check a world, and put it in force from the next letter. Players keep their progress."""
+    files = load_files(folder)
+    await _checked(folder, files)
+    async with operator_client(data) as client:
+        published = await client.call("PUT", "/operator/world", Published, WorldFiles(files=files))
+    state = "is now" if published.changed else "was already"
+    say(f"{published.title} {state} in force, as edition {published.edition}.")
+
+
+@command.command(sort_key=3)
+async def report(*, data: DataOption = None, json: JsonOption = False) -> None:
+    """Show where players are in each quest, and where they get stuck."""
+    async with operator_client(data) as client:
+        found = await client.call("GET", "/operator/world/diagnostics", QuestReport)
+    if json:
+        return say_json(found)
+    endings = "".join(f", {ending}: {count}" for ending, count in found.endings.items())
+    say(f"{found.title}. Players: {found.players}{endings}.\n")
+    rows = (
+        (f"{s.quest}/{s.step}", s.done, s.here, s.stuck, s.left, describe_calls(s.refusals))
+        for s in found.steps
+    )
+    return say_table(["Step", "Done", "Here", "Stuck", "Left", "Refused here"], rows)
+
+
+async def _checked(folder: Path, files: dict[str, str]) -> World:
+    reading = read_world(files, HOUSE_FIGHTERS)
+    findings = [*reading.findings, *await _fighter_mistakes(files)]
+    paths = world_paths(folder)
+    for finding in findings:
+        path = paths.get(finding.file, folder / finding.file)
+        say(f"{path}:{finding.line}: {'error' if finding.fatal else 'warning'}: {finding.message}")
+    mistakes = sum(finding.fatal for finding in findings)
+    if reading.world is None or mistakes:
+        raise Refusal("invalid_world", f"{mistakes} mistake{'s' * (mistakes != 1)} in {folder}.")
+    return reading.world
+
+
+async def _fighter_mistakes(files: dict[str, str]) -> list[Finding]:
+    mistakes = []
+    async with Pool(1) as pool:
+        for name in (name for name in files if name.endswith(".js")):
+            try:
+                CURRENT.sect(declared_sect(files[name]) or DEFAULT_SECT)
+                await pool.check(files[name])
+            except Refusal as refusal:
+                line = refusal.problem.line or 1
+                mistakes.append(Finding(file=name, line=line, message=str(refusal)))
+    return mistakes

@@ -1,0 +1,1 @@
+"""What `wulin world` and `wulin player` share."""
