@@ -88,5 +88,5 @@ async def test_an_erasure_completes_when_the_vault_comes_back(inn, ingress, star
 
 
 async def test_nobody_cannot_be_erased(ingress, link):
-    with pytest.raises(Refusal, match="no key for nobody"):
+    with pytest.raises(Refusal, match="no such player"):
         await link.bus.ask(ErasePlayer(player="nobody"))

@@ -118,8 +118,7 @@ class Inboxes:
     async def erase(self, request: ErasePlayer) -> Erasure:
         """The log comes first, so that `finish_erasure` completes what a crash cuts short."""
         if await self._inboxes.load(request.player) == inbox.initial():
-            # The log knows no such player. The vault refuses, unless they were only enrolled.
-            await self._vault.identify(request.player)
+            await self._check_enrolled(request.player)
         await self._inboxes.execute(request.player, inbox.Erase())
         try:
             await self._link.bus.ask(DestroyKey(player=request.player))
@@ -131,6 +130,15 @@ class Inboxes:
     async def finish_erasure(self, record: Record, event: InboxEvent) -> None:
         if isinstance(event, PlayerErased):
             await self._link.bus.ask(DestroyKey(player=record.envelope.entity))
+
+    async def _check_enrolled(self, player: str) -> None:
+        """A player whose first letter was never logged has a key all the same."""
+        try:
+            await self._vault.identify(player)
+        except Unavailable as error:
+            if error.code != "key_missing":
+                raise
+            raise Refusal("unknown_player", "There is no such player.", 404) from None
 
     async def _record(
         self,
