@@ -1,0 +1,44 @@
+// Each fighter's name, HP, qi and statuses, above the stage.
+
+import { html } from "./dom.js";
+
+function bar(kind, label, most) {
+  const number = html("span", { class: "number" });
+  const meter = html(
+    "div",
+    { class: `bar ${kind}`, role: "meter", "aria-label": label, "aria-valuemax": most },
+    html("span", { class: "label" }, label),
+    html("span", { class: "track" }, html("i", { class: "lost" }), html("i", { class: "left" })),
+    number,
+  );
+  const show = (value) => {
+    meter.style.setProperty("--share", value / most);
+    meter.ariaValueNow = number.textContent = value;
+  };
+  return { meter, show };
+}
+
+function corner(side, player, wording) {
+  const { replay } = player.timeline;
+  const { name, url } = wording.match.fighters[side];
+  const hp = bar("hp", wording.say("stage.hp"), replay[side].max_hp);
+  const qi = bar("qi", wording.say("stage.qi"), replay[side].max_qi);
+  const statuses = html("span", { class: "statuses" });
+  player.follow((frame) => {
+    const pose = player.timeline.state(frame + 1)[side];
+    hp.show(pose.hp);
+    qi.show(pose.qi);
+    const chip = (key) =>
+      html("span", { class: "chip", title: wording.text("status", key) }, wording.name("status", key));
+    statuses.replaceChildren(...Object.keys(pose.statuses ?? {}).map(chip));
+  });
+  const title = html(url ? "a" : "span", { class: "name", dir: "auto", ...(url && { href: url }) }, name);
+  const sect = html("span", { class: "sect" }, wording.name("sect", replay[side].key));
+  const who = html("div", { class: "who" }, title, sect, statuses);
+  return html("div", { class: `corner side-${side}` }, who, hp.meter, qi.meter);
+}
+
+export function bars(player, wording) {
+  const versus = html("span", { class: "versus", "aria-hidden": "true" }, "對");
+  return html("div", { class: "bars" }, corner("a", player, wording), versus, corner("b", player, wording));
+}

@@ -1,0 +1,37 @@
+// Small pictures for outside the stage: a sect's figure, and a key to each skill's mark.
+
+import { INK, SIDE_COLOURS, haze } from "./brush.js";
+import { drawFigure } from "./figures.js";
+import { SKILL_LOOKS } from "./skills.js";
+import { STANCES } from "./stances.js";
+
+function sheet(canvas, [width, height], scale) {
+  [canvas.width, canvas.height] = [width * scale, height * scale];
+  const ctx = canvas.getContext("2d");
+  ctx.scale(scale, scale);
+  ctx.lineCap = ctx.lineJoin = "round";
+  return ctx;
+}
+
+function stand(ctx, at, sect, side, stance) {
+  haze(ctx, at, 40, 0.2, INK, 0.3);
+  ctx.save();
+  ctx.translate(...at);
+  drawFigure(ctx, sect, SIDE_COLOURS[side], STANCES[stance], 1);
+  ctx.restore();
+}
+
+export function paintSect(canvas, sect) {
+  stand(sheet(canvas, [150, 120], 3), [66, 108], sect, "a", "ready");
+  return canvas;
+}
+
+export function paintSkill(canvas, sect, skill, side = "a") {
+  const ctx = sheet(canvas, [340, 230], 1.5);
+  const { paint, strike } = SKILL_LOOKS[skill];
+  const onSelf = ["sit", "pray", "spread"].includes(strike) && skill !== "baoyu_lihua";
+  const [from, to] = [[onSelf ? 170 : 62, 184], [236, 184]];
+  stand(ctx, strike === "leap" ? to : from, sect, side, strike);
+  paint(ctx, { from, to, grown: 1, colour: SIDE_COLOURS[side], radius: 1, seed: 3 });
+  return canvas;
+}

@@ -1,0 +1,117 @@
+// Puts the replay viewer together. `match` is a `Showing`, and `language` a `Lexicon`: showing.py.
+
+import { bars } from "./bars.js";
+import { chart } from "./chart.js";
+import { diagnosisOf } from "./diagnosis.js";
+import { copy, html } from "./dom.js";
+import { battleLog } from "./log.js";
+import { Player, controls, listenForKeys } from "./player.js";
+import { Stage } from "./stage.js";
+import { SIDES, Timeline } from "./timeline.js";
+import { Wording } from "./wording.js";
+
+const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+
+function theatre(match, language) {
+  const wording = new Wording(language, match);
+  const player = new Player(new Timeline(match.replay));
+  const names = { a: wording.fighter("a"), b: wording.fighter("b") };
+  const canvas = html("canvas", {
+    class: "stage",
+    role: "img",
+    "aria-label": wording.say("stage.title", names),
+    onclick: () => player.toggle(),
+  });
+  const stage = new Stage(canvas, player.timeline, wording);
+  const redraw = () => stage.draw(player.clock);
+  player.addEventListener("tick", redraw);
+  new ResizeObserver(redraw).observe(canvas);
+  const screen = (...extras) =>
+    html("div", { class: "screen" }, bars(player, wording), canvas, controls(player, wording, extras));
+  return { wording, player, stage, screen };
+}
+
+function start(player) {
+  if (stillness.matches) player.seek(0);
+  else player.play();
+}
+
+/** The stage and its controls alone. Gives the player. */
+export function mountStage(root, match, language) {
+  const { player, screen } = theatre(match, language);
+  root.replaceChildren(screen());
+  listenForKeys(root, player, {});
+  start(player);
+  return player;
+}
+
+function zoomButton(stage, player, wording) {
+  const onclick = () => {
+    stage.close = !stage.close;
+    button.ariaPressed = !stage.close;
+    stage.draw(player.clock);
+  };
+  const attributes = { class: "zoom", "aria-pressed": "false", onclick };
+  const button = html("button", attributes, wording.say("controls.whole_map"));
+  return button;
+}
+
+function linkButton(player, wording) {
+  const label = wording.say("controls.link");
+  const onclick = async () => {
+    player.seek(player.frame);
+    const link = new URL(`#frame=${player.frame}`, location.href).href;
+    if (await copy(link, label)) button.textContent = wording.say("controls.copied");
+  };
+  const button = html("button", { onclick, "aria-live": "polite" }, label);
+  player.follow(() => (button.textContent = label));
+  return button;
+}
+
+/** Keeps `#frame=N` and the player in step, both ways. */
+function followAddress(player) {
+  const goToAddress = () => {
+    const frame = /^#frame=(\d+)$/.exec(location.hash)?.[1];
+    if (frame) player.seek(Number(frame));
+    return frame;
+  };
+  // Browsers refuse a page that rewrites its address at the rate of a scrub.
+  let pending;
+  player.addEventListener("rest", () => {
+    const address = `#frame=${player.frame}`;
+    clearTimeout(pending);
+    pending = setTimeout(() => history.replaceState(null, "", address), 150);
+  });
+  addEventListener("hashchange", goToAddress);
+  if (!goToAddress()) start(player);
+}
+
+/** The whole viewer, for a page that is about this one match. */
+export function mountViewer(root, match, language) {
+  const { wording, player, stage, screen } = theatre(match, language);
+  const log = battleLog(player, wording);
+  const zoom = zoomButton(stage, player, wording);
+  const seek = (frame) => {
+    player.seek(frame);
+    stage.canvas.scrollIntoView({ block: "nearest" });
+  };
+  const sides = SIDES.filter(() => match.diagnoses).map((side) => {
+    const whose = { title: wording.fighter(side), sect: match.replay[side].key, side };
+    return diagnosisOf(match.diagnoses[side], whose, wording, seek);
+  });
+  const missing = html("p", { class: "empty" }, wording.say("diagnosis.missing"));
+  root.classList.add("viewer");
+  root.replaceChildren(
+    screen(zoom, linkButton(player, wording)),
+    html("aside", {}, chart(player, wording), log.element),
+    html("p", { class: "keys" }, wording.say("controls.keys")),
+    html(
+      "section",
+      { class: "diagnoses" },
+      html("h2", {}, wording.say("diagnosis.title")),
+      sides.length ? sides : missing,
+    ),
+  );
+  listenForKeys(document, player, { "[": log.previous, "]": log.next, z: () => zoom.click() });
+  followAddress(player);
+}
