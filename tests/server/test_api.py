@@ -1,8 +1,9 @@
 import asyncio
+import runpy
 
 import pytest
 
-from tests.harness import OPERATOR_TOKEN, eventually
+from tests.harness import OPERATOR_TOKEN, ROOT, eventually
 from wulin.client import Client
 from wulin_eventlog.reading import read
 from wulin_gateway.usecases import arena as arena_usecases
@@ -221,3 +222,8 @@ async def test_the_address_alone_leads_to_everything(me, http):
     assert (await me.match(await me.challenge(rules["house_fighters"][0]))).status == "played"
     paths = (await http.get(links["openapi"])).json()["paths"]
     assert {"/api/v1/trials", "/api/v1/matches/{match}/replay"} < set(paths)
+
+
+async def test_the_example_client_runs(arena, environment, capsys):
+    await runpy.run_path(str(ROOT / "examples/client.py"))["main"](environment["WULIN_URL"])
+    assert "of 20 trial matches" in capsys.readouterr().out

@@ -51,7 +51,7 @@ def initial() -> Ladder:
 def decide(command: OpenRound | SetRegistration, state: Ladder) -> Sequence[LadderEvent]:
     match command:
         case OpenRound(round=number, salt=salt):
-            pairings = _pair(command.candidates, salt)
+            pairings = _pair(command.candidates, f"{number} {salt}")
             if number != state.round + 1 or not pairings:
                 return []
             return [RoundOpened(round=number, salt=salt, pairings=pairings)]
@@ -86,7 +86,7 @@ def matches_of(opened: RoundOpened) -> dict[str, MatchScheduled]:
     return matches
 
 
-def _pair(candidates: Sequence[Candidate], salt: str) -> list[tuple[Contender, Contender]]:
+def _pair(candidates: Sequence[Candidate], lot: str) -> list[tuple[Contender, Contender]]:
     """Each candidate meets one of its neighbours, and nobody fights twice in a round."""
     pairings: list[tuple[Contender, Contender]] = []
     busy: set[str] = set()
@@ -94,7 +94,7 @@ def _pair(candidates: Sequence[Candidate], salt: str) -> list[tuple[Contender, C
         fighter = candidate.contender.fighter
         free = [other for other in candidate.neighbours if other.fighter not in busy]
         if free and fighter not in busy:
-            opponent = _draw(free, salt + fighter)
+            opponent = _draw(free, lot + fighter)
             pairings.append((candidate.contender, opponent))
             busy |= {fighter, opponent.fighter}
     return pairings[:MATCHES_PER_ROUND]

@@ -14,9 +14,9 @@ RANKS = {
     "wanderer": 0,
     "disciple": 700,
     "adept": 1100,
-    "hero": 1500,
-    "master": 2000,
-    "grandmaster": 2400,
+    "hero": 1400,
+    "master": 1600,
+    "grandmaster": 2200,
 }
 """The lowest rating of each rank."""
 

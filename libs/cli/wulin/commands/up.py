@@ -90,6 +90,11 @@ def _check_free(port: int, flag: str) -> None:
 def _welcome(folder: DataFolder, environment: dict[str, str]) -> str:
     url = environment["WULIN_URL"]
     domain = environment.get("WULIN_MAIL_DOMAIN", "wulin.localhost")
+    paladin = (
+        "wulin pal new"
+        if environment.get("WULIN_SDLPAL") and environment.get("WULIN_PAL_DATA")
+        else "no SDLPAL engine: set WULIN_SDLPAL and WULIN_PAL_DATA, then `wulin pal doctor`"
+    )
     return f"""\
 Wulin is up. Ctrl-C stops it.
 
@@ -97,6 +102,7 @@ Wulin is up. Ctrl-C stops it.
   Agent's guide {url}/docs/agent.md
   API           {url}/api/v1
   Letters       SMTP on port {environment["WULIN_SMTP_PORT"]}, to jack@{domain}
+  Paladin       {paladin}
   Data          {folder.path} (logs/, operator.token, auditor.token)
 
 Try next:

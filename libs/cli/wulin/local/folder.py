@@ -61,12 +61,14 @@ class DataFolder:
 
     def environment(self) -> dict[str, str]:
         """The `WULIN_*` variables that reach the system that last ran here."""
+        self.secret("seal.key")
         return msgspec.json.decode(self._addresses.read_bytes(), type=dict[str, str]) | {
             "WULIN_NATS_USER": "wulin",
             "WULIN_NATS_PASSWORD": self.secret("nats.password"),
             "WULIN_OPERATOR_TOKEN": self.secret("operator.token"),
             "WULIN_AUDITOR_TOKEN": self.secret("auditor.token"),
             "WULIN_SECRET": self.secret("server.secret"),
+            "WULIN_SEAL_KEY_FILE": str(self.path / "seal.key"),
             "WULIN_OUTBOX": str(self.path / "outbox"),
             "WULIN_VAULT_DIR": str(self.path / "vault"),
         }

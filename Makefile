@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test check format schemas lock bench chaos
+
+run: .venv/runs  ## Start NATS and every service. ARGS go to `wulin up`
+	exec $(BIN)/wulin up $(ARGS)
+
+test: .venv/develops  ## ARGS go to pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+check: .venv/develops  ## Style, types and import rules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/develops
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+schemas: .venv/runs  ## Write schemas/json from the Structs
+	$(BIN)/python -m wulin_schemas.documents schemas/json
+
+bench: .venv/runs
+	$(BIN)/wulin bench all $(ARGS)
+
+SEED ?= 1
+chaos: .venv/develops
+	$(BIN)/python -m tests.chaos --seed $(SEED) $(ARGS)
+
+lock:  ## Pin every dependency with its hashes. Needs uv
+	uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \
+		pyproject.toml --group build -o requirements.txt
+	uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \
+		pyproject.toml --group build --group dev --constraint requirements.txt -o requirements-dev.txt
+
+.venv/runs: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Wulin needs Python 3.11 or newer: make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(PIP) --require-hashes --no-deps -r requirements.txt
+	$(PIP) --no-deps --no-build-isolation --editable .
+	$(BIN)/wulin get-nats
+	touch $@
+
+.venv/develops: .venv/runs requirements-dev.txt
+	$(PIP) --require-hashes --no-deps -r requirements-dev.txt
+	touch $@
