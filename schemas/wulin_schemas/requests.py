@@ -51,8 +51,9 @@ class RebuildProgress(msgspec.Struct, frozen=True, kw_only=True):
     error: str | None = None
 
 
-def subject_of(request: type[Request[Any]], service: str) -> str:
-    return f"{ASK_SUBJECTS}.{service}.{request.__name__}"
+def subject_of(request: type[Request[Any]], service: str, replica: str | None = None) -> str:
+    subject = f"{ASK_SUBJECTS}.{service}.{request.__name__}"
+    return f"{subject}.{replica}" if replica else subject
 
 
 @cache

@@ -23,10 +23,12 @@ class Bus:
     def __init__(self, client: Client) -> None:
         self._client = client
 
-    async def ask(self, request: Request[Reply], service: str | None = None) -> Reply:
+    async def ask(
+        self, request: Request[Reply], service: str | None = None, *, replica: str | None = None
+    ) -> Reply:
         """Raises the service's `Refusal`, or `Unavailable` when no answer comes."""
         service = service or request.service
-        subject = subject_of(type(request), service)
+        subject = subject_of(type(request), service, replica)
         try:
             answer = msgspec.json.decode(await self._send(request, subject), type=Answer)
         except nats.errors.MaxPayloadError:

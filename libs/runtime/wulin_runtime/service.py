@@ -62,10 +62,19 @@ class Service(Link):
     def settings(self, settings: type[S]) -> S:
         return read_settings(settings, self.environment)
 
-    def answer(self, request: type[R], handler: Callable[[R], Awaitable[object]]) -> None:
-        """One replica gets each request. The handler returns the reply or raises a `Refusal`."""
+    def answer(
+        self,
+        request: type[R],
+        handler: Callable[[R], Awaitable[object]],
+        *,
+        replica: str | None = None,
+    ) -> None:
+        """One replica gets each request: any, or the one that answers as the `replica` asked for.
+
+        The handler returns the reply or raises a `Refusal`.
+        """
         subscriber = self._broker.subscriber(
-            subject_of(request, self.name),
+            subject_of(request, self.name, replica),
             queue=self.name,
             max_workers=_MAX_REQUESTS_AT_ONCE,
             decoder=_undecoded,
