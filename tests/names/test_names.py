@@ -1,6 +1,7 @@
 import pytest
 
 from tests.arena.sparring import brawl
+from wulin_arena import ratings
 from wulin_arena.sects import SKILLS
 from wulin_names import LANGUAGES, Entry, IncompleteNames, check_complete, names, negotiate, tables
 from wulin_names.nouns import NOUNS
@@ -70,3 +71,7 @@ def test_a_flawed_table_fails_the_check(monkeypatch, key, entry, complaint):
 )
 def test_negotiation(tag, header, language):
     assert negotiate(tag, header) == language
+
+
+def test_the_ranks_are_those_of_the_ratings():
+    assert set(names().table["rank"]) == {ratings.UNRANKED, *dict(ratings.RANKS)}
