@@ -14,7 +14,8 @@ TAG_UNDEFINED = 3
 TAG_EXCEPTION = 6
 COMPILE_ONLY = 1 << 5
 STEPS_PER_POLL = 10_000
-SMALL_SIZES = range(8, 400, 8)
+# One request for each of the allocator's size classes, up to the largest that a view needs.
+SMALL_SIZES = (*range(8, 128, 8), *range(128, 256, 16))
 
 
 class Value(ctypes.Structure):

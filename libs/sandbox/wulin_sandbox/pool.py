@@ -32,6 +32,7 @@ class Pool:
 
     def __init__(self, size: int) -> None:
         self.size = size
+        self._closed = False
         self._turns = asyncio.Semaphore(size)
         self._workers: set[WorkerProcess] = set()
         self._idle: list[WorkerProcess] = []
@@ -40,6 +41,7 @@ class Pool:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        self._closed = True
         self._idle.clear()
         await asyncio.gather(*map(self._retire, list(self._workers)))
 
@@ -78,6 +80,8 @@ class Pool:
         raise Unavailable("worker_lost", "Sandbox workers keep dying.")
 
     async def _hire(self) -> WorkerProcess:
+        if self._closed:
+            raise Unavailable("worker_lost", "The sandbox is shutting down.")
         worker = await WorkerProcess.start()
         self._workers.add(worker)
         return worker

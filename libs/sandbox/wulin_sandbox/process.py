@@ -46,6 +46,7 @@ class WorkerProcess:
                 stdout=asyncio.subprocess.PIPE,
                 stderr=asyncio.subprocess.PIPE,
                 pass_fds=[file.fileno()],
+                limit=REPLY_BYTES,
                 env={},
                 cwd="/",
                 start_new_session=True,

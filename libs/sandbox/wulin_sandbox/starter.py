@@ -32,7 +32,6 @@ BUDGETS = f"""\
 def starter_code(sect: str = DEFAULT_SECT) -> str:
     """A short fighter that plays. Raises Refusal for a sect that does not exist."""
     skills, english = CURRENT.sect(sect).skills, names()
-    attacks = sorted((skill for skill in skills if skill.damage), key=lambda skill: -skill.damage)
     notes = (f"{s.key} ({s.cost} qi): {english.text('skill', s.key)}" for s in skills)
     return _template("fighter.js").substitute(
         sect=sect,
@@ -41,7 +40,7 @@ def starter_code(sect: str = DEFAULT_SECT) -> str:
             textwrap.fill(note, 100, initial_indent="// ", subsequent_indent="//     ")
             for note in notes
         ),
-        attacks=", ".join(f'"{skill.key}"' for skill in attacks),
+        heavy_blow=max(skills, key=lambda skill: skill.damage).key,
         basic_strike=skills[0].key,
     )
 

@@ -7,7 +7,7 @@ the whole process, and the pool reads what happened from a page of memory that t
 import mmap
 import signal
 import struct
-from time import thread_time
+from time import perf_counter, thread_time
 from typing import get_args
 
 import msgspec
@@ -24,6 +24,8 @@ _IDLE, _HOST, _FIRST_SIDE = range(3)
 _VERDICTS: tuple[Forfeit | None, ...] = (None, *get_args(Forfeit))
 
 _TIMER_SLACK_S = 0.1
+# Reading the CPU clock is a system call. For a span this short, the wall clock says the same.
+_UNINTERRUPTED_S = 0.0002
 _CRASHES = {
     signal.SIGSEGV,
     signal.SIGBUS,
@@ -48,15 +50,14 @@ class Watchdog:
 
     def __init__(self, page: mmap.mmap) -> None:
         self._page = memoryview(page).cast("i")
-        self._clock_s = 0.0
-        self._rearm_at_s = 0.0
+        self._wall_s = self._cpu_s = self._rearm_at_s = 0.0
         signal.signal(signal.SIGPROF, signal.SIG_DFL)
         signal.pthread_sigmask(signal.SIG_SETMASK, ())
 
     def start_match(self, place: int) -> None:
         self._page[_RUNNING] = _HOST
         self._page[_MATCH] = place
-        self._clock_s = thread_time()
+        self._wall_s, self._cpu_s = perf_counter(), thread_time()
         self._arm()
 
     def finish_job(self) -> None:
@@ -70,10 +71,14 @@ class Watchdog:
         """The CPU seconds of this call, with the few microseconds of rules that led up to it."""
         self._page[_RUNNING] = _HOST
         self._page[_VERDICT] = 0
-        before_s, self._clock_s = self._clock_s, thread_time()
-        if self._clock_s > self._rearm_at_s:
+        before_s, self._wall_s = self._wall_s, perf_counter()
+        spent_s = self._wall_s - before_s
+        if spent_s > _UNINTERRUPTED_S:
+            spent_s = max(0, thread_time() - self._cpu_s)
+        self._cpu_s += spent_s
+        if self._cpu_s > self._rearm_at_s:
             self._arm()
-        return self._clock_s - before_s
+        return spent_s
 
     def note_verdict(self, verdict: Forfeit) -> None:
         """A verdict that every machine would reach stands, even if the call never returns."""
@@ -81,7 +86,7 @@ class Watchdog:
 
     def _arm(self) -> None:
         signal.setitimer(signal.ITIMER_PROF, CALL_CPU_S + _TIMER_SLACK_S)
-        self._rearm_at_s = self._clock_s + _TIMER_SLACK_S
+        self._rearm_at_s = self._cpu_s + _TIMER_SLACK_S
 
 
 def was_idle(page: mmap.mmap) -> bool:

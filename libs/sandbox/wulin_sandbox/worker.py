@@ -1,5 +1,6 @@
 """A worker process: it locks itself down, then answers jobs on its standard input and output."""
 
+import gc
 import mmap
 import os
 import sys
@@ -24,6 +25,7 @@ def main() -> None:
     ring = Ring(watchdog)
     jobs = msgspec.msgpack.Decoder(Check | Play | PlayBatch)
     names(DEFAULT_LANGUAGE)  # reads its file now, while it can
+    gc.freeze()
     lock_down()
 
     stdin, stdout = sys.stdin.buffer, sys.stdout.buffer

@@ -18,7 +18,8 @@ def command(file: Path = Path("fighter.js"), /, *, sect: str = DEFAULT_SECT) -> 
     sect
         chunyang, badao, tangmen or shaolin.
     """
-    code = starter_code(sect.lower())
+    sect = sect.lower()
+    code = starter_code(sect)
     if file.is_dir():
         file /= "fighter.js"
     elif not file.suffix:
@@ -30,5 +31,5 @@ def command(file: Path = Path("fighter.js"), /, *, sect: str = DEFAULT_SECT) -> 
     types.write_text(type_declarations(), encoding="utf-8")
     file.write_text(code, encoding="utf-8")
     print(f"Wrote {file} and {types}. Now try:\n")
-    print(f"  wulin fight {shlex.quote(str(file))} chunyang_novice")
-    print(f"  wulin fight {shlex.quote(str(file))} chunyang_adept --matches 200")
+    print(f"  wulin fight {shlex.quote(str(file))} {sect}_novice")
+    print(f"  wulin fight {shlex.quote(str(file))} {sect}_adept --matches 200")
