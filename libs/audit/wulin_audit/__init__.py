@@ -1,0 +1,1 @@
+"""Seals, exports and their verification; exploring, saving and restoring the log."""

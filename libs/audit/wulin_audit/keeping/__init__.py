@@ -1,0 +1,1 @@
+"""Saving a whole system to one file, and bringing it back."""

@@ -1,0 +1,125 @@
+"""Fighters, ladder rounds, matches and diagnoses. Each method refuses what cannot have happened."""
+
+import sqlite3
+
+import msgspec
+from msgspec.structs import replace
+
+from wulin_arena import fighter, ladder
+from wulin_arena.diagnose import diagnose
+from wulin_arena.match import seed_of
+from wulin_audit.meaning.scratch import Shelf
+from wulin_audit.report import Report
+from wulin_schemas.diagnosis import MatchDiagnosed
+from wulin_schemas.fighter import CodeSubmitted, FighterEvent, FighterRegistered
+from wulin_schemas.ids import content_hash
+from wulin_schemas.ladder import LadderEvent, RoundOpened
+from wulin_schemas.match import Entrant, MatchPlayed, MatchScheduled
+from wulin_schemas.problems import Refusal
+from wulin_schemas.report import Reports
+
+
+class MatchFacts(msgspec.Struct, frozen=True, omit_defaults=True):
+    position: int
+    """Of its latest record."""
+    scheduled: MatchScheduled
+    only_paired: bool = False
+    """A ladder round names it, and it has no record of its own yet."""
+    played: MatchPlayed | None = None
+    reports_hash: str | None = None
+
+
+class ArenaCheck:
+    def __init__(self, db: sqlite3.Connection, report: Report) -> None:
+        self.matches = Shelf[MatchFacts](db, "matches", MatchFacts)
+        self._report = report
+        self._fighters = Shelf[fighter.Fighter](db, "fighters", fighter.Fighter)
+        self._versions = Shelf[tuple[str, str]](db, "versions", tuple[str, str])
+        self._ladder = ladder.initial()
+
+    def fighter_changed(self, fighter_id: str, event: FighterEvent) -> None:
+        state = self._fighters.get(fighter_id) or fighter.initial()
+        if state.registered == isinstance(event, FighterRegistered):
+            raise Refusal("bad_fighter", "A fighter is registered once, before all else.")
+        if isinstance(event, CodeSubmitted):
+            if fighter.decide(fighter.AdoptCode(event.code_hash), state) != [event]:
+                raise Refusal("bad_fighter", f"Version {event.code_version} is not the next one.")
+            self._versions.put(f"{fighter_id}/{event.code_version}", (event.code_hash, state.sect))
+        self._fighters.put(fighter_id, fighter.evolve(state, event))
+
+    def ladder_changed(self, position: int, event: LadderEvent) -> None:
+        previous, self._ladder = self._ladder.round, ladder.evolve(self._ladder, event)
+        if isinstance(event, RoundOpened):
+            self._report.checked.ladder_rounds += 1
+            for match_id, scheduled in ladder.matches_of(event).items():
+                if self.matches.get(match_id) is None:
+                    self.matches.put(match_id, MatchFacts(position, scheduled, only_paired=True))
+            if event.round != previous + 1:
+                raise Refusal("bad_round", f"Round {event.round} follows round {previous}.")
+
+    def match_scheduled(self, position: int, match_id: str, event: MatchScheduled) -> None:
+        known = self.matches.get(match_id)
+        if known and not known.only_paired:
+            raise Refusal("scheduled_twice", "The match had been scheduled already.")
+        self.matches.put(match_id, MatchFacts(position, event))
+        if event.setup.seed != seed_of(match_id):
+            raise Refusal("chosen_seed", "The seed is not the one that the match's id gives.")
+        paired = _terms(known.scheduled) if known else None
+        if paired != (_terms(event) if event.purpose == "ladder" else None):
+            raise Refusal("not_paired", "The match is not as a round of the ladder paired it.")
+        self._check_entrant(event.a, event.setup.sect_a)
+        self._check_entrant(event.b, event.setup.sect_b)
+
+    def match_played(self, position: int, match_id: str, event: MatchPlayed) -> None:
+        known = self.matches.get(match_id)
+        if known is None or known.only_paired or known.scheduled.purpose != event.purpose:
+            raise Refusal("not_scheduled", f"No such {event.purpose} match had been scheduled.")
+        if known.played:
+            raise Refusal("played_twice", "The match had been played already.")
+        facts = replace(known, position=position, played=event)
+        try:
+            reports = diagnose(known.scheduled.setup, event.recording)
+            facts = replace(facts, reports_hash=_hash(reports))
+        finally:
+            self.matches.put(match_id, facts)
+        self._report.checked.matches += 1
+        scripts = (event.recording.a, event.recording.b)
+        if [script.forfeit for script in scripts] != [side.forfeit for side in event.conduct]:
+            raise Refusal(
+                "recording_mismatch", "The recording and the conduct differ on a forfeit."
+            )
+
+    def match_diagnosed(self, match_id: str, event: MatchDiagnosed) -> None:
+        known = self.matches.get(match_id)
+        if known is None or known.played is None:
+            raise Refusal("not_played", "A match that had not been played was diagnosed.")
+        # A match that did not fold has been reported, and has nothing to compare with.
+        if known.reports_hash:
+            self._report.checked.diagnoses += 1
+            if known.reports_hash != _hash(event.reports):
+                raise Refusal("wrong_diagnosis", "The match folds to another diagnosis.")
+
+    def list_unplayed(self) -> None:
+        for match_id, facts in self.matches.items():
+            if facts.played is None:
+                how = "paired" if facts.only_paired else "scheduled"
+                detail = f"This {facts.scheduled.purpose} match was {how}, and not played."
+                self._report.never_played.add(how, facts.position, f"match/{match_id}", detail)
+
+    def _check_entrant(self, entrant: Entrant, sect: str) -> None:
+        if entrant.fighter is None:
+            return
+        if self._versions.get(f"{entrant.fighter}/{entrant.version}") != (entrant.code_hash, sect):
+            detail = (
+                f"Version {entrant.version} of {entrant.fighter} has other code or another sect."
+            )
+            raise Refusal("wrong_entrant", detail)
+
+
+def _terms(scheduled: MatchScheduled) -> tuple[Entrant, Entrant]:
+    """Not the map: it is drawn from the maps of the day, and a later release may have more."""
+    return scheduled.a, scheduled.b
+
+
+def _hash(reports: Reports) -> str:
+    return content_hash(msgspec.json.encode(reports, order="sorted"))

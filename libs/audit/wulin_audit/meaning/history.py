@@ -1,0 +1,100 @@
+"""Hands each record to the check that knows it, and writes down what that refuses."""
+
+import sqlite3
+from contextlib import suppress
+
+from wulin_audit.integrity import Stretch
+from wulin_audit.lines import as_record, envelope_of
+from wulin_audit.meaning.arena import ArenaCheck
+from wulin_audit.meaning.scratch import Shelf
+from wulin_audit.meaning.standings import SavedBoard, StandingsCheck
+from wulin_audit.meaning.story import StoryCheck
+from wulin_audit.report import Report
+from wulin_schemas import catalog
+from wulin_schemas.diagnosis import DIAGNOSIS
+from wulin_schemas.envelope import Record, UnknownEvent
+from wulin_schemas.fighter import FIGHTER
+from wulin_schemas.ids import content_hash
+from wulin_schemas.ladder import LADDER
+from wulin_schemas.match import MATCH, MatchScheduled
+from wulin_schemas.player import PLAYER
+from wulin_schemas.problems import Refusal
+from wulin_schemas.world import WORLD
+
+# What the folds raise on data that no service would have written.
+_NONSENSE = (ValueError, LookupError, TypeError, ArithmeticError, AssertionError, RecursionError)
+
+
+class HistoryCheck:
+    def __init__(self, db: sqlite3.Connection, report: Report, saved: SavedBoard | None) -> None:
+        self.arena = ArenaCheck(db, report)
+        self.code = Shelf[str](db, "code", str)
+        self._report = report
+        self._story = StoryCheck(db, report, self.arena.matches)
+        self._standings = StandingsCheck(report, saved)
+        self._stopped = False
+
+    def take(self, stretch: Stretch) -> None:
+        for code in stretch.code:
+            self.code.put(content_hash(code.encode()), code)
+        for position, raw in enumerate(stretch.records, stretch.first_position):
+            if not self._stopped:
+                self._judge(as_record(position, raw))
+        if stretch.standings and not self._stopped:
+            self._standings.compare_signed(*stretch.standings)
+
+    def finish(self, size: int) -> None:
+        if not self._stopped:
+            self.arena.list_unplayed()
+            self._standings.finish(size)
+
+    def _judge(self, record: Record) -> None:
+        report, position = self._report, record.sequence
+        if (envelope := envelope_of(record)) is None:
+            report.forged.add("not_a_record", position, "", "This message is not a record.")
+            return
+        entity = f"{envelope.kind}/{envelope.entity}"
+        try:
+            self._check(record)
+        except UnknownEvent as unknown:
+            # A fold never skips: whatever comes later may rest on this event.
+            self._stopped = True
+            detail = f"{unknown}. From here on only the seals were checked."
+            report.unconfirmed.add("unknown_event", position, entity, detail)
+        except Refusal as refusal:
+            findings = report.unconfirmed if refusal.code == "unknown_rules" else report.forged
+            findings.add(refusal.code, position, entity, str(refusal))
+        except _NONSENSE as error:
+            report.forged.add("unfoldable", position, entity, f"It cannot be folded: {error!r}.")
+        # The server's standings take a record at its word, so ours must too, or one forged match
+        # would also be reported as forged standings. What they cannot fold is reported above.
+        with suppress(UnknownEvent, *_NONSENSE):
+            self._standings.apply(record)
+
+    def _check(self, record: Record) -> None:
+        envelope, position = record.envelope, record.sequence
+        if MATCH.holds(record):
+            for fact in MATCH.events(record):
+                if isinstance(fact, MatchScheduled):
+                    self.arena.match_scheduled(position, envelope.entity, fact)
+                else:
+                    self.arena.match_played(position, envelope.entity, fact)
+        elif DIAGNOSIS.holds(record):
+            for diagnosed in DIAGNOSIS.events(record):
+                self.arena.match_diagnosed(envelope.entity, diagnosed)
+        elif FIGHTER.holds(record):
+            for change in FIGHTER.events(record):
+                self.arena.fighter_changed(envelope.entity, change)
+        elif LADDER.holds(record):
+            for step in LADDER.events(record):
+                self.arena.ladder_changed(position, step)
+        elif WORLD.holds(record):
+            self._story.world_published(record)
+        elif PLAYER.holds(record):
+            self._story.player_changed(record)
+        elif kind := catalog.kinds().get(envelope.kind):
+            kind.events(record)
+        else:
+            raise UnknownEvent(
+                f"{envelope.kind}/{envelope.events[0].type}", envelope.events[0].version
+            )

@@ -1,0 +1,137 @@
+"""`wulin restore`: load a backup into an empty system."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from wulin.history.files import read_checkpoint, read_kept
+from wulin.local.folder import DEFAULT_FOLDER, DataFolder
+from wulin.local.system import DataOption, run_system
+from wulin_audit.keeping.archive import Manifest, Secrets, open_archive
+from wulin_audit.keeping.planning import Plan, plan
+from wulin_audit.keeping.restoring import Restore
+from wulin_runtime.lifecycle import SERVICES
+from wulin_runtime.link import Link, connect
+from wulin_schemas.ids import is_id
+from wulin_schemas.problems import Refusal
+from wulin_schemas.requests import CheckReady
+
+Flag = Annotated[bool, Parameter(negative="")]
+
+_WHAT_CAME_SINCE = """\
+A backup cannot know what was sealed or erased after it. Pass both
+  --checkpoint FILE   from `wulin audit checkpoint`, or an auditor's
+  --erasures FILE     from `wulin audit erasures`
+or, if nothing has happened since this backup, --latest."""
+
+
+async def command(
+    file: Path,
+    *,
+    data: DataOption = None,
+    checkpoint: Path | None = None,
+    erasures: Path | None = None,
+    latest: Flag = False,
+    accept_loss: Flag = False,
+    secrets: Path | None = None,
+) -> None:
+    """Load a backup into a new data folder, or into a cluster where only the vault runs.
+
+    Parameters
+    ----------
+    file
+        The backup.
+    checkpoint
+        A file with the latest checkpoint of the system that the backup was taken from.
+    erasures
+        A file with the ids of all the players whom that system had erased.
+    latest
+        Nothing was sealed or erased after this backup, so those two files are not needed.
+    accept_loss
+        Go ahead although sealed records will be lost. Auditors will see that they were.
+    secrets
+        For a cluster: the folder to write the seal key, the server's secret and the tokens to.
+    """
+    on_cluster = data is None and bool(os.environ.get("WULIN_NATS_URL"))
+    if on_cluster != (secrets is not None):
+        raise Refusal("bad_flags", "A cluster needs --secrets DIR; a data folder keeps its own.")
+    folder = DataFolder(secrets or data or DEFAULT_FOLDER)
+    with open_archive(file) as backup:
+        if not (latest or (checkpoint and erasures)):
+            raise Refusal("what_came_since", _WHAT_CAME_SINCE)
+        kept = read_checkpoint(checkpoint) if checkpoint else None
+        planned = plan(backup, kept, _read_erasures(erasures), datetime.now(UTC))
+        print(_in_words(planned, backup.manifest), flush=True)
+        if planned.lost and not accept_loss:
+            raise Refusal("would_lose", "Nothing was written. To go ahead, add --accept-loss.", 409)
+        async with _quiet_cluster() if on_cluster else run_system(folder, ["vault"], {}) as link:
+            restore = Restore(link, backup, planned)
+            await restore.check_target()
+            _write_secrets(folder, backup.manifest.secrets)
+            await restore.run()
+    then = f"Give the services the secrets in {folder.path}, and start them."
+    print("Restored.", then if on_cluster else f"Start it with `wulin up --data {folder.path}`.")
+
+
+def _read_erasures(path: Path | None) -> list[str]:
+    players = []
+    for number, line in enumerate(read_kept(path).splitlines() if path else [], 1):
+        if player := line.strip().lower():
+            if not is_id(player):
+                raise Refusal("bad_erasures", f"{path}:{number}: this is not a player's id.")
+            players.append(player)
+    return players
+
+
+def _in_words(planned: Plan, manifest: Manifest) -> str:
+    size = planned.saved.size
+    lines = [
+        f"The backup of {manifest.time:%F %T} UTC has {size} records and {planned.players} players."
+    ]
+    if planned.kept_erased:
+        lines.append(f"Players erased since, whose keys stay out: {planned.kept_erased}.")
+    if planned.key_is_stale:
+        lines.append(
+            "The checkpoint is by a later key than the backup has. Rotate again afterwards."
+        )
+    if lost := planned.lost:
+        what = f"records {size + 1} to {lost.size}" if lost.size > size else "another history"
+        lines += [
+            f"It will LOSE {what}: every fighter, match and letter that came after it.",
+            "The seals will say so, and go on under a new origin.",
+        ]
+    return "\n".join(lines)
+
+
+@asynccontextmanager
+async def _quiet_cluster() -> AsyncIterator[Link]:
+    async with connect(os.environ) as link:
+        names = sorted(SERVICES.names)
+        answers = await asyncio.gather(*(_is_running(link, name) for name in names))
+        running = [name for name, answered in zip(names, answers, strict=True) if answered]
+        if running != ["vault"]:
+            detail = "Run `wulin setup` and start the vault alone. Running now: "
+            raise Refusal("services_running", detail + f"{', '.join(running) or 'nothing'}.", 409)
+        yield link
+
+
+async def _is_running(link: Link, service: str) -> bool:
+    try:
+        await link.bus.ask(CheckReady(), service)
+    except Refusal as refusal:
+        return refusal.code != "service_unavailable"
+    return True
+
+
+def _write_secrets(folder: DataFolder, secrets: Secrets) -> None:
+    folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.write("seal.key", secrets.seal_key)
+    folder.write("server.secret", secrets.server_secret + "\n")
+    folder.write("operator.token", secrets.operator_token + "\n")
+    folder.write("auditor.token", secrets.auditor_token + "\n")

@@ -1,0 +1,1 @@
+"""What `wulin audit`, `log`, `backup` and `restore` are made of."""

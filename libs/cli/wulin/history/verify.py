@@ -1,0 +1,153 @@
+"""`wulin audit verify`."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from cyclopts import Parameter, validators
+from rich.console import Console
+from rich.progress import Progress
+
+from wulin.history.files import read_checkpoint, read_kept
+from wulin.history.printing import printable
+from wulin_audit import verification
+from wulin_audit.integrity import chunks_of
+from wulin_audit.meaning.standings import SavedBoard
+from wulin_audit.notes import PublicKey
+from wulin_audit.report import Findings, Report, Succession
+from wulin_sandbox.pool import usable_cores
+from wulin_schemas.problems import Refusal
+
+Flag = Annotated[bool, Parameter(negative="")]
+
+EXIT_STATUS = {"whole": 0, "broken": 1, "forged": 1, "unconfirmed": 3}
+_SHOWN = 20
+_VERDICTS = {
+    "whole": "WHOLE: every check passed.",
+    "unconfirmed": "UNCONFIRMED: nothing is forged, but not everything could be confirmed.",
+    "forged": "FORGED: the seals hold, but the rules cannot have made this history.",
+}
+
+
+def verify(
+    file: Path,
+    *,
+    key: str,
+    since: Path | None = None,
+    leaderboard: Path | None = None,
+    rerun: Flag = False,
+    workers: Annotated[int | None, Parameter(validator=validators.Number(gte=1, lte=1024))] = None,
+    seals_only: Flag = False,
+    json: Flag = False,
+) -> None:
+    """Check an export. Exits 0 if it is whole, 1 if broken or forged, and 3 if unconfirmed.
+
+    Parameters
+    ----------
+    file
+        The export.
+    key
+        The log's public key, or a file that holds it.
+    since
+        A file with a checkpoint that you kept. The export must extend it.
+    leaderboard
+        A reply of /api/v1/leaderboard that you saved. The matches must lead to it.
+    rerun
+        Run the fighters' code again. The export must have been made --with-code.
+    workers
+        Processes for --rerun. The default is one for each core.
+    seals_only
+        Check that the file is what was sealed, and not what it means.
+    json
+        Print the report as JSON.
+    """
+    if seals_only and (rerun or leaderboard):
+        raise Refusal("bad_flags", "--seals-only leaves out what --rerun and --leaderboard need.")
+    console = Console(stderr=True)
+    with (
+        file.open("rb") as export,
+        Progress(console=console, transient=True, disable=not console.is_terminal) as bars,
+    ):
+        size_bytes = file.stat().st_size
+        reading = (
+            bars.wrap_file(export, size_bytes, description="Reading") if size_bytes else export
+        )
+        playing = bars.add_task("Running matches again", visible=False)
+
+        def show_progress(done: int, total: int) -> None:
+            bars.update(playing, completed=done, total=total, visible=True)
+            if not console.is_terminal and done * 10 // total > (done - 1) * 10 // total:
+                print(f"{done} of {total} matches", file=sys.stderr)
+
+        report = verification.verify(
+            chunks_of(reading),
+            _public_key(key),
+            since=read_checkpoint(since) if since else None,
+            saved_board=_saved_board(leaderboard) if leaderboard else None,
+            meaning=not seals_only,
+            rerun_workers=(workers or usable_cores()) if rerun else 0,
+            progress=show_progress,
+        )
+    print(
+        msgspec.json.encode(report).decode()
+        if json
+        else printable(_in_words(report, seals_only, rerun))
+    )
+    sys.exit(EXIT_STATUS[report.verdict])
+
+
+def _public_key(key: str) -> PublicKey:
+    with suppress(OSError):
+        key = read_kept(Path(key))
+    return PublicKey.parse(key.strip())
+
+
+def _saved_board(path: Path) -> SavedBoard:
+    try:
+        return msgspec.json.decode(read_kept(path), type=SavedBoard)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Refusal("bad_leaderboard", f"{path} is not a saved leaderboard: {error}.") from None
+
+
+def _in_words(report: Report, seals_only: bool, rerun: bool) -> str:
+    if broken := report.broken:
+        return f"BROKEN{f' at line {broken.line}' if broken.line else ''}: {broken.detail}"
+    checked = report.checked
+    lines = [f"Seals      {checked.records} records under {checked.checkpoints} checkpoints"]
+    lines += map(_handover_in_words, report.handovers)
+    if checked.kept_checkpoints:
+        lines.append("Since      it extends the checkpoint that you kept")
+    if not seals_only:
+        standings = f"{checked.standings} compared" if checked.standings else "none to compare"
+        code = f"{checked.matches_rerun} matches run again" if rerun else "not run (--rerun)"
+        lines += [
+            f"Matches    {checked.matches} folded, {checked.diagnoses} diagnoses",
+            f"Ladder     {checked.ladder_rounds} rounds",
+            f"Standings  {standings}",
+            f"Story      {checked.tool_calls} tool calls",
+            f"Code       {code}",
+        ]
+    lines += _section("Scheduled and never played", report.never_played)
+    lines += _section(
+        "Watchdog forfeits that run well within their limits", report.doubtful_forfeits
+    )
+    lines += _section("Unconfirmed", report.unconfirmed)
+    lines += _section("Forged", report.forged)
+    return "\n".join([*lines, "", _VERDICTS[report.verdict]])
+
+
+def _section(title: str, findings: Findings) -> list[str]:
+    if not findings.count:
+        return []
+    shown = findings.listed[:_SHOWN]
+    rows = [f"  record {f.position}, {f.entity}: {f.detail}".replace("\n", " ") for f in shown]
+    more = [f"  and {findings.count - len(shown)} more (--json)"] * (findings.count > len(shown))
+    return ["", f"{title}: {findings.count}", *rows, *more]
+
+
+def _handover_in_words(handover: Succession) -> str:
+    if handover.lost is None:
+        return f"Key        rotated after record {handover.size}, to {handover.key}"
+    return f"RESTORED   at record {handover.size}, giving up {handover.lost} sealed records"

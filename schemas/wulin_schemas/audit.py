@@ -1,0 +1,92 @@
+"""Seals over the log, and the proofs that follow from them.
+
+A position counts the log's records from 1. A note is text with signatures, as C2SP defines it.
+"""
+
+from datetime import datetime
+
+import msgspec
+
+from wulin_schemas.requests import Request
+
+
+class Seal(msgspec.Struct, frozen=True, kw_only=True):
+    """One message of the seals stream. It can be checked with nothing but itself and `key`."""
+
+    key: str
+    """The first public key that this log ever had."""
+    handovers: tuple[str, ...] = ()
+    """The notes that lead from `key` to the key that signed the checkpoint."""
+    checkpoint: str
+    sequence: int
+    """NATS's number for the last record that is covered."""
+    time: datetime
+
+
+class Alarm(msgspec.Struct, frozen=True, kw_only=True):
+    """Why nothing is being signed."""
+
+    code: str
+    detail: str
+
+
+class SealStatus(msgspec.Struct, frozen=True, kw_only=True):
+    key: str
+    handovers: tuple[str, ...]
+    checkpoint: str
+    size: int
+    root: bytes
+    time: datetime
+    unsealed: int
+    """Records that have come since."""
+    alarm: Alarm | None
+
+
+class GetSealStatus(Request[SealStatus], frozen=True, kw_only=True):
+    """Refused with `not_sealed` until there is a first seal."""
+
+    service = "replay-store"
+
+
+class Closing(msgspec.Struct, frozen=True, kw_only=True):
+    seal: Seal
+    standings: str | None
+    """A note with the hash of the leaderboard as it is served at that very record."""
+
+
+class CloseExport(Request[Closing], frozen=True, kw_only=True):
+    """A seal over all that the log held when this was asked. Refused during an alarm."""
+
+    service = "replay-store"
+    timeout_s = 30
+
+
+class InclusionProof(msgspec.Struct, frozen=True, kw_only=True):
+    """RFC 9162, section 2.1.3. `leaf_index` is the position less one."""
+
+    leaf_index: int
+    size: int
+    leaf_hash: bytes
+    path: list[bytes]
+
+
+class ProveInclusion(Request[InclusionProof], frozen=True, kw_only=True):
+    """`size` defaults to that of the latest checkpoint."""
+
+    service = "replay-store"
+    position: int
+    size: int | None = None
+
+
+class ConsistencyProof(msgspec.Struct, frozen=True, kw_only=True):
+    """RFC 9162, section 2.1.4."""
+
+    old_size: int
+    size: int
+    path: list[bytes]
+
+
+class ProveConsistency(Request[ConsistencyProof], frozen=True, kw_only=True):
+    service = "replay-store"
+    old_size: int
+    size: int | None = None

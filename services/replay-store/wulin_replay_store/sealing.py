@@ -1,0 +1,134 @@
+"""Wiring the sealer, and answering for checkpoints and proofs."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from wulin_audit import merkle
+from wulin_audit.notes import sign
+from wulin_audit.seals import CannotSeal, Opened
+from wulin_audit.statements import Checkpoint, standings_text
+from wulin_eventlog.projections import Projector
+from wulin_replay_store.arena_queries import leaderboard
+from wulin_replay_store.sealer import Sealer
+from wulin_replay_store.tree_tables import TREE, Tree
+from wulin_runtime.service import Service
+from wulin_schemas.audit import (
+    CloseExport,
+    Closing,
+    ConsistencyProof,
+    GetSealStatus,
+    InclusionProof,
+    ProveConsistency,
+    ProveInclusion,
+    SealStatus,
+)
+from wulin_schemas.problems import Refusal, Unavailable
+from wulin_schemas.views import GetLeaderboard
+
+_WHOLE_BOARD = GetLeaderboard(offset=0, limit=-1)
+
+
+class Settings(msgspec.Struct, frozen=True, kw_only=True):
+    seal_key_file: str | None = None
+    """One secret a line, oldest first. Every replica gets the same file."""
+
+
+def wire(service: Service, arena: Projector) -> None:
+    key_file = service.settings(Settings).seal_key_file
+    tree = service.project(TREE)
+    sealer = Sealer(
+        service.log, tree, Path(key_file) if key_file else None, Path(service.common.data_dir)
+    )
+    notary = Notary(sealer, arena)
+    service.run(sealer.run)
+    service.answer(GetSealStatus, notary.status)
+    service.answer(CloseExport, notary.close_export)
+    service.answer(ProveInclusion, notary.prove_inclusion)
+    service.answer(ProveConsistency, notary.prove_consistency)
+
+
+class Notary:
+    def __init__(self, sealer: Sealer, arena: Projector) -> None:
+        self._sealer = sealer
+        self._arena = arena
+
+    async def status(self, _: GetSealStatus) -> SealStatus:
+        last = await self._latest()
+        async with self._sealer.tree() as tree:
+            unsealed = max(tree.size - last.checkpoint.size, 0)
+        return SealStatus(
+            key=last.seal.key,
+            handovers=last.seal.handovers,
+            checkpoint=last.seal.checkpoint,
+            size=last.checkpoint.size,
+            root=last.checkpoint.root,
+            time=last.seal.time,
+            unsealed=unsealed,
+            alarm=self._sealer.alarm,
+        )
+
+    async def close_export(self, _: CloseExport) -> Closing:
+        """The export ends at the record that the board was read at, so the two can be compared."""
+        try:
+            async with self._arena.current() as db:
+                sequence, board = self._arena.position, leaderboard(db, _WHOLE_BOARD).fighters
+        except Unavailable:
+            # A log that cannot be folded is the one most in need of an audit.
+            return Closing(seal=(await self._sealer.seal()).seal, standings=None)
+        last = await self._sealer.seal()
+        async with self._sealer.tree() as tree:
+            _check_agreement(tree, last)
+            tip = tree.tip_at(min(sequence, last.seal.sequence))
+        if last.handovers and last.handovers[-1].at.size > tip.size:
+            raise Unavailable("catching_up", "The seal key has just been rotated.")
+        at = Checkpoint(last.checkpoint.origin, tip.size, tip.root)
+        signer = at.origin, last.signer(self._sealer.keys())
+        return Closing(
+            seal=replace(last.seal, checkpoint=sign(at.text, signer), sequence=tip.sequence),
+            standings=sign(standings_text(at, board), signer),
+        )
+
+    async def prove_inclusion(self, request: ProveInclusion) -> InclusionProof:
+        last, size = await self._sealed_size(request.size)
+        if not 1 <= request.position <= size:
+            raise Refusal("bad_position", f"The position must be from 1 to {size}.")
+        index = request.position - 1
+        async with self._sealer.tree() as tree:
+            _check_agreement(tree, last)
+            path = merkle.inclusion_path(tree.subtree, index, size)
+            return InclusionProof(
+                leaf_index=index, size=size, leaf_hash=tree.subtree(0, index), path=path
+            )
+
+    async def prove_consistency(self, request: ProveConsistency) -> ConsistencyProof:
+        last, size = await self._sealed_size(request.size)
+        if not 0 <= request.old_size <= size:
+            raise Refusal("bad_size", f"The old size must be from 0 to {size}.")
+        async with self._sealer.tree() as tree:
+            _check_agreement(tree, last)
+            path = merkle.consistency_path(tree.subtree, request.old_size, size)
+        return ConsistencyProof(old_size=request.old_size, size=size, path=path)
+
+    async def _sealed_size(self, wanted: int | None) -> tuple[Opened, int]:
+        last = await self._latest()
+        if wanted is not None and not 0 <= wanted <= last.checkpoint.size:
+            raise Refusal("bad_size", f"{last.checkpoint.size} records are sealed, not {wanted}.")
+        return last, last.checkpoint.size if wanted is None else wanted
+
+    async def _latest(self) -> Opened:
+        with suppress(CannotSeal):
+            await (self._sealer.refresh() if self._sealer.last else self._sealer.seal())
+        if self._sealer.last is None:
+            alarm = self._sealer.alarm
+            raise Unavailable(
+                "not_sealed", f"Nothing is sealed yet. {alarm.detail if alarm else ''}".strip()
+            )
+        return self._sealer.last
+
+
+def _check_agreement(tree: Tree, last: Opened) -> None:
+    if tree.root_at(last.checkpoint.size) != last.checkpoint.root:
+        raise CannotSeal("history_rewritten", "The log no longer agrees with its last seal.")
