@@ -1,0 +1,152 @@
+"""Rounds against one house fighter: each script that is dropped is a round, judged on new seeds."""
+
+import re
+from collections.abc import Callable, Iterator
+
+import msgspec
+
+from wulin.client import Client
+from wulin_schemas.problems import Refusal, Unavailable
+from wulin_schemas.series import Series, WinRate
+from wulin_workspace import briefs
+from wulin_workspace.folder import Folder
+from wulin_workspace.mailbox import Answer, Ticket
+from wulin_workspace.text import as_json, one_line
+
+ROUND_MATCHES = 100
+TASK_FILE = "TASK.md"
+_LOST = WinRate(a=0, low=0, high=0)
+_UNFIT_CODE = 422
+
+
+class Round(msgspec.Struct, frozen=True, kw_only=True):
+    key: str
+    script: str
+    reply: str
+    win_rate: WinRate
+    reached: bool = False
+    note: str = ""
+
+
+def opponent_in(goal: str, house_fighters: list[str]) -> str:
+    named = re.fullmatch(r"beat\s+(.+)", goal.strip().lower())
+    if not named or (opponent := re.sub(r"[\s-]+", "_", named[1])) not in house_fighters:
+        detail = f'A goal is "beat NAME", where NAME is one of: {", ".join(house_fighters)}.'
+        raise Refusal("bad_goal", detail)
+    return opponent
+
+
+class Goal:
+    """The rounds of earlier runs are kept, so a worse run never replaces the best script."""
+
+    def __init__(
+        self,
+        opponent: str,
+        most_rounds: int,
+        client: Client,
+        folder: Folder,
+        report: Callable[[str], None],
+    ) -> None:
+        self.opponent = opponent
+        self.best_path = f"goals/{opponent}/best.js"
+        self._history_path = f"goals/{opponent}/rounds.json"
+        self._client = client
+        self._folder = folder
+        self._report = report
+        has_history = folder.has(self._history_path)
+        self.rounds = folder.load(self._history_path, list[Round]) if has_history else []
+        self._earlier = len(self.rounds)
+        self.last_round = self._earlier + most_rounds
+        self._write_task()
+
+    @property
+    def is_reached(self) -> bool:
+        return any(each.reached for each in self.rounds[self._earlier :])
+
+    @property
+    def is_over(self) -> bool:
+        return self.is_reached or len(self.rounds) >= self.last_round
+
+    @property
+    def best(self) -> Round | None:
+        return max(self.rounds, key=_merit, default=None)
+
+    async def judge(self, ticket: Ticket, code: str) -> Answer:
+        """Code that does not load has had its round too, or the loop might never end."""
+        try:
+            series = await self._client.trial(code, self.opponent, ROUND_MATCHES)
+            # Among many tries one may be lucky, so a pass counts only if it happens again.
+            if passed := _beats(series):
+                series = await self._client.trial(code, self.opponent, ROUND_MATCHES)
+        except Unavailable:
+            raise
+        except Refusal as refusal:
+            if refusal.problem.status == _UNFIT_CODE:
+                self._record(ticket, code, _LOST, reached=False, note=refusal.code)
+            raise
+        reached = passed and _beats(series)
+        self._record(ticket, code, series.win_rate, reached)
+        verdict = f"Round {len(self.rounds)}: the goal is {'' if reached else 'not '}reached."
+        result = {"round": len(self.rounds), "reached": reached, "trials": {self.opponent: series}}
+        return Answer(result, f"{verdict}\n\n{briefs.trial(self.opponent, series)}")
+
+    def table(self) -> Iterator[str]:
+        yield "| Round | Win rate | 95% interval | Script |"
+        yield "|---|---|---|---|"
+        for number, each in enumerate(self.rounds, 1):
+            rate = each.win_rate
+            note = each.note or ("best" if each is self.best else "")
+            script = one_line(each.script + (note and f" ({note})"))
+            yield f"| {number} | {rate.a:.0%} | {rate.low:.0%} to {rate.high:.0%} | {script} |"
+
+    def _record(
+        self, ticket: Ticket, code: str, rate: WinRate, reached: bool, note: str = ""
+    ) -> None:
+        reply = f"replies/{ticket.stem}.md"
+        played = Round(
+            key=ticket.key,
+            script=ticket.kept_as,
+            reply=reply,
+            win_rate=rate,
+            reached=reached,
+            note=note,
+        )
+        if self.rounds and self.rounds[-1].key == ticket.key:  # We were killed before the reply.
+            self.rounds.pop()
+            self._earlier = min(self._earlier, len(self.rounds))
+        self.rounds.append(played)
+        if self.best is played and not note:
+            self._folder.write(self.best_path, code)
+        self._folder.write(self._history_path, as_json(self.rounds))
+        self._write_task()
+        bar = "#" * round(20 * rate.a)
+        self._report(f"Round {len(self.rounds)} of {self.last_round}: {rate.a:4.0%} {note or bar}")
+
+    def _write_task(self) -> None:
+        lines = [f"# Task: beat {self.opponent}", "", self._instructions()]
+        if self.rounds:
+            lines += ["", f"The last diagnosis is in `{one_line(self.rounds[-1].reply)}`."]
+            lines += ["", *self.table()]
+        self._folder.write(TASK_FILE, "\n".join(lines) + "\n")
+
+    def _instructions(self) -> str:
+        if self.is_over:
+            return f"{'The goal is reached' if self.is_reached else 'No round is left'}. Stop here."
+        number = len(self.rounds) + 1
+        start = self.best_path if self._folder.has(self.best_path) else "fighter.js"
+        return (
+            f"This is round {number} of {self.last_round}. AGENTS.md explains this folder, and"
+            " guide.md the game.\n\n"
+            f"Improve on `{start}`, save the result as `mailbox/round-{number}.js`, and end your"
+            f" turn. It plays {ROUND_MATCHES} matches against {self.opponent} on new seeds. The"
+            " goal is reached when the whole 95% interval of its win rate is above 50%, twice"
+            " running. Nobody is watching, so ask no questions."
+        )
+
+
+def _beats(series: Series) -> bool:
+    return series.win_rate.low > 0.5
+
+
+def _merit(played: Round) -> tuple[bool, bool, float]:
+    return played.reached, not played.note, played.win_rate.a

@@ -1,0 +1,133 @@
+"""What a file in the mailbox asks for."""
+
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import Annotated, Any, get_args
+
+import msgspec
+from msgspec.structs import replace
+
+from wulin_schemas.api import MAX_TRIAL_MATCHES
+from wulin_schemas.problems import Refusal
+
+MAX_FILE_BYTES = 256 << 10
+TRIAL_MATCHES = 20
+
+_FileName = Annotated[str, msgspec.Meta(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")]
+
+
+class _Order(
+    msgspec.Struct,
+    frozen=True,
+    kw_only=True,
+    tag=str.lower,
+    forbid_unknown_fields=True,
+    omit_defaults=True,
+):
+    pass
+
+
+class _WithCode(_Order, frozen=True, kw_only=True):
+    file: _FileName | None = None
+    code: str = ""
+
+
+class Trial(_WithCode, frozen=True, kw_only=True):
+    """With no `opponent`, against every house fighter."""
+
+    opponent: str | None = None
+    matches: Annotated[int, msgspec.Meta(ge=1, le=MAX_TRIAL_MATCHES)] = TRIAL_MATCHES
+    map: str | None = None
+    seed: int | None = None
+
+
+class Submit(_WithCode, frozen=True, kw_only=True):
+    pass
+
+
+class Challenge(_Order, frozen=True, kw_only=True):
+    opponent: str
+    map: str | None = None
+
+
+class Status(_Order, frozen=True, kw_only=True):
+    pass
+
+
+class Letter(_WithCode, frozen=True, kw_only=True):
+    """Its code, if it has any, is for a duel."""
+
+    to: str
+    text: str
+
+
+class Letters(_Order, frozen=True, kw_only=True):
+    after: Annotated[int, msgspec.Meta(ge=0)] = 0
+
+
+class Pal(_Order, frozen=True, kw_only=True):
+    command: str
+    new: bool = False
+
+
+Order = Trial | Submit | Challenge | Status | Letter | Letters | Pal
+_TYPES = [kind.__struct_config__.tag for kind in get_args(Order)]
+
+
+def is_script(name: str) -> bool:
+    return PurePath(name).suffix.lower() == ".js"
+
+
+def read_order(name: str, read: Callable[[str], bytes]) -> Order:
+    """The order in `mailbox/name`, with the code of any file that it names."""
+    path = f"mailbox/{name}"
+    if is_script(name):
+        order: Order = Trial(code=_text(path, read))
+    elif PurePath(name).suffix.lower() == ".json":
+        order = _decode(_text(path, read))
+    else:
+        raise Refusal("unknown_kind", "A request is a file whose name ends in .js or .json.")
+    if not isinstance(order, _WithCode) or (isinstance(order, Letter) and not order.file):
+        return order
+    if bool(order.file) == bool(order.code):
+        raise Refusal("invalid_request", 'Give either "file", such as "fighter.js", or "code".')
+    return replace(order, code=_text(order.file, read)) if order.file else order
+
+
+def may_be_unfinished(outcome: Order | Refusal) -> bool:
+    """Only a guess, which decides how long a file must lie still before it is taken."""
+    if isinstance(outcome, Refusal):
+        return outcome.code in {"empty_file", "not_utf8", "malformed_json", "unknown_kind"}
+    if not isinstance(outcome, _WithCode) or not outcome.code:
+        return False
+    unclosed = sum(map(outcome.code.count, "{[(")) > sum(map(outcome.code.count, "}])"))
+    return unclosed or "onIdle" not in outcome.code
+
+
+def _text(path: str, read: Callable[[str], bytes]) -> str:
+    try:
+        text = read(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Refusal("not_utf8", f"{path} is not UTF-8 text (byte {error.start}).") from None
+    if not text.strip():
+        raise Refusal("empty_file", f"{path} is empty.")
+    return text
+
+
+def _decode(text: str) -> Order:
+    try:
+        return msgspec.convert(_in_lower_case(msgspec.json.decode(text)), Order, strict=False)  # type: ignore[no-any-return]
+    except msgspec.ValidationError as error:
+        raise Refusal("invalid_request", f"{error}."[:500]) from None
+    except msgspec.DecodeError as error:
+        raise Refusal("malformed_json", f"{error}.") from None
+    except RecursionError:
+        raise Refusal("invalid_request", "The JSON is nested too deeply.") from None
+
+
+def _in_lower_case(value: object) -> dict[str, Any]:
+    fields = {key.lower(): v for key, v in value.items()} if isinstance(value, dict) else {}
+    if (kind := str(fields.get("type")).strip().lower()) not in _TYPES:
+        detail = f'A request is an object whose "type" is one of: {", ".join(_TYPES)}.'
+        raise Refusal("invalid_request", detail)
+    return fields | {"type": kind}

@@ -1,0 +1,74 @@
+"""How one agent differs from another: a few lines of TOML."""
+
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from wulin_schemas.problems import Refusal
+
+_SHIPPED = Path(__file__).with_name("profiles")
+_Seconds = Annotated[float, msgspec.Meta(ge=0, le=60)]
+
+
+class Profile(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The patterns are searched for on the agent's screen, where ^ and $ match at each line."""
+
+    ready: str | None = None
+    busy: str | None = None
+    asking: str | None = None
+    settle_s: _Seconds = 0.5
+    enter_delay_s: _Seconds = 0.2
+    arguments: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for key in ("ready", "busy", "asking"):
+            try:
+                re.compile(getattr(self, key) or "")
+            except re.error as error:
+                raise ValueError(f"`{key}` is not a regular expression: {error}") from None
+
+    def is_asking(self, screen: str) -> bool:
+        """A menu is open, so Enter would answer a question that is the person's to answer."""
+        return _shows(self.asking, screen)
+
+    def is_ready(self, screen: str) -> bool:
+        prompt = self.ready is None or _shows(self.ready, screen)
+        return prompt and not _shows(self.busy, screen) and not self.is_asking(screen)
+
+    def command_line(self, command: list[str]) -> list[str]:
+        return [command[0], *(a for a in self.arguments if a not in command), *command[1:]]
+
+
+def choose_profile(choice: str | None, program: str) -> Profile:
+    """By name or path; with no choice, the profile named like the program, or else `plain`."""
+    known = _known_profiles()
+    if choice is None:
+        return _load(known.get(Path(program).stem.lower(), known["plain"]))
+    if choice.lower().endswith(".toml"):
+        return _load(Path(choice))
+    if choice.lower() not in known:
+        detail = f"There is no profile {choice!r}. Choose {', '.join(sorted(known))} or FILE.toml."
+        raise Refusal("unknown_profile", detail)
+    return _load(known[choice.lower()])
+
+
+def _known_profiles() -> dict[str, Path]:
+    # Never from the workspace: an agent must not choose the flags that it is started with.
+    config = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    folders = (_SHIPPED, config / "wulin" / "profiles")
+    return {path.stem.lower(): path for folder in folders for path in folder.glob("*.toml")}
+
+
+def _load(path: Path) -> Profile:
+    try:
+        return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Profile)
+    except ValueError as error:
+        raise Refusal("bad_profile", f"{path}: {error}") from None
+
+
+def _shows(pattern: str | None, screen: str) -> bool:
+    return pattern is not None and re.search(pattern, screen, re.MULTILINE) is not None

@@ -1,0 +1,49 @@
+import json
+import socket
+
+import pytest
+
+from tests.workspace.people import Workspace
+from wulin.client import Client
+from wulin_workspace.home import furnish
+
+
+@pytest.fixture
+async def arena(start):
+    return {n: await start(n) for n in ("arena-sim", "replay-store", "diagnostics", "gateway")}
+
+
+@pytest.fixture
+async def story(start):
+    for name in ("vault", "npc-agent", "mail-ingress", "mail-egress"):
+        await start(name)
+
+
+@pytest.fixture
+async def workspace(arena, environment, tmp_path):
+    """Furnished, with a `client` that acts for its fighter."""
+    workspace = Workspace(tmp_path / "my agent")
+    identity = await furnish(workspace.root, environment["WULIN_URL"], "Li", None, "pytest")
+    async with Client(identity.server, identity.token) as workspace.client:
+        workspace.fighter = identity.id
+        yield workspace
+    workspace.close()
+
+
+@pytest.fixture
+def closed_url():
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{held.getsockname()[1]}"
+
+
+@pytest.fixture
+def offline(tmp_path, closed_url):
+    """A workspace whose server is away."""
+    workspace = Workspace(tmp_path / "offline")
+    for folder in (".wulin", "mailbox"):
+        (workspace / folder).mkdir(parents=True)
+    identity = {"server": closed_url, "id": "li", "token": "fighter.li.secret"}
+    (workspace / ".wulin/fighter.json").write_text(json.dumps(identity))
+    yield workspace
+    workspace.close()
