@@ -22,7 +22,7 @@ function skillTable({ skills }, sect, side, wording) {
       ([reason, count]) => `${wording.name("reason", reason)} ×${count}`,
     );
     const name = html("span", {}, wording.name("skill", skill), html("small", {}, misses.join(" · ")));
-    const picture = paintSkill(html("canvas", { "aria-hidden": "true" }), sect, skill, side);
+    const picture = paintSkill(html("canvas", { "aria-hidden": "true" }), sect, skill, side, 88);
     return html(
       "tr",
       { title: wording.text("skill", skill) },

@@ -21,16 +21,16 @@ function stand(ctx, at, sect, side, stance) {
   ctx.restore();
 }
 
-export function paintSect(canvas, sect) {
-  stand(sheet(canvas, [150, 120], 3), [66, 108], sect, "a", "ready");
-  return canvas;
+export function paintSect(canvas, sect, stance) {
+  stand(sheet(canvas, [160, 120], 3), [74, 108], sect, "a", stance);
 }
 
-export function paintSkill(canvas, sect, skill, side = "a") {
-  const ctx = sheet(canvas, [340, 230], 1.5);
+/** `width` is how wide it will be shown, in CSS pixels. */
+export function paintSkill(canvas, sect, skill, side, width) {
+  const ctx = sheet(canvas, [340, 250], (2 * width) / 340);
   const { paint, strike } = SKILL_LOOKS[skill];
   const onSelf = ["sit", "pray", "spread"].includes(strike) && skill !== "baoyu_lihua";
-  const [from, to] = [[onSelf ? 170 : 62, 184], [236, 184]];
+  const [from, to] = [[onSelf ? 170 : 62, 200], [232, 200]];
   stand(ctx, strike === "leap" ? to : from, sect, side, strike);
   paint(ctx, { from, to, grown: 1, colour: SIDE_COLOURS[side], radius: 1, seed: 3 });
   return canvas;

@@ -1,0 +1,1 @@
+"""What a browser is served: templates, their words in each language, and static files."""

@@ -1,0 +1,32 @@
+"""Scripts, styles and the icon: the viewer's and the pages' own, under one address."""
+
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import PurePath
+
+from litestar import Response
+from litestar.exceptions import NotFoundException
+
+from wulin_viewer.showing import STATIC
+
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_FILES = {
+    file.name: file.read_bytes()
+    for folder in (STATIC, files("wulin_gateway.pages") / "static")
+    for file in sorted(folder.iterdir(), key=lambda file: file.name)
+    if PurePath(file.name).suffix in _MEDIA_TYPES
+}
+_EDITION = sha256(b"".join(_FILES.values())).hexdigest()[:12]
+
+
+def asset_url(name: str) -> str:
+    return f"/static/{_EDITION}/{name}"
+
+
+def asset(edition: str, name: str) -> Response[bytes]:
+    """During an upgrade a page may ask for another replica's edition. That is not to be kept."""
+    if name not in _FILES:
+        raise NotFoundException
+    keep = "public, max-age=31536000, immutable" if edition == _EDITION else "no-store"
+    media_type = _MEDIA_TYPES[PurePath(name).suffix]
+    return Response(_FILES[name], media_type=media_type, headers={"Cache-Control": keep})

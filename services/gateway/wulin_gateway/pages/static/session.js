@@ -1,0 +1,78 @@
+// What every page's script needs: the reader's words, the API, and the tokens that this tab holds.
+
+import { html, readJson } from "./dom.js";
+import { Wording } from "./wording.js";
+
+export const lexicon = readJson("lexicon");
+export const wording = new Wording(lexicon);
+
+/** A token lasts as long as the tab. It goes to the API in a header, and never into an address. */
+export const tokens = {
+  of: (fighter) => sessionStorage.getItem(`token:${fighter}`),
+  keep: (fighter, token) => sessionStorage.setItem(`token:${fighter}`, token),
+  forget: (fighter) => sessionStorage.removeItem(`token:${fighter}`),
+};
+
+/** The address of a page, in the language that the reader chose, if they chose one. */
+export function link(path) {
+  const chosen = new URLSearchParams(location.search).has("lang");
+  return chosen ? `${path}?lang=${document.documentElement.lang}` : path;
+}
+
+/** The API's no, or its silence. */
+export class Problem extends Error {
+  constructor({ code, detail = "", status, line }) {
+    super(detail);
+    Object.assign(this, { code, status, line });
+  }
+}
+
+export async function api(method, path, { token, body } = {}) {
+  const headers = {
+    "Accept-Language": document.documentElement.lang,
+    "Content-Type": "application/json",
+    ...(token && { Authorization: `Bearer ${token}` }),
+  };
+  let response, reply;
+  try {
+    response = await fetch(`/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
+    const isJson = !response.ok || response.headers.get("Content-Type").includes("json");
+    reply = await (isJson ? response.json() : response.text());
+  } catch {
+    throw new Problem({ code: "unreachable" });
+  }
+  if (!response.ok) throw new Problem(reply);
+  return reply;
+}
+
+export function tell(form, text, ...details) {
+  const notice = form.querySelector(".notice");
+  notice.classList.remove("bad");
+  notice.replaceChildren(text, ...details);
+  return notice;
+}
+
+/** Runs `work` unless the form is busy already, and shows a problem in the form's notice. */
+export async function attempt(form, work) {
+  if (form.ariaBusy) return;
+  form.ariaBusy = true;
+  tell(form, "");
+  try {
+    await work();
+  } catch (problem) {
+    if (!(problem instanceof Problem)) throw problem;
+    const { code, status, line, message } = problem;
+    const keys = [line && "on_line", code, `status_${status}`, "other"].map((key) => `problem.${key}`);
+    const heading = wording.say(keys.find((key) => key in lexicon.words), { line });
+    tell(form, html("b", {}, heading), " ", html("span", { lang: "en" }, message)).classList.add("bad");
+  } finally {
+    form.ariaBusy = null;
+  }
+}
+
+export function onSubmit(form, work) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    attempt(form, () => work(Object.fromEntries(new FormData(form)), event.submitter?.value));
+  });
+}

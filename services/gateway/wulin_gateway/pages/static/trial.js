@@ -1,0 +1,32 @@
+// A trial's outcome: the win rate, the first match, and the summed diagnosis.
+
+import { diagnosisOf } from "./diagnosis.js";
+import { html } from "./dom.js";
+import { lexicon, wording } from "./session.js";
+import { mountStage } from "./viewer.js";
+
+const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" }).format;
+
+let player;
+
+export function showTrial(root, trial, opponent) {
+  const { wins, draws, matches, win_rate: rate, replay, diagnostics } = trial;
+  const summary = wording.say("workshop.result", {
+    wins: wins.a,
+    losses: wins.b,
+    draws,
+    low: percent(rate.low),
+    high: percent(rate.high),
+  });
+  const whose = { title: wording.say("workshop.summed", { matches }), sect: replay.a.key, side: "a" };
+  const stage = html("div");
+  root.replaceChildren(
+    html("p", { class: "win-rate", role: "status" }, html("b", {}, percent(rate.a)), summary),
+    stage,
+    diagnosisOf(diagnostics.a, whose, wording),
+  );
+  const fighters = { a: { name: wording.say("workshop.draft") }, b: { name: opponent } };
+  // The last trial's match would play on unseen.
+  player?.finish();
+  player = mountStage(stage, { replay, fighters }, lexicon);
+}

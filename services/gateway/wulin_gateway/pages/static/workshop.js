@@ -1,0 +1,111 @@
+// The owner's part of a fighter's page: edit, try, submit, challenge and restore.
+
+import { html } from "./dom.js";
+import { Editor } from "./editor.js";
+import { Problem, api, attempt, link, onSubmit, tell, tokens, wording } from "./session.js";
+import { localiseTimes } from "./site.js";
+import { showTrial } from "./trial.js";
+
+const byId = (id) => document.getElementById(id);
+const { fighter, sect } = byId("workshop").dataset;
+const [unlock, desk] = [byId("unlock"), byId("desk")];
+const editor = new Editor(desk.querySelector(".editor"), keepDraft);
+const draftKey = `draft:${fighter}`;
+const asOwner = (method, path, body) => api(method, path, { token: tokens.of(fighter), body });
+
+let submitted;
+
+/** Code that has not been submitted outlasts the tab. */
+function keepDraft() {
+  const { code, version } = submitted;
+  const changed = editor.code !== code?.replaceAll(/\r\n?/g, "\n");
+  byId("saved").textContent = wording.say(changed ? "workshop.unsaved" : "workshop.saved", { version });
+  if (changed) localStorage.setItem(draftKey, editor.code);
+  else localStorage.removeItem(draftKey);
+}
+
+async function open(token) {
+  // What a header cannot carry is no token.
+  if (!/^[!-~]+$/.test(token)) throw new Problem({ code: "bad_token" });
+  const [me, board] = await Promise.all([api("GET", "/me", { token }), api("GET", "/leaderboard")]);
+  if (me.id !== fighter) throw new Problem({ code: "not_yours" });
+  tokens.keep(fighter, token);
+  submitted = me;
+  editor.code =
+    localStorage.getItem(draftKey) ?? me.code ?? (await api("GET", `/starter.js?sect=${sect}`));
+  keepDraft();
+  const rivals = board.fighters.filter(({ id, house, version }) => !house && version && id !== fighter);
+  desk.elements.opponent.append(...rivals.map(({ id, name }) => html("option", { value: id }, name)));
+  unlock.hidden = true;
+  byId("bench").hidden = false;
+  document.body.classList.add("owner");
+}
+
+/** The server renders the versions, so a fresh copy of the page has the new one. */
+async function refreshVersions() {
+  const request = Object.assign(new XMLHttpRequest(), { responseType: "document" });
+  request.open("GET", location.href);
+  await new Promise((settled) => Object.assign(request, { onloadend: settled }).send());
+  if (request.status !== 200) return;
+  for (const id of ["versions", "standing"]) byId(id).replaceWith(request.response.getElementById(id));
+  localiseTimes(byId("versions"));
+}
+
+const ACTIONS = {
+  async trial({ code, opponent, map, matches }) {
+    tell(desk, wording.say("workshop.running"));
+    const order = { code, opponent, map, matches: Number(matches), replay: true };
+    const trial = await asOwner("POST", "/trials", order);
+    showTrial(byId("trial"), trial, desk.elements.opponent.selectedOptions[0].text);
+    const fault = trial.diagnostics.a.faults.find(({ line }) => line);
+    if (fault) throw new Problem({ line: fault.line, detail: fault.message });
+    tell(desk, "");
+  },
+  async submit({ code }) {
+    const { version } = await asOwner("PUT", `/fighters/${fighter}/code`, { code });
+    submitted = { code, version };
+    keepDraft();
+    await refreshVersions();
+    tell(desk, wording.say("workshop.submitted", { version }));
+  },
+  async challenge({ opponent, map }) {
+    const { id } = await asOwner("POST", "/matches", { opponent, map });
+    location.assign(link(`/matches/${id}`));
+  },
+};
+
+onSubmit(unlock, ({ token }) => open(token.trim()));
+
+onSubmit(desk, async (fields, action) => {
+  editor.mark(null);
+  try {
+    await ACTIONS[action]({ ...fields, code: editor.code });
+  } catch (problem) {
+    editor.mark(problem.line);
+    throw problem;
+  }
+});
+
+desk.addEventListener("keydown", (event) => {
+  const action = (event.ctrlKey || event.metaKey) && { Enter: "trial", s: "submit" }[event.key];
+  if (!action) return;
+  event.preventDefault();
+  desk.requestSubmit(desk.querySelector(`button[value=${action}]`));
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches(".restore")) return;
+  desk.scrollIntoView();
+  attempt(desk, async () => {
+    const { code, version } = await asOwner("GET", `/fighters/${fighter}/code/${target.value}`);
+    editor.replace(code);
+    tell(desk, wording.say("workshop.restored", { version }));
+  });
+});
+
+byId("lock").addEventListener("click", () => {
+  tokens.forget(fighter);
+  location.reload();
+});
+
+if (tokens.of(fighter)) attempt(unlock, () => open(tokens.of(fighter)));

@@ -1,0 +1,32 @@
+"""The agent's guide, and the file that points a model to it."""
+
+from litestar import Response, Router, get
+
+from wulin_gateway.callers import Call, language
+from wulin_gateway.guide import agent_guide, llms_txt
+from wulin_gateway.settings import Settings
+from wulin_names import LANGUAGES
+from wulin_runtime.service import Service
+
+
+def router(service: Service) -> Router:
+    base_url = service.settings(Settings).public_url
+    # Filled in now, so that a placeholder with nothing behind it stops the start.
+    guides = {tag: agent_guide(tag, base_url) for tag in LANGUAGES}
+    pointer = llms_txt(base_url)
+
+    @get("/docs/agent.md")
+    async def guide(request: Call) -> Response[str]:
+        # Firefox downloads text/markdown, where a person who follows a link means to read it.
+        browser = "text/html" in request.headers.get("accept", "")
+        return Response(
+            guides[language(request)],
+            media_type="text/plain" if browser else "text/markdown",
+            headers={"Vary": "Accept, Accept-Language"},
+        )
+
+    @get("/llms.txt", media_type="text/plain")
+    async def llms() -> str:
+        return pointer
+
+    return Router("/", route_handlers=[guide, llms], include_in_schema=False)

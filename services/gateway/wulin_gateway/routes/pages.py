@@ -1,0 +1,107 @@
+"""The pages. They only show: whatever acts, their scripts do through the public API."""
+
+from litestar import Response, Router, get
+from litestar.params import FromPath, FromQuery
+
+from wulin_arena.fighter import MAX_NAME_CHARS
+from wulin_arena.rulebook import CURRENT
+from wulin_arena.sects import DEFAULT_SECT
+from wulin_arena.standings import PLACEMENT_MATCHES
+from wulin_gateway.callers import Call, language
+from wulin_gateway.pages.assets import asset
+from wulin_gateway.pages.rendering import Page, page_lexicon, render
+from wulin_gateway.parameters import Number, Position
+from wulin_gateway.settings import Settings
+from wulin_gateway.usecases.gallery import Gallery
+from wulin_gateway.usecases.watching import Watching
+from wulin_names import LANGUAGES
+from wulin_runtime.service import Service
+from wulin_sandbox.house import HOUSE_FIGHTERS
+from wulin_schemas.api import MAX_TRIAL_MATCHES
+from wulin_schemas.views import ListMatches, Result
+
+FIGHTERS_PER_PAGE = 50
+MATCHES_PER_PAGE = 20
+MATCHES_ON_HOME = 8
+# A challenge is played well within this, so its page opens on the replay.
+MATCH_WAIT_S = 3
+
+
+def router(service: Service) -> Router:
+    for tag in LANGUAGES:
+        page_lexicon(tag)
+    watching, gallery = Watching(service), Gallery(service)
+    base_url = service.settings(Settings).public_url.rstrip("/")
+
+    @get("/")
+    async def home(request: Call) -> Page:
+        latest = (await watching.matches(ListMatches(limit=MATCHES_PER_PAGE))).matches
+        return render(
+            request,
+            "home.html",
+            matches=latest[:MATCHES_ON_HOME],
+            showing=await gallery.feature(latest),
+            sects=CURRENT.sects,
+            base_url=base_url,
+        )
+
+    @get("/matches")
+    async def matches(request: Call, before: Number = None) -> Page:
+        page = await watching.matches(ListMatches(before=before, limit=MATCHES_PER_PAGE))
+        return render(request, "matches.html", page=page, before=before)
+
+    @get("/matches/{match:str}")
+    async def replay(request: Call, match: FromPath[str]) -> Page:
+        view = await watching.match(match, MATCH_WAIT_S)
+        played = view.status == "played"
+        showing = await gallery.diagnosed(match, language(request)) if played else None
+        return render(request, "match.html", match=view, showing=showing)
+
+    @get("/fighters/{fighter:str}")
+    async def profile(
+        request: Call,
+        fighter: FromPath[str],
+        result: FromQuery[Result | None] = None,
+        version: Number = None,
+        before: Number = None,
+    ) -> Page:
+        found = await watching.fighter(fighter, language(request))
+        query = ListMatches(
+            fighter=fighter, result=result, version=version, before=before, limit=MATCHES_PER_PAGE
+        )
+        return render(
+            request,
+            "fighter.html",
+            fighter=found,
+            query=query,
+            page=await watching.matches(query),
+            rules=CURRENT,
+            house=HOUSE_FIGHTERS,
+            placement_matches=PLACEMENT_MATCHES,
+            most_trial_matches=MAX_TRIAL_MATCHES,
+        )
+
+    @get("/leaderboard")
+    async def leaderboard(request: Call, offset: Position = 0) -> Page:
+        board = await watching.leaderboard(language(request), offset, FIGHTERS_PER_PAGE)
+        return render(
+            request, "leaderboard.html", board=board, offset=offset, size=FIGHTERS_PER_PAGE
+        )
+
+    @get("/register")
+    async def register(request: Call) -> Page:
+        return render(
+            request,
+            "register.html",
+            sects=CURRENT.sects,
+            default_sect=DEFAULT_SECT,
+            most_chars=MAX_NAME_CHARS,
+            base_url=base_url,
+        )
+
+    @get("/static/{edition:str}/{name:str}")
+    async def static(edition: FromPath[str], name: FromPath[str]) -> Response[bytes]:
+        return asset(edition, name)
+
+    handlers = [home, matches, replay, profile, leaderboard, register, static]
+    return Router("/", route_handlers=handlers, include_in_schema=False)

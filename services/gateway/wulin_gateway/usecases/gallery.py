@@ -1,0 +1,42 @@
+"""Matches as the viewer takes them."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from wulin_gateway.usecases.arena import Arena
+from wulin_gateway.usecases.watching import Watching
+from wulin_runtime.service import Service
+from wulin_schemas.problems import Unavailable
+from wulin_schemas.views import EntrantView, MatchView
+from wulin_viewer.showing import Billing, Showing
+
+
+class Gallery:
+    def __init__(self, service: Service) -> None:
+        self._watching = Watching(service)
+        self._arena = Arena(service)
+
+    async def feature(self, latest: Sequence[MatchView]) -> Showing | None:
+        """The newest knockout, since a forfeit or a long stand-off is poor viewing."""
+        played = [match for match in latest if match.status == "played"]
+        best = max(played, key=lambda match: match.reason == "knockout", default=None)
+        return await self._showing(best.id) if best else None
+
+    async def diagnosed(self, match: str, language: str) -> Showing:
+        """While the diagnostics service is away, the match is shown without it."""
+        showing = await self._showing(match)
+        try:
+            sides = (await self._arena.diagnosis("", match, language)).diagnostics
+        except Unavailable:
+            return showing
+        return replace(showing, diagnoses={"a": sides.a, "b": sides.b})
+
+    async def _showing(self, match: str) -> Showing:
+        replay = await self._watching.replay(match)
+        fighters = _billing(replay.match.a), _billing(replay.match.b)
+        return Showing(replay=replay, fighters={"a": fighters[0], "b": fighters[1]})
+
+
+def _billing(entrant: EntrantView) -> Billing:
+    return Billing(entrant.name, entrant.id and f"/fighters/{entrant.id}")
