@@ -19,9 +19,15 @@ from wulin_runtime.rates import Rates
 from wulin_runtime.settings import NatsSettings, ServiceSettings, read_settings
 from wulin_schemas.problems import Unavailable
 
+COMMAND_NAME = "wulin"
 _COMMAND_PATIENCE_S = 10
 
 logger = logging.getLogger(__name__)
+
+
+def inbox_of(name: str) -> str:
+    """Each service's replies have their own prefix, so permissions can keep the others out."""
+    return f"_INBOX.{name}"
 
 
 class Link:
@@ -48,8 +54,7 @@ class Connector:
             name=name,
             security=_security(settings),
             user_credentials=settings.nats_creds_file,
-            # Replies come to `_INBOX.<name>`, so permissions can keep services out of each other's.
-            inbox_prefix=f"_INBOX.{name}",
+            inbox_prefix=inbox_of(name),
             max_reconnect_attempts=-1,
             reconnect_time_wait=1,
             ping_interval=3,
@@ -76,7 +81,7 @@ class Connector:
 @asynccontextmanager
 async def connect(environment: Mapping[str, str]) -> AsyncIterator[Link]:
     """A link for a command, which unlike a service gives up when NATS is away."""
-    connector = Connector("wulin", environment)
+    connector = Connector(COMMAND_NAME, environment)
     try:
         client = await asyncio.wait_for(connector.broker.connect(), _COMMAND_PATIENCE_S)
     except TimeoutError:
