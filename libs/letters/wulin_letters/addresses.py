@@ -8,6 +8,7 @@ import msgspec
 from wulin_schemas.problems import Refusal
 
 LOCAL_DOMAIN = "wulin.localhost"
+DESIGNER = f"designer@{LOCAL_DOMAIN}"
 
 _MAILBOX = re.compile(r"[\w!#$%&'*+/=?^`{|}~.-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)*")
 _MAX_ADDRESS_LENGTH = 254

@@ -9,7 +9,7 @@ import msgspec
 from cyclopts import Parameter
 
 from wulin.local.system import DataOption, open_system
-from wulin_letters.addresses import LOCAL_DOMAIN, player_address
+from wulin_letters.addresses import DESIGNER, player_address
 from wulin_letters.mime import decode, printable
 from wulin_letters.reading import MAX_BODY_BYTES, typed_letter
 from wulin_runtime.mail import wait_for_replies
@@ -25,7 +25,7 @@ async def send(
     text: str | None = None,
     /,
     *,
-    sender: Annotated[str, Parameter(name="--from")] = f"designer@{LOCAL_DOMAIN}",
+    sender: Annotated[str, Parameter(name="--from")] = DESIGNER,
     subject: str = "",
     attach: Path | None = None,
     wait: float = 120,
