@@ -110,8 +110,8 @@ def valid_actions(game: Game) -> tuple[str, ...]:
     elif state.menu:
         offers = {
             "buy ITEM [COUNT]": state.menu.kind == "shop",
-            "sell ITEM [COUNT]": state.menu.kind == "sell",
-            "choose OPTION": True,
+            "sell ITEM [COUNT]": state.menu.kind == "sell" and holds(ItemFlag.SELLABLE),
+            "choose OPTION": any(option.enabled for option in state.menu.options),
             "cancel": state.menu.kind != "title",
         }
     elif state.wait == "battle" and state.battle:

@@ -1,7 +1,6 @@
 """pal-bridge-proxy: settings and wiring."""
 
 import logging
-import secrets
 import tempfile
 from contextlib import aclosing
 from pathlib import Path
@@ -32,7 +31,7 @@ async def wire(service: Service) -> None:
         logger.warning("%s", refusal)
 
     seats = await service.hold(aclosing(Seats(settings)))
-    replicas = Replicas(service, me=secrets.token_hex(8))
+    replicas = Replicas(service)
     playthroughs = Playthroughs(service, seats, replicas)
     sockets = Sockets(_socket_folder(service), playthroughs.play)
 
@@ -45,9 +44,9 @@ async def wire(service: Service) -> None:
         sockets.close(request.id)
 
     service.answer(StartPlaythrough, start)
-    service.answer(PlayCommand, playthroughs.play)
-    service.answer(StopPlaythrough, stop)
-    service.listen(replicas.reachable({PlayCommand: playthroughs.play, StopPlaythrough: stop}))
+    for addressee in (None, replicas.me):
+        service.answer(PlayCommand, playthroughs.play, replica=addressee)
+        service.answer(StopPlaythrough, stop, replica=addressee)
     service.listen(sockets.listening())
 
 

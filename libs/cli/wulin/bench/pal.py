@@ -122,8 +122,13 @@ def _report(times: list[tuple[float, float]], identical: list[bool], json: bool)
     ratio, spread = statistics.median(ratios), (min(ratios), max(ratios))
     if json:
         row = {
-            "work": "The SDLPAL walkthrough with logging on", "beside": "real time",
-            "unit": "seconds", "ours": ours, "theirs": theirs, "ratio": ratio, "spread": spread,
+            "work": "The SDLPAL walkthrough with logging on",
+            "beside": "real time",
+            "unit": "seconds",
+            "ours": ours,
+            "theirs": theirs,
+            "ratio": ratio,
+            "spread": spread,
         }
         print(msgspec.json.encode({"rows": [row], "replays_identical": identical}).decode())
         return

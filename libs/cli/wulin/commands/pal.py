@@ -1,16 +1,21 @@
 """`wulin pal`: Chinese Paladin through SDLPAL."""
 
+from collections.abc import Callable
+
 from cyclopts import App, Group
 
-SUBCOMMANDS = {
-    ("Attach an engine", "attaching"): ["demo", "bridge", "doctor"],
-    ("Play", "playing"): ["new", "play", "do", "stop"],
-    ("Look back", "history"): ["list_", "report", "transcript", "compare", "replay"],
+from wulin.pal.attaching import bridge, demo, doctor
+from wulin.pal.history import compare, list_, replay, report, transcript
+from wulin.pal.playing import do, new, play, stop
+
+SUBCOMMANDS: dict[str, list[Callable[..., object]]] = {
+    "Attach an engine": [demo, bridge, doctor],
+    "Play": [new, play, do, stop],
+    "Look back": [list_, report, transcript, compare, replay],
 }
 
-command = App(help="Play Chinese Paladin through SDLPAL.")
-for order, ((title, module), functions) in enumerate(SUBCOMMANDS.items()):
+command = App(name="pal", help="Play Chinese Paladin through SDLPAL.")
+for order, (title, functions) in enumerate(SUBCOMMANDS.items()):
     group = Group(title, sort_key=order)
     for place, function in enumerate(functions):
-        path = f"wulin.pal.{module}:{function}"
-        command.command(path, name=function.rstrip("_"), group=group, sort_key=place)
+        command.command(function, group=group, sort_key=place)

@@ -26,11 +26,7 @@ def demo(folder: Path, /, *, encoding: pack.Encoding = "big5") -> None:
         big5 has traditional characters, and gbk simplified.
     """
     write_demo(folder, encoding)
-    show(
-        [
-            f"Wrote The Jade of Bamboo Creek. Set WULIN_PAL_DATA={shlex.quote(str(folder.absolute()))}"
-        ]
-    )
+    show([f"Wrote the adventure. Set WULIN_PAL_DATA={shlex.quote(str(folder.absolute()))}"])
 
 
 def write_demo(folder: Path, encoding: pack.Encoding = "big5") -> None:
@@ -62,7 +58,7 @@ def bridge(
     out
         Where the object files go.
     wrap
-        Hook in with the linker's --wrap. Apple's linker has none: add the lines that the manual lists.
+        Hook in with the linker's --wrap. Apple's has none; see docs/paladin.md.
     sdl
         The SDL that the engine is built with. Default: the newest that pkg-config knows.
     """

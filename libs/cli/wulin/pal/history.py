@@ -84,7 +84,7 @@ def _findings(diagnosis: PlaythroughDiagnosis) -> Iterator[str]:
     for loop in diagnosis.loops:
         yield f"loop: commands {loop.first}-{loop.last} repeat every {loop.period}"
     for stall in diagnosis.stalls:
-        yield f"stall: commands {stall.first}-{stall.last} found nothing new, in scene {stall.scene}"
+        yield f"stall: commands {stall.first}-{stall.last} found nothing new in scene {stall.scene}"
 
 
 async def transcript(*, token: TokenOption = None, server: ServerOption = DEFAULT_SERVER) -> None:

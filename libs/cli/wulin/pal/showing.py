@@ -100,4 +100,5 @@ def _menu(menu: MenuView) -> Iterator[str]:
     for option in menu.options:
         price = "" if option.price is None else f" ({option.price})"
         state = "" if option.enabled else " (disabled)"
-        yield f"  {'>' if option.number == menu.cursor else ' '} {option.number} {option.name}{price}{state}"
+        cursor = ">" if option.number == menu.cursor else " "
+        yield f"  {cursor} {option.number} {option.name}{price}{state}"

@@ -131,7 +131,7 @@ def _rules() -> dict[int, bytes]:
     flame, spring = _row(16, {8: 1, 12: 8, 13: 40}), _row(16, {0: 1, 1: 4, 8: 1, 12: 6})
     return {
         0: _row(9, dict(enumerate([story.HERB, story.STAFF, story.FLINT]))),
-        1: bytes(70) + _enemy(110, 12, 15, 1, 0) + _enemy(520, 60, 100, 2, 6),
+        1: bytes(70) + _enemy(110, 12, 15, 1, 0) + _enemy(400, 60, 100, 2, 6),
         2: words([story.WOLF, story.WOLF, *[nobody] * 3, story.OGRE, *[nobody] * 4]),
         3: _roles(),
         4: flame + spring,

@@ -23,7 +23,7 @@ def next_command(random: Random, seen: Observation) -> str:
         "SPELL": [story.NAMES[story.FLAME], story.NAMES[story.SPRING]],
         "TARGET": [*members, *map(str, events)],
         "MEMBER": members,
-        "OPTION": [option.number for option in seen.menu.options] if seen.menu else [1],
+        "OPTION": range(1, len(seen.menu.options) + 1 if seen.menu else 2),
         "KEY": KEYS,
         **dict.fromkeys(["ENEMY", "SLOT", "COUNT"], (1, 2)),
     }

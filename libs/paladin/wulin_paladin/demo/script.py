@@ -33,7 +33,6 @@ class Op(IntEnum):
     PLACE_PARTY = 0x46
     SET_STATE = 0x49
     BATTLEFIELD = 0x4A
-    WAIT_FOR_KEY = 0x4D
     RELOAD = 0x4E
     FADE_OUT = 0x50
     SCENE = 0x59

@@ -100,7 +100,7 @@ def _why_not(terrain: Terrain, goals: Goals) -> Halt:
             if blocker := terrain.bodies.get(cell) or terrain.hazards.get(cell):
                 return refused("no_path", f"Event {blocker} is in the way, at {cell}.")
     stances = goals(terrain)
-    if stances and (stances[0].facing is None or any(s.cell in terrain.floor for s in stances)):
+    if stances and (stances[0].facing is None or any(terrain.is_free(s.cell) for s in stances)):
         return refused("no_path", "No way leads there from here.")
     return refused("out_of_reach", "There is no place to stand that is near enough.")
 

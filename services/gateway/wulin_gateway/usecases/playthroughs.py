@@ -13,6 +13,7 @@ from wulin_paladin.dialog import unpack_lines
 from wulin_paladin.playthrough import Playthrough
 from wulin_runtime.rates import Rate
 from wulin_runtime.service import Service
+from wulin_schemas.envelope import Record
 from wulin_schemas.ids import derive_id
 from wulin_schemas.paladin import Reply
 from wulin_schemas.playthrough import (
@@ -137,7 +138,7 @@ class Playthroughs:
     ) -> tuple[list[CommandPlayed], int | None]:
         reading = read(self._service.log, after=after, subject=PLAYTHROUGH.subject(id))
         async with aclosing(reading) as batches:
-            records = await anext(batches, [])
+            records: list[Record] = await anext(batches, [])
         events = (event for record in records for event in PLAYTHROUGH.events(record))
         commands = [event for event in events if isinstance(event, CommandPlayed)]
         finished = not records or (commands and commands[-1].number >= state.commands)

@@ -1,0 +1,47 @@
+"""Stands in for the engine, with the answers that a real one gave. It knows only those inputs."""
+
+import gzip
+import hashlib
+import json
+import os
+import socket
+import sys
+from pathlib import Path
+
+TRANSCRIPT = Path(__file__).with_name("transcript.jsonl.gz")
+IDLE = {"type": "status", "busy": False, "busy_ms": 0, "frame_ms": 0, "keys_queued": 0}
+
+
+def load():
+    return dict(map(json.loads, gzip.decompress(TRANSCRIPT.read_bytes()).splitlines()))
+
+
+def is_input(request):
+    return request == "wait" or request.startswith("key ")
+
+
+def next_place(place, request):
+    return hashlib.sha256(f"{place} {request}".encode()).hexdigest()[:12]
+
+
+def serve():
+    answers, place = load(), ""
+    with socket.socket(socket.AF_UNIX) as listener:
+        listener.bind(os.environ["WULIN_BRIDGE_SOCKET"])
+        listener.listen()
+        client, _ = listener.accept()
+    for request in map(str.strip, client.makefile()):
+        if is_input(request):
+            place = next_place(place, request)
+        key = f"{place} {request if request in ('grid', 'digest', 'screen') else 'state'}"
+        if key not in answers:
+            sys.exit(f"{request!r} was not recorded here")
+        answer = IDLE if request == "status" else answers[key]
+        for news in answer.get("news", ()):
+            if news["type"] == "saved":
+                Path(f"{news['slot']}.rpg").write_text(place)
+        client.sendall(json.dumps(answer).encode() + b"\n")
+
+
+if __name__ == "__main__":
+    serve()

@@ -1,0 +1,93 @@
+"""`wulin pal` and the example player, as their users run them."""
+
+import asyncio
+import json
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from tests.harness import ROOT, clean_environment, wulin
+from tests.paladin.scenarios import SEED, WALK
+
+EXAMPLES = ROOT / "examples" / "paladin"
+
+
+@pytest.fixture
+async def pal(start_proxy, start, environment, recording, demo):
+    await start_proxy()
+    await start("diagnostics")
+    await start("gateway")
+
+    async def pal(*arguments, **options):
+        return await asyncio.to_thread(wulin, "pal", *arguments, env=pal.env, **options)
+
+    pal.env = {"WULIN_URL": environment["WULIN_URL"], "COLUMNS": "200"}
+    pal.env |= {"WULIN_SDLPAL": str(recording), "WULIN_PAL_DATA": str(demo)}
+    return pal
+
+
+async def test_a_whole_sitting(pal, tmp_path):
+    started = await pal("new", "--agent", "[red]me", "--seed", SEED)
+    pal.env["WULIN_PAL_TOKEN"] = started.stdout.strip()
+    refused = await pal("do", "goto event 3")
+    assert (refused.returncode, "refused (wrong_mode)" in refused.stdout) == (2, True)
+
+    # As Notepad saves it.
+    text = (EXAMPLES / "walkthrough.txt").read_text(encoding="utf-8")
+    (script := tmp_path / "walk.txt").write_text(text, encoding="utf-8-sig", newline="\r\n")
+    played = await pal("play", script)
+    assert (played.returncode, "全劇終" in played.stdout) == (0, True)
+    piped = await pal("play", "--json", input="inventory\n\nhelp\n")
+    assert [json.loads(line)["reason"] for line in piped.stdout.splitlines()] == ["answered"] * 2
+
+    looks = [["replay"], ["compare", "jade=item:古玉"], ["report"], ["transcript"], ["stop"]]
+    replay, table, report, transcript, _ = await asyncio.gather(*(pal(*each) for each in looks))
+    assert f"all {len(WALK) + 1} commands" in replay.stdout
+    row = table.stdout.splitlines()[1].split()
+    assert row[:1] + row[2:] == [
+        "[red]me",
+        "1",
+        str(len(WALK)),
+        "(1)",
+        str(len(WALK) + 1),
+        "0",
+        "0",
+        "1",
+    ]
+    assert "wrong_mode" in report.stdout
+    assert "青禾：竹溪的水一夜之間乾了。" in transcript.stdout
+    assert "stopped" in (await pal("list")).stdout
+
+
+async def test_the_example_player_keeps_to_its_budget(pal):
+    prompts = []
+
+    class Model(BaseHTTPRequestHandler):
+        def do_POST(self):
+            prompts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            message = {"role": "assistant", "content": f"Hm.\n```\n{WALK[len(prompts) - 1]}\n```"}
+            self.send_response(200)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            choice = {"index": 0, "message": message, "finish_reason": "stop"}
+            self.wfile.write(json.dumps({"model": "stand-in", "choices": [choice]}).encode())
+
+    with HTTPServer(("127.0.0.1", 0), Model) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        provider = {
+            "OPENAI_API_KEY": "none",
+            "OPENAI_BASE_URL": f"http://127.0.0.1:{server.server_port}",
+        }
+        command = [sys.executable, EXAMPLES / "llm_player.py", "openai/stand-in"]
+        command += ["--budget=5", f"--seed={SEED}"]
+        env = clean_environment() | pal.env | provider
+        await asyncio.to_thread(subprocess.run, command, env=env, check=True)
+        server.shutdown()
+
+    assert len(prompts) == 5
+    assert "山魈偷走了" in prompts[-1]["messages"][0]["content"]
+    [run] = json.loads((await pal("list", "--json")).stdout)["playthroughs"]
+    assert (run["agent"], run["commands"], run["stopped"]) == ("openai/stand-in", 5, True)
