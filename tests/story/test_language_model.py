@@ -214,3 +214,8 @@ async def test_the_doctor_learns_what_is_wrong(agent, provider, link):
         with pytest.raises(Refusal, match=cause):
             await link.bus.ask(CheckModel())
     assert await link.bus.ask(CheckModel()) == "openai/stand-in answers, and calls tools."
+
+
+async def test_a_model_with_no_provider_is_refused_at_start(start):
+    with pytest.raises(Refusal, match="PROVIDER/MODEL"):
+        await start("npc-agent", model="no-such-model")

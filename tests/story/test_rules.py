@@ -12,6 +12,7 @@ from wulin_schemas.player import (
     GiftGranted,
     ItemGiven,
     LetterHeld,
+    LetterSetAside,
     SpokenCall,
     ToolRefused,
 )
@@ -43,7 +44,7 @@ def test_the_walkthrough_wins_and_no_shorter_prefix_does():
 
 
 def test_betrayal_is_the_other_ending_and_the_only_one():
-    table = Table().play([*WALKTHROUGH[:12], ("jack", "Denounce her."), *WALKTHROUGH[12:]])
+    table = Table().play([*WALKTHROUGH[:12], ("jack", "I denounce Mingxin."), *WALKTHROUGH[12:]])
     assert table.state.progress.ending == "empty_tower"
 
 
@@ -190,6 +191,15 @@ def test_a_player_is_told_to_wait_once_whatever_the_cap():
         table.do(commands.HoldLetter(held, None if reason == "model_unavailable" else notice))
     assert table.state.replies == 1
     assert table.state.turn is not None
+
+
+def test_a_duel_agreed_in_a_letter_that_is_set_aside_is_forgotten():
+    table = Table().play(WALKTHROUGH[:CHALLENGE])
+    table.open("yan")
+    table.call(Duel())
+    table.do(commands.Block(blocked=True))
+    table.do(commands.SetAside(LetterSetAside(letter=table.state.letters)))
+    assert (table.state.turn, table.state.bout) == (None, None)
 
 
 def test_a_grant_names_what_the_world_lacks():

@@ -1,9 +1,11 @@
+import re
 import shutil
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.harness import ROOT
 from tests.story.playing import Table, read, shipped
 from wulin_runtime.world_folder import SHIPPED_WORLD, STARTER_WORLD, load_files
 from wulin_schemas.problems import Refusal
@@ -39,11 +41,12 @@ def test_the_shipped_worlds_have_no_mistake_or_warning():
         (JACK, "- set_switch heard_of_bell", "- set_swich heard_of_bell", "unknown tool"),
         (JACK, "## Knows when acquaintance", "## Knows when aquaintance", "mean 'acquaintance'?"),
         (JACK, "## Knows when acquaintance", "## Know when acquaintance", "unknown section"),
+        (JACK, "## Knows when acquaintance", "\x1b[1m## Knows when friend", "control character"),
         (JACK, "when has cracked_shard", "when cracked_shard", "write 'has cracked_shard'"),
         (JACK, "## Says when bell_rung", "## Says when bell_rung or sold_out", "cannot read"),
         (JACK, "does: set_switch sold_out", "does: give_item tower_key", "not among"),
         (JACK, "change_friendship -4", "change_friendship -40", "from -10 to 10"),
-        (JACK, "- hears: denounce", "- heard: denounce", "unknown field"),
+        (JACK, "- hears: I denounce", "- heard: I denounce", "unknown field"),
         (JACK, "about:", "abuot:", "mean 'about'?"),
         (JACK, "name: Jack", "name: Jack: the innkeeper", "not valid YAML"),
         (YAN, "fighters/yan.js", "fighters/nobody.js", "unknown fighter"),
@@ -71,7 +74,12 @@ def test_every_mistake_is_reported_in_one_run():
         (YAN, "chunyang_adept", "wudang_adept"),
         (WORLD, "when: sold_out", "when: sold"),
     )
-    assert [finding.file for finding in read(files).findings] == [JACK, YAN, WORLD]
+    assert [finding.file for finding in read(files).findings] == [WORLD, JACK, YAN]
+
+
+@pytest.mark.parametrize("heading", ["##\xa0Knows\xa0when", "##Knows when", "    ### knows when"])
+def test_a_heading_typed_loosely_still_guards_its_secret(heading):
+    assert read(edited((JACK, "## Knows when", heading))).world == shipped()
 
 
 def complaints(files):
@@ -121,19 +129,13 @@ def test_an_ending_that_no_scripted_line_leads_to_is_a_warning():
 
 
 def test_a_search_that_is_too_large_says_so():
-    files = load_files(STARTER_WORLD)
     keys = [f"s{number}" for number in range(16)]
+    tools = "".join(f"  - set_switch {key}\n" for key in keys)
     files = edited(
         (WORLD, "switches:\n", "switches:\n" + "".join(f"  {key}: x\n" for key in keys)),
         (WORLD, "    when: fan_returned", "    when: s0 and not s0"),
-        (
-            "characters/shu.md",
-            "tools:\n",
-            "tools:\n" + "".join(f"- set_switch {k}\n  " for k in keys),
-        ),
-        ("characters/shu.md", "tools:\n", "tools:\n  "),
-        ("characters/shu.md", "    - change", "  - change"),
-        files=files,
+        ("characters/shu.md", "tools:\n", f"tools:\n{tools}"),
+        files=load_files(STARTER_WORLD),
     )
     [finding] = read(files).findings
     assert (finding.fatal, "found no way to ending" in finding.message) == (False, True)
@@ -166,11 +168,29 @@ def test_a_file_in_another_encoding_is_named(tmp_path):
         ({"characters/a.md": "---\nname: A\n---\n" + "x" * 16_001}, "longer than 16,000"),
         ({f"characters/a{n}.md": "---\nname: A\n---\nx" for n in range(29)}, "1 to 32 files"),
         ({"fighters/big.js": "x" * 256 * 1024}, "larger than 256 KiB"),
+        (
+            edited(
+                (WORLD, "switches:\n", "switches:\n" + "".join(f"  s{n}: x\n" for n in range(201)))
+            ),
+            "at most 200 entries",
+        ),
+        (edited((WORLD, "premise: >\n", "premise: >\n  " + "x" * 4000)), "longer than 4,000"),
+        ({"fighters/yan.js": "\n" * 210_000}, "passes 400 KiB"),
     ],
 )
 def test_limits(more, message):
-    [finding] = read(FILES | more).findings
-    assert message in finding.message
+    reading = read(FILES | more)
+    assert reading.world is None
+    assert any(message in finding.message for finding in reading.findings)
+
+
+def test_the_manuals_examples_make_a_world():
+    page = (ROOT / "docs/worlds.md").read_text()
+    world, character = (
+        re.search(f"```{kind}\n(.*?)```", page, re.S)[1] for kind in ("yaml", "markdown")
+    )
+    reading = read(load_files(STARTER_WORLD) | {WORLD: world, "characters/shu.md": character})
+    assert reading.world.characters["shu"].lines[0].hears == ("fan", "扇")
 
 
 @settings(max_examples=60)

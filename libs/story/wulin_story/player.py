@@ -130,7 +130,9 @@ def evolve(state: Player, event: PlayerEvent) -> Player:
         case events.LetterOpened():
             return _take_up(state, event)
         case events.LetterSetAside():
-            return replace(state, turn=None)
+            # Only a reply starts a duel, and this letter will have none.
+            unstarted = state.bout and state.bout.challenge.letter == event.letter
+            return replace(state, turn=None, bout=None if unstarted else state.bout)
         case events.LetterHeld() if state.turn:
             told_on = state.told_to_wait_on if event.reason == "model_unavailable" else event.day
             return replace(

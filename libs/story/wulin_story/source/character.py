@@ -21,7 +21,8 @@ MAX_PROMPT_CHARS = 16_000
 MAX_NAME_CHARS = 60
 _GATED = ("knows", "says")
 _SINGLE = ("away", "duel won", "duel lost")
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
+_HEADING = re.compile(r"\s*(#+)\s*([^#\s].*)")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _FIELD = re.compile(r"\s*[-*+]\s+(\w+)\s*:(.*)")
 
 
@@ -96,6 +97,8 @@ def _split(lines: list[str], start: int, place: Place) -> list[Section]:
     """The persona, then each section. A mistyped heading must not spill a secret into either."""
     sections = [Section("persona", None, place.at(start))]
     for number, line in enumerate(lines[start:], start + 1):
+        if _CONTROL.search(line):
+            place.at(number).mistake("this line has a control character, such as a colour code")
         heading = _HEADING.match(line)
         title, when = (
             split_when(" ".join(heading[2].rstrip(" #").split())) if heading else ("", None)

@@ -67,7 +67,7 @@ def read_world(files: Mapping[str, str], house_fighters: Collection[str]) -> Rea
             place.mistake(f"with its conditions and fighters written out, the world passes {limit}")
         if not any(finding.fatal for finding in findings):
             _check_goals(world, goals)
-    findings.sort(key=lambda finding: (finding.file, finding.line))
+    findings.sort(key=lambda finding: (finding.file != WORLD_FILE, finding.file, finding.line))
     return Reading(None if any(finding.fatal for finding in findings) else world, findings)
 
 

@@ -24,7 +24,11 @@ os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
 os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 
 import litellm
-from litellm.exceptions import ContentPolicyViolationError, ContextWindowExceededError
+from litellm.exceptions import (
+    BadRequestError,
+    ContentPolicyViolationError,
+    ContextWindowExceededError,
+)
 
 Message = dict[str, Any]
 
@@ -48,6 +52,13 @@ class Knock(ToolCall, frozen=True, kw_only=True, tag="knock"):
 
 class LanguageModel:
     def __init__(self, name: str, settings: Settings) -> None:
+        try:
+            litellm.get_llm_provider(name, api_base=settings.model_api_base)
+        except BadRequestError:
+            detail = (
+                f"WULIN_MODEL={name} names no provider that litellm knows; write PROVIDER/MODEL."
+            )
+            raise Refusal("bad_setting", detail) from None
         self.name = name
         self._settings = settings
 
