@@ -3,6 +3,7 @@ import socket
 
 import pytest
 
+from tests.paladin.conftest import demo, recording, short_tmp, start_proxy  # noqa: F401
 from tests.workspace.people import Workspace
 from wulin.client import Client
 from wulin_workspace.home import furnish
@@ -17,6 +18,13 @@ async def arena(start):
 async def story(start):
     for name in ("vault", "npc-agent", "mail-ingress", "mail-egress"):
         await start(name)
+
+
+@pytest.fixture
+async def paladin(start_proxy):  # noqa: F811
+    proxy = await start_proxy()
+    yield
+    await proxy.stop()
 
 
 @pytest.fixture

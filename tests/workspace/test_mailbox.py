@@ -62,8 +62,7 @@ def test_a_file_that_is_open_for_writing_is_never_taken(offline, mailbox):
 def test_a_file_written_in_pieces_with_pauses_is_taken_whole(offline, mailbox, name, whole):
     for length in range(len(whole)):
         offline.drop(name, whole[:length])
-        if whole[:length].strip() != "function onIdle(me)" and whole[:length] != "function onIdle":
-            assert orders_after(mailbox, 4) == [], whole[:length]
+        assert orders_after(mailbox, 4) == [], whole[:length]
     offline.drop(name, whole)
     assert orders_after(mailbox, 1) in ([Trial(code=CODE)], [Status()])
 

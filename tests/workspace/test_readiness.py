@@ -6,9 +6,11 @@ from hypothesis import strategies as st
 
 from wulin_schemas.problems import Refusal
 from wulin_workspace import pointers
+from wulin_workspace.folder import Folder
 from wulin_workspace.terminal.keyboard import Keyboard
 from wulin_workspace.terminal.profile import choose_profile
 from wulin_workspace.terminal.screen import Screen
+from wulin_workspace.transcript import MAX_BYTES, Transcript
 
 
 @pytest.mark.parametrize(
@@ -94,6 +96,7 @@ def test_a_profile_is_chosen_by_the_programs_name():
     codex = choose_profile(None, "/opt/bin/codex")
     assert codex.command_line(["codex", "resume"]) == ["codex", "--no-daemon", "resume"]
     assert codex.command_line(["codex", "--no-daemon"]) == ["codex", "--no-daemon"]
+    assert choose_profile("codex", "npx").command_line(["npx", "codex"]) == ["npx", "codex"]
     assert choose_profile(None, "aider") == choose_profile("Plain", "codex")
 
 
@@ -113,3 +116,28 @@ def test_a_bad_profile_names_its_cause(tmp_path, text, cause):
     (path := tmp_path / "mine.toml").write_text(f"{text}\n")
     with pytest.raises(Refusal, match=cause):
         choose_profile(str(path), "agent")
+
+
+@pytest.mark.parametrize(
+    ("agent", "screen", "ready"),
+    [
+        ("codex", "• Done.\n› Ask Codex\n  ? for shortcuts", True),
+        ("codex", "     loading\n› Ask Codex", False),
+        ("codex", "• Working (1s • esc to interrupt)\n› Ask Codex", False),
+        ("codex", "› 1. Trust and continue\n  2. Back", False),
+        ("claude", "● Done.\n────\n❯\n────\n  ? for shortcuts", True),
+        ("claude", "────\n❯\n────\n  manual mode on · esc to interrupt", False),
+        ("claude", "❯ hello\n ❯ 1. Yes\n   2. No\n tab to amend · esc to cancel", False),
+        ("claude", "────\n ❯ No, exit\n   Yes\n enter to confirm · esc to cancel", False),
+    ],
+)
+def test_the_shipped_profiles_know_their_agents_screens(agent, screen, ready):
+    assert choose_profile(agent, "").is_ready(screen) == ready
+
+
+def test_a_transcript_past_its_limit_starts_a_new_file(tmp_path):
+    transcript = Transcript(Folder(tmp_path))
+    for output in (b"a" * MAX_BYTES, b"b", b"c"):
+        transcript.record(output)
+    assert (tmp_path / "transcript.old.log").read_bytes().endswith(b"ab")
+    assert (tmp_path / "transcript.log").read_bytes() == b"c"

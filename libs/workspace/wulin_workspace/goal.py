@@ -71,6 +71,9 @@ class Goal:
     def best(self) -> Round | None:
         return max(self.rounds, key=_merit, default=None)
 
+    def has_judged(self, ticket: Ticket) -> bool:
+        return any(each.key == ticket.key for each in self.rounds)
+
     async def judge(self, ticket: Ticket, code: str) -> Answer:
         """Code that does not load has had its round too, or the loop might never end."""
         try:
@@ -120,7 +123,7 @@ class Goal:
         self._folder.write(self._history_path, as_json(self.rounds))
         self._write_task()
         bar = "#" * round(20 * rate.a)
-        self._report(f"Round {len(self.rounds)} of {self.last_round}: {rate.a:4.0%} {note or bar}")
+        self._report(f"Round {len(self.rounds)} of {self.last_round}: {rate.a:.0%} {note or bar}")
 
     def _write_task(self) -> None:
         lines = [f"# Task: beat {self.opponent}", "", self._instructions()]

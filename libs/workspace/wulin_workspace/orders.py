@@ -101,7 +101,7 @@ def may_be_unfinished(outcome: Order | Refusal) -> bool:
     if not isinstance(outcome, _WithCode) or not outcome.code:
         return False
     unclosed = sum(map(outcome.code.count, "{[(")) > sum(map(outcome.code.count, "}])"))
-    return unclosed or "onIdle" not in outcome.code
+    return unclosed or "}" not in outcome.code.partition("onIdle")[2]
 
 
 def _text(path: str, read: Callable[[str], bytes]) -> str:

@@ -55,11 +55,13 @@ async def run(plan: Plan) -> int:
         caught.append(number)
 
     for number in _ENDING_SIGNALS:
-        asyncio.get_running_loop().add_signal_handler(number, stop, number)
+        under_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+        if not under_nohup:
+            asyncio.get_running_loop().add_signal_handler(number, stop, number)
     try:
         return await work
     except asyncio.CancelledError:
-        return 128 + caught[0]
+        return 128 + caught[0] if plan.command or plan.goal or plan.once else 0
 
 
 async def _run(plan: Plan) -> int:

@@ -10,7 +10,6 @@ from wulin_workspace import pointers
 from wulin_workspace.desk import Desk
 from wulin_workspace.goal import Goal
 from wulin_workspace.mailbox import UNFINISHED_SETTLE_S
-from wulin_workspace.orders import is_script
 from wulin_workspace.terminal.agent import Agent
 
 Launch = Callable[[], AbstractAsyncContextManager[Agent]]
@@ -49,11 +48,15 @@ async def accompany(desk: Desk, launch: Launch) -> int:
         while agent.status is None:
             unread |= dict.fromkeys(ticket.stem for ticket in desk.tick())
             if agent.is_ready() and unread:
-                await agent.type_line(pointers.to_replies(list(unread)))
-                unread.clear()
+                await _point_to(unread, agent)
             await asyncio.sleep(TICK_S)
     await clear_desk(desk)
     return agent.status
+
+
+async def _point_to(unread: dict[str, None], agent: Agent) -> None:
+    if await agent.type_line(pointers.to_replies(list(unread))):
+        unread.clear()
 
 
 class Coach:
@@ -95,18 +98,17 @@ class Coach:
         active_s = round_began_s = time.monotonic()
         while agent.status is None and not self._goal.is_over:
             answered = self._desk.tick()
-            unread |= dict.fromkeys(t.stem for t in answered if not is_script(t.name))
+            unread |= dict.fromkeys(t.stem for t in answered if not self._goal.has_judged(t))
             now_s, number, ready = time.monotonic(), len(self._goal.rounds) + 1, agent.is_ready()
             if self._desk.mailbox.tickets:  # It is waiting for us.
                 active_s, round_began_s = now_s, round_began_s + TICK_S
             elif ready and told_of != number:
-                await agent.type_line(self._task_pointer())
-                told_of, nudges, active_s, round_began_s = number, 0, now_s, now_s
+                if await agent.type_line(self._task_pointer()):
+                    told_of, nudges, active_s, round_began_s = number, 0, now_s, now_s
             elif now_s - round_began_s > PATIENCES_PER_ROUND * self._patience_s:
                 return "took too long over a round"
             elif ready and unread:
-                await agent.type_line(pointers.to_replies(list(unread)))
-                unread.clear()
+                await _point_to(unread, agent)
             elif now_s - max(active_s, agent.active_s) > self._patience_s:
                 if nudges == NUDGES:
                     return "stayed silent" if ready else "was never ready for a line"

@@ -9,6 +9,7 @@ from typing import Annotated
 from cyclopts import App, Parameter, validators
 
 from wulin.client import DEFAULT_SERVER
+from wulin_arena.fighter import MAX_NAME_CHARS
 from wulin_schemas.problems import Refusal
 from wulin_workspace import home, running
 
@@ -44,7 +45,9 @@ async def init(
     """
     known = home.identity_in(folder)
     server = server or (known.server if known else os.environ.get("WULIN_URL", DEFAULT_SERVER))
-    identity = await home.furnish(folder, server, name or folder.resolve().name[:32], sect, agent)
+    identity = await home.furnish(
+        folder, server, name or folder.resolve().name[:MAX_NAME_CHARS], sect, agent
+    )
     quoted = shlex.quote(str(folder))
     print(f"{'Kept' if known else 'Registered'} fighter {identity.id} on {server}. Now try:\n")
     print(f"  cp {quoted}/fighter.js {quoted}/mailbox/ && wulin workspace run {quoted} --once")

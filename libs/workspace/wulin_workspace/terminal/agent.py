@@ -61,17 +61,17 @@ class Agent:
             and now_s - self.keyboard.last_key_s >= _PERSON_PAUSE_S
         )
 
-    async def type_line(self, line: str) -> None:
-        """Enter goes in a write of its own, or agents take it as part of the paste."""
-        self._held_keys = bytearray()
+    async def type_line(self, line: str) -> bool:
+        """Whether it was entered: a menu may open first. Enter goes in a write of its own, or
+        agents take it as part of the paste."""
+        self._held_keys = held = bytearray()
         self._send((f"\x1b[200~{line}\x1b[201~" if self.screen.takes_pastes else line).encode())
         await asyncio.sleep(self._profile.enter_delay_s)
-        while self.status is None and self._profile.is_asking(self.screen.text()):
-            self._release_keys()
-            await asyncio.sleep(self._profile.enter_delay_s)
-        self._send(b"\r")
-        self._still_since_s = time.monotonic()
-        self._release_keys()
+        if entered := not self._profile.is_asking(self.screen.text()):
+            self._send(b"\r")
+        self._still_since_s, self._held_keys = time.monotonic(), None
+        self.press(bytes(held))
+        return entered
 
     def press(self, keys: bytes) -> None:
         """The person's keys, which wait while a line of ours is half typed."""
@@ -94,17 +94,14 @@ class Agent:
         except BlockingIOError:
             return False
         self._record(output)
+        if self._profile.ready is None:  # With no prompt to look for, only silence will do.
+            self._still_since_s = time.monotonic()
         answers = self.screen.feed(output)
         if self._attached:
             console.show(output)
         else:
             self._send(answers)
         return bool(output)
-
-    def _release_keys(self) -> None:
-        held, self._held_keys = self._held_keys, None
-        if held:
-            self.press(bytes(held))
 
     def _send(self, keys: bytes = b"") -> None:
         self._unsent += keys[: _UNSENT_BYTES - len(self._unsent)]

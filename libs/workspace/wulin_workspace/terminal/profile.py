@@ -45,15 +45,19 @@ class Profile(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 
 def choose_profile(choice: str | None, program: str) -> Profile:
     """By name or path; with no choice, the profile named like the program, or else `plain`."""
-    known = _known_profiles()
+    known, name = _known_profiles(), Path(program).stem.lower()
     if choice is None:
-        return _load(known.get(Path(program).stem.lower(), known["plain"]))
-    if choice.lower().endswith(".toml"):
-        return _load(Path(choice))
-    if choice.lower() not in known:
+        path = known.get(name, known["plain"])
+    elif choice.lower().endswith(".toml"):
+        path = Path(choice)
+    elif choice.lower() in known:
+        path = known[choice.lower()]
+    else:
         detail = f"There is no profile {choice!r}. Choose {', '.join(sorted(known))} or FILE.toml."
         raise Refusal("unknown_profile", detail)
-    return _load(known[choice.lower()])
+    profile = _load(path)
+    # The agent's arguments would mean something else to a wrapper such as npx or docker.
+    return profile if path.stem.lower() == name else msgspec.structs.replace(profile, arguments=())
 
 
 def _known_profiles() -> dict[str, Path]:

@@ -1,0 +1,1 @@
+"""MCP: a second door to the use cases of the HTTP API."""
