@@ -112,11 +112,7 @@ class Entities(Generic[S, C, E]):
         record = await self._log.append(
             self._kind, entity, events, after=fold.sequence, cause=cause
         )
-        since_snapshot = fold.since_snapshot + 1
-        if since_snapshot >= SNAPSHOT_EVERY:
-            await self._snapshots.save(record.subject, state, record.sequence, record.raw)
-            since_snapshot = 0
-        self._remember(entity, _Fold(state, record.sequence, since_snapshot))
+        await self._keep(entity, _Fold(state, record.sequence, fold.since_snapshot + 1), record)
         return Decision(state, events, record)
 
     async def _catch_up(self, entity: str) -> _Fold[S]:
@@ -136,9 +132,15 @@ class Entities(Generic[S, C, E]):
             else:
                 raise Unavailable("log_unavailable", "The log is changing its leader.")
             steps += 1
-        if fold.sequence:
-            self._remember(entity, fold)
+        if last:
+            await self._keep(entity, fold, last)
         return fold
+
+    async def _keep(self, entity: str, fold: _Fold[S], record: Record) -> None:
+        if fold.since_snapshot >= SNAPSHOT_EVERY and fold.sequence == record.sequence:
+            await self._snapshots.save(record.subject, fold.state, record.sequence, record.raw)
+            fold = _Fold(fold.state, fold.sequence)
+        self._remember(entity, fold)
 
     def _cached(self, entity: str) -> _Fold[S]:
         return self._cache.get(entity) or _Fold(self._rules.initial())

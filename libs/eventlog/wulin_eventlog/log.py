@@ -28,8 +28,9 @@ class Conflict(Exception):
 
 
 class Log:
-    def __init__(self, jetstream: JetStreamContext) -> None:
+    def __init__(self, jetstream: JetStreamContext, user: str = "wulin") -> None:
         self.jetstream = jetstream
+        self.user = user
 
     async def append(
         self, kind: Kind[Event], entity: str, events: Sequence[Event], *, after: int, cause: Cause

@@ -32,7 +32,7 @@ class Snapshots(Generic[S]):
         self._folded_by = derive_id(version("wulin"), inspect.getsource(rules))
 
     async def load(self, subject: str) -> tuple[S, int] | None:
-        saved = await self._bucket.get(subject)
+        saved = await self._bucket.get(self._key(subject))
         if saved is None:
             return None
         with suppress(msgspec.DecodeError):
@@ -51,4 +51,8 @@ class Snapshots(Generic[S]):
                 self._folded_by, sequence, content_hash(raw_record), msgspec.Raw(encoded)
             )
             with suppress(Unavailable):
-                await self._bucket.put(subject, msgspec.json.encode(snapshot))
+                await self._bucket.put(self._key(subject), msgspec.json.encode(snapshot))
+
+    def _key(self, subject: str) -> str:
+        """Each service has its own keys, so that none can plant a state in another."""
+        return f"{self._log.user}.{subject}"

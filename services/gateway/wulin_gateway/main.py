@@ -5,12 +5,14 @@ import pkgutil
 from functools import partial
 
 from litestar import Litestar
+from litestar.datastructures import State
 
 from wulin_gateway import openapi, routes
 from wulin_gateway.callers import MAX_BODY_BYTES, Call
 from wulin_gateway.edge import limited, stamped
 from wulin_gateway.problems import problem_response
 from wulin_gateway.settings import Settings
+from wulin_gateway.usecases import post_office
 from wulin_names import check_complete
 from wulin_runtime.http import serving
 from wulin_runtime.service import Service
@@ -28,6 +30,7 @@ async def wire(service: Service) -> None:
         request_max_body_size=MAX_BODY_BYTES,
         openapi_config=openapi.configuration(),
         logging_config=None,
+        state=State({"post_office_open": post_office.is_open(service)}),
     )
     service.listen(
         serving(

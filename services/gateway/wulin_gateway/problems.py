@@ -10,10 +10,12 @@ from litestar.exceptions import HTTPException
 
 from wulin_eventlog.causes import current_cause
 from wulin_gateway.callers import MAX_BODY_BYTES
+from wulin_gateway.pages.rendering import error_page
 from wulin_schemas.problems import Problem, Refusal
 
 PROBLEM_JSON = "application/problem+json"
 
+_FOR_PROGRAMS = ("/api/", "/mcp", "/readyz")
 _BY_STATUS = {
     404: ("not_found", "There is nothing at this address. /api/v1 lists what there is."),
     405: ("method_not_allowed", "This address does not take this method."),
@@ -28,7 +30,10 @@ class ProblemDetails(Problem, frozen=True, kw_only=True):
 
 
 def problem_response(request: Request[Any, Any, Any], error: Exception) -> Response[Any]:
-    return respond(problem_of(error))
+    problem, path = problem_of(error), request.scope["path"]
+    if path.startswith(_FOR_PROGRAMS) or path == "/api":
+        return respond(problem)
+    return error_page(request, problem)
 
 
 def respond(problem: Problem) -> Response[Any]:
