@@ -1,7 +1,7 @@
 """The streams and buckets that Wulin keeps in NATS."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import nats.errors
 from nats.js import JetStreamContext
@@ -9,7 +9,7 @@ from nats.js.api import DiscardPolicy, KeyValueConfig, StorageType, StreamConfig
 from nats.js.errors import NotFoundError
 
 from wulin_schemas.envelope import LOG_SUBJECTS
-from wulin_schemas.problems import Unavailable
+from wulin_schemas.problems import Refusal, Unavailable
 
 LOG_STREAM = "WULIN"
 SEALS_STREAM = "WULIN_SEALS"
@@ -21,12 +21,28 @@ PARKED_BUCKET = "wulin-parked"
 RATES_BUCKET = "wulin-rates"
 BUDGETS_BUCKET = "wulin-budgets"
 
+_BUCKETS = (PRIVATE_BUCKET, SNAPSHOTS_BUCKET, PARKED_BUCKET, RATES_BUCKET, BUDGETS_BUCKET)
+ALL_STREAMS = (LOG_STREAM, SEALS_STREAM, *(f"KV_{bucket}" for bucket in _BUCKETS))
+
 RATES_TTL_S = 3600
 BUDGETS_TTL_S = 2 * 86400
 
 
-async def set_up(jetstream: JetStreamContext, replicas: int = 1, max_bytes: int = -1) -> None:
-    """Create what is missing and bring the rest to these settings. Nothing stored is touched."""
+async def set_up(
+    jetstream: JetStreamContext, replicas: int | None = None, max_bytes: int | None = None
+) -> None:
+    """Create what is missing and bring the rest to these settings. Nothing stored is touched.
+
+    None keeps what the log has, which for a new one is one copy and no limit.
+    """
+    with suppress(NotFoundError):
+        log = await jetstream.stream_info(LOG_STREAM)
+        replicas, max_bytes = replicas or log.config.num_replicas, max_bytes or log.config.max_bytes
+        # NATS would make it fit by dropping the oldest records.
+        if 0 < (max_bytes or -1) < log.state.bytes:
+            detail = f"The log holds {log.state.bytes} bytes already, more than {max_bytes}."
+            raise Refusal("log_larger_than_limit", detail, 409)
+    replicas, max_bytes = replicas or 1, max_bytes or -1
     await _keep_stream(jetstream, LOG_STREAM, f"{LOG_SUBJECTS}.>", replicas, max_bytes)
     await _keep_stream(jetstream, SEALS_STREAM, SEALS_SUBJECT, replicas, -1)
     for bucket in (

@@ -6,15 +6,17 @@ from typing import Any
 
 import msgspec
 from nats.aio.msg import Msg
-from prometheus_client import Histogram
+from prometheus_client import Counter, Histogram
 
 from wulin_eventlog.causes import Cause, caused_by
-from wulin_runtime.bus import CAUSATION_HEADER, CORRELATION_HEADER
+from wulin_runtime.bus import CAUSATION_HEADER, CORRELATION_HEADER, SPAN_HEADER
+from wulin_runtime.tracing import span
 from wulin_schemas.problems import Problem, Refusal
 from wulin_schemas.requests import Answer, Request
 
 MAX_REPLY_BYTES = 1_000_000
 
+ANSWERED = Counter("wulin_requests", "Requests answered, by HTTP status", ["request", "status"])
 SECONDS = Histogram("wulin_request_seconds", "Time spent on one request", ["request"])
 
 logger = logging.getLogger(__name__)
@@ -23,23 +25,25 @@ logger = logging.getLogger(__name__)
 async def answer(
     request_type: type[Request[Any]], handler: Callable[[Any], Awaitable[object]], message: Msg
 ) -> bytes:
-    headers = message.headers or {}
+    name, headers = request_type.__name__, message.headers or {}
     correlation = headers.get(CORRELATION_HEADER) or Cause.fresh().correlation
     with (
         caused_by(Cause(correlation, headers.get(CAUSATION_HEADER))),
-        SECONDS.labels(request_type.__name__).time(),
+        SECONDS.labels(name).time(),
     ):
         try:
-            result = msgspec.json.encode(await handler(_decode(message.data, request_type)))
+            with span(f"answer {name}", "server", parent=headers.get(SPAN_HEADER)):
+                result = msgspec.json.encode(await handler(_decode(message.data, request_type)))
             if len(result) > MAX_REPLY_BYTES:
                 raise Refusal("reply_too_large", "The answer is too large; ask for less.", 413)
             reply = Answer(result=msgspec.Raw(result))
         except Refusal as refusal:
             reply = Answer(problem=refusal.problem)
         except Exception:
-            logger.exception("%s failed", request_type.__name__)
+            logger.exception("%s failed", name)
             detail = f"Something broke. The server's log has it under {correlation}."
             reply = Answer(problem=Problem(code="internal_error", detail=detail, status=500))
+    ANSWERED.labels(name, reply.problem.status if reply.problem else 200).inc()
     return msgspec.json.encode(reply)
 
 

@@ -13,6 +13,7 @@ from wulin_runtime.link import Connector
 from wulin_runtime.logs import log_as_json
 from wulin_runtime.service import Service, Wire
 from wulin_runtime.settings import ServiceSettings, read_settings
+from wulin_runtime.tracing import exporting
 from wulin_schemas.problems import Refusal, Unavailable
 
 SERVICES = entry_points(group="wulin.services")
@@ -44,10 +45,12 @@ async def started(name: str, wire: Wire, environment: Mapping[str, str]) -> Asyn
             raise Unavailable("not_ready", f"{name} waits for NATS: {connector.last_error}.")
         await service.check_ready()
 
+    # The client reconnects for ever, unless the server has refused it outright.
+    health = Health(name, check_ready, lambda: not (service and service.nats.is_closed))
     async with AsyncExitStack() as stack:
         if settings.health_port:
             await stack.enter_async_context(
-                serving(Health(check_ready), settings.host, settings.health_port, lifespan="off")
+                serving(health, settings.host, settings.health_port, lifespan="off")
             )
         client = await connector.broker.connect()
         stack.push_async_callback(connector.close, client)
@@ -76,7 +79,7 @@ async def serve(name: str, environment: Mapping[str, str]) -> None:
     life = asyncio.create_task(live())
     # Until it has started there is nothing to drain.
     on_stop(life.cancel)
-    with suppress(asyncio.CancelledError):
+    with exporting(name, environment), suppress(asyncio.CancelledError):
         await life
 
 

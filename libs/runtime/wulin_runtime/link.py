@@ -11,13 +11,13 @@ from faststream.nats import NatsBroker
 from faststream.security import BaseSecurity, SASLPlaintext
 from nats.aio.client import Client
 
-from wulin_eventlog.log import Log
 from wulin_runtime.bus import Bus
 from wulin_runtime.parking import Parking
 from wulin_runtime.private import PrivateContent
 from wulin_runtime.rates import Rates
 from wulin_runtime.settings import NatsSettings, ServiceSettings, read_settings
-from wulin_schemas.problems import Unavailable
+from wulin_runtime.tracing import traced_log
+from wulin_schemas.problems import Refusal, Unavailable
 
 COMMAND_NAME = "wulin"
 _COMMAND_PATIENCE_S = 10
@@ -35,7 +35,7 @@ class Link:
         self.environment = environment
         self.nats = client
         self.jetstream = client.jetstream()
-        self.log = Log(self.jetstream)
+        self.log = traced_log(self.jetstream)
         self.bus = Bus(client)
         self.private = PrivateContent(self.jetstream)
         self.parking = Parking(self.jetstream)
@@ -50,7 +50,7 @@ class Connector:
         settings = read_settings(NatsSettings, environment)
         self.last_error = "no answer"
         self.broker = NatsBroker(
-            settings.nats_url.split(","),
+            [url.strip() for url in settings.nats_url.split(",")],
             name=name,
             security=_security(settings),
             user_credentials=settings.nats_creds_file,
@@ -95,10 +95,14 @@ async def connect(environment: Mapping[str, str]) -> AsyncIterator[Link]:
 
 def _security(settings: NatsSettings) -> BaseSecurity:
     tls = None
-    if settings.nats_ca_file or settings.nats_url.startswith("tls://"):
-        tls = ssl.create_default_context(cafile=settings.nats_ca_file)
-        if settings.nats_cert_file:
-            tls.load_cert_chain(settings.nats_cert_file, settings.nats_key_file)
+    if settings.nats_ca_file or settings.nats_cert_file or "tls://" in settings.nats_url:
+        try:
+            tls = ssl.create_default_context(cafile=settings.nats_ca_file)
+            if settings.nats_cert_file:
+                tls.load_cert_chain(settings.nats_cert_file, settings.nats_key_file)
+        except OSError as error:
+            detail = f"WULIN_NATS_CA_FILE, _CERT_FILE or _KEY_FILE cannot be used: {error}."
+            raise Refusal("bad_setting", detail) from None
     if settings.nats_user:
         return SASLPlaintext(settings.nats_user, settings.nats_password or "", tls)
     return BaseSecurity(tls)

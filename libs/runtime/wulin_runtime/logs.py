@@ -1,11 +1,31 @@
 """One JSON object a line, with the correlation id of whatever is being handled."""
 
 import logging
+import os
+import traceback
 from datetime import UTC, datetime
 
 import msgspec
 
 from wulin_eventlog.causes import current_cause
+from wulin_runtime.private import MissingContent
+from wulin_schemas.envelope import UnknownEvent
+from wulin_schemas.problems import Refusal
+
+# In these, an exception's message or a library's warning may quote a letter or an address.
+_SEE_LETTERS = ("gateway", "mail-ingress", "mail-egress", "npc-agent", "vault")
+
+
+def describe(error: BaseException, service: str) -> str:
+    """An error as it may be written down where erasing a player does not reach."""
+    kind = type(error).__name__
+    if service not in _SEE_LETTERS or isinstance(error, UnknownEvent | MissingContent):
+        return f"{kind}: {error}"
+    if isinstance(error, Refusal):
+        return f"{kind}: {error.code}"
+    if isinstance(error, OSError) and error.errno:
+        return f"{kind}: {os.strerror(error.errno)}"
+    return kind
 
 
 class JsonFormatter(logging.Formatter):
@@ -18,13 +38,26 @@ class JsonFormatter(logging.Formatter):
             "time": datetime.fromtimestamp(record.created, UTC),
             "level": record.levelname.lower(),
             "service": self._service,
-            "message": record.getMessage(),
+            "message": self._message(record),
         }
         if cause := current_cause.get():
             line["correlation"] = cause.correlation
-        if record.exc_info:
-            line["error"] = self.formatException(record.exc_info)
+        if record.exc_info and (error := record.exc_info[1]):
+            line["error"] = self._traceback(error)
         return msgspec.json.encode(line).decode()
+
+    def _message(self, record: logging.LogRecord) -> str:
+        if self._service not in _SEE_LETTERS or record.name.startswith(("wulin", "opentelemetry")):
+            return record.getMessage()
+        return f"{record.name} reports from {record.filename}:{record.lineno}"
+
+    def _traceback(self, error: BaseException) -> str:
+        if self._service not in _SEE_LETTERS:
+            return "".join(traceback.format_exception(error)).rstrip()
+        inner = error.exceptions[0] if isinstance(error, BaseExceptionGroup) else error.__cause__
+        earlier = f"{self._traceback(inner)}\nled to\n" if inner else ""
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        return f"{earlier}{frames}{describe(error, self._service)}"
 
 
 def log_as_json(service: str, level: str) -> None:

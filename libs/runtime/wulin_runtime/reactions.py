@@ -16,6 +16,7 @@ from wulin_eventlog.causes import Cause, caused_by
 from wulin_eventlog.streams import LOG_STREAM, reaching_nats
 from wulin_runtime.link import Link
 from wulin_runtime.settings import ServiceSettings
+from wulin_runtime.tracing import span
 from wulin_schemas.envelope import Event, Kind, Record
 from wulin_schemas.problems import Refusal, Unavailable
 
@@ -26,6 +27,7 @@ _MAX_UNFINISHED = 100_000
 HANDLED = Counter("wulin_reaction_records", "Records handled", ["reaction", "outcome"])
 SECONDS = Histogram("wulin_reaction_seconds", "Time spent on one record", ["reaction"])
 LAG = Gauge("wulin_reaction_lag", "Records that no replica has finished yet", ["reaction"])
+PARKED = Gauge("wulin_parked_records", "Records that a reaction has given up on", ["reaction"])
 
 logger = logging.getLogger(__name__)
 
@@ -55,6 +57,8 @@ class Reaction(Generic[E]):
         self._settings = settings
         self._service = service
         self._handler = handler
+        for outcome in ("done", "postponed", "failed", "parked"):
+            HANDLED.labels(self.durable, outcome)
 
     async def declare(self) -> None:
         """Create the consumer, or give an existing one today's settings."""
@@ -79,6 +83,9 @@ class Reaction(Generic[E]):
         self.lag = (info.num_pending or 0) + (info.num_ack_pending or 0)
         LAG.labels(self.durable).set(self.lag)
         return None
+
+    async def count_parked(self) -> None:
+        PARKED.labels(self.durable).set(await self._link.parking.count(self._service, self.name))
 
     async def deliver(self, message: Msg) -> None:
         record = Record(message.metadata.sequence.stream, message.subject, message.data)
@@ -128,7 +135,10 @@ class Reaction(Generic[E]):
         return "done", None
 
     async def _handle(self, record: Record) -> None:
-        with caused_by(Cause.of(record)):
+        with (
+            caused_by(Cause.of(record)),
+            span(f"react {self.durable}", "consumer", sequence=record.sequence),
+        ):
             for stored in record.envelope.events:
                 # An unknown type is none of our business. A newer version of a known one may be.
                 if stored.type in self.kind.types:

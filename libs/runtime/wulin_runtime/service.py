@@ -22,6 +22,7 @@ from wulin_runtime.answers import answer
 from wulin_runtime.link import Link
 from wulin_runtime.reactions import Reaction
 from wulin_runtime.rebuilding import rebuild_on_request
+from wulin_runtime.roll_call import answer_roll_calls
 from wulin_runtime.settings import ServiceSettings, read_settings
 from wulin_schemas.envelope import Event, Kind, Record
 from wulin_schemas.problems import Refusal, Unavailable
@@ -37,6 +38,7 @@ Wire = Callable[["Service"], Awaitable[None]]
 
 _MAX_REQUESTS_AT_ONCE = 256
 _CONSUMER_CHECK_S = 3
+_PARKED_CHECK_S = 10
 
 logger = logging.getLogger(__name__)
 
@@ -51,13 +53,20 @@ class Service(Link):
         self._broker = broker
         self._state: str | None = "starting"
         self._reactions: dict[str, Reaction[Any]] = {}
+        self._answers: dict[str, Callable[[Msg], Awaitable[bytes]]] = {}
         self._answering: list[Any] = []
+        self._projectors: list[Projector] = []
         self._jobs: list[Job] = []
         self._checks: list[Callable[[], Awaitable[None]]] = []
         self._resources = AsyncExitStack()
         self._doors: list[AbstractAsyncContextManager[Any]] = []
         self.answer(CheckReady, lambda _: self.check_ready())
         self.answer(RetryParked, self._retry_parked)
+        self.run(partial(answer_roll_calls, client, name, self.check_ready))
+
+    @property
+    def draining(self) -> bool:
+        return self._state == "draining"
 
     def settings(self, settings: type[S]) -> S:
         return read_settings(settings, self.environment)
@@ -73,14 +82,7 @@ class Service(Link):
 
         The handler returns the reply or raises a `Refusal`.
         """
-        subscriber = self._broker.subscriber(
-            subject_of(request, self.name, replica),
-            queue=self.name,
-            max_workers=_MAX_REQUESTS_AT_ONCE,
-            decoder=_undecoded,
-        )
-        subscriber(_handler(partial(answer, request, handler)))
-        self._answering.append(subscriber)
+        self._answers[subject_of(request, self.name, replica)] = partial(answer, request, handler)
 
     def react(
         self,
@@ -107,11 +109,12 @@ class Service(Link):
         return reaction
 
     def project(self, projection: Projection) -> Projector:
-        """Fold the log into this replica's own tables. It is unready until they are current."""
+        """Fold the log into this replica's own tables. It takes no request until they are full."""
         projector = Projector(self.log, projection, Path(self.common.data_dir))
         self.run(projector.run)
         self.run(partial(rebuild_on_request, self.nats, projector))
         self.ready_when(projector.check_ready)
+        self._projectors.append(projector)
         return projector
 
     def run(self, job: Job) -> None:
@@ -135,6 +138,8 @@ class Service(Link):
             raise Unavailable("not_ready", f"{self.name} is {self._state or 'cut off from NATS'}.")
         for check in self._checks:
             await check()
+        if len(self._answering) < len(self._answers):
+            raise Unavailable("not_ready", f"{self.name} is about to take requests.")
 
     @asynccontextmanager
     async def running(self, wire: Wire) -> AsyncIterator[None]:
@@ -142,11 +147,16 @@ class Service(Link):
             await wire(self)
             for reaction in self._reactions.values():
                 await reaction.declare()
-                self.run(partial(_watch_consumer, reaction))
+                self.run(partial(_repeat, reaction.check, _CONSUMER_CHECK_S))
+                self.run(partial(_repeat, reaction.count_parked, _PARKED_CHECK_S))
             for job in self._jobs:
                 stack.push_async_callback(_cancel, asyncio.create_task(_keep_running(job)))
             await self._broker.start()
             stack.push_async_callback(self._drain)
+            joining = asyncio.create_task(_keep_running(self._take_requests))
+            stack.push_async_callback(_cancel, joining)
+            if not self._projectors:
+                await joining
             for door in self._doors:
                 await stack.enter_async_context(door)
             self._state = None
@@ -154,6 +164,18 @@ class Service(Link):
                 yield
             finally:
                 self._state = "draining"
+
+    async def _take_requests(self) -> None:
+        """NATS shares requests among subscribers, ready or not, so subscribing has to wait."""
+        for projector in self._projectors:
+            await _caught_up_or_stopped(projector)
+        for subject, handle in list(self._answers.items())[len(self._answering) :]:
+            subscriber = self._broker.subscriber(
+                subject, queue=self.name, max_workers=_MAX_REQUESTS_AT_ONCE, decoder=_undecoded
+            )
+            subscriber(_handler(handle))
+            await subscriber.start()
+            self._answering.append(subscriber)
 
     async def _drain(self) -> None:
         # FastStream drops what arrives while it stops, so leave the queue groups first.
@@ -184,10 +206,19 @@ def _handler(handle: Callable[[Msg], Awaitable[T]]) -> Callable[[Msg], Awaitable
     return handler
 
 
-async def _watch_consumer(reaction: Reaction[Any]) -> None:
+async def _caught_up_or_stopped(projector: Projector) -> None:
+    # One that has stopped answers, since its refusals say what is wrong.
+    while not projector.stopped_by:
+        with suppress(Unavailable):
+            await projector.check_ready()
+            return
+        await asyncio.sleep(0.1)
+
+
+async def _repeat(action: Job, every_s: float) -> None:
     while True:
-        await reaction.check()
-        await asyncio.sleep(_CONSUMER_CHECK_S)
+        await action()
+        await asyncio.sleep(every_s)
 
 
 async def _keep_running(job: Job) -> None:

@@ -40,6 +40,11 @@ class ServiceSettings(msgspec.Struct, frozen=True, kw_only=True):
     drain_s: float = 20
 
 
+class TracingSettings(msgspec.Struct, frozen=True, kw_only=True):
+    trace_ratio: Annotated[float, msgspec.Meta(ge=0, le=1)] = 1
+    """The share of traces that are exported."""
+
+
 def read_settings(settings: type[T], environment: Mapping[str, str]) -> T:
     values = {
         name.removeprefix(PREFIX).lower(): value

@@ -1,5 +1,7 @@
 """replay-store: settings and wiring."""
 
+from functools import partial
+
 from msgspec.structs import asdict
 
 from wulin_arena import match
@@ -9,6 +11,7 @@ from wulin_replay_store import arena_queries as queries
 from wulin_replay_store import sealing
 from wulin_replay_store.arena_tables import ARENA
 from wulin_runtime.service import Service
+from wulin_runtime.storage import watch_storage
 from wulin_schemas.ladder import FindCandidates
 from wulin_schemas.match import MATCH
 from wulin_schemas.views import (
@@ -26,6 +29,7 @@ from wulin_schemas.views import (
 async def wire(service: Service) -> None:
     arena = service.project(ARENA)
     sealing.wire(service, arena)
+    service.run(partial(watch_storage, service.jetstream))
     service.answer(GetLeaderboard, arena.query(queries.leaderboard))
     service.answer(GetProfile, arena.query(queries.profile))
     service.answer(GetVersion, arena.query(queries.version))
