@@ -1,24 +1,22 @@
 """The proxy behind the gateway, on answers recorded from the real engine, and on that engine."""
 
 import asyncio
-import json
+import dataclasses
 import os
 import signal
-import stat
-import subprocess
-from contextlib import suppress
-from pathlib import Path
 
 import msgspec
 import pytest
 
-from tests.harness import AUDITOR_TOKEN, OPERATOR_TOKEN, Up, eventually
+from tests.harness import AUDITOR_TOKEN, OPERATOR_TOKEN, eventually
+from tests.paladin.playing import engine_pids, play
 from tests.paladin.scenarios import MISHAPS, SEED, WALK
 from wulin.client import Client
 from wulin.pal import client as pal
 from wulin.pal.attaching import write_demo
 from wulin.pal.client import Playthrough
 from wulin.pal.history import replay_record
+from wulin_gateway.usecases import playthroughs as usecases
 from wulin_pal_bridge_proxy import seats
 from wulin_pal_bridge_proxy.adapters.replicas import Replicas
 from wulin_pal_engine import engine as engines
@@ -28,10 +26,6 @@ from wulin_paladin import liveness
 from wulin_schemas.paladin import Reply
 from wulin_schemas.playthrough import PLAYTHROUGH, CommandLine, PlayCommand
 from wulin_schemas.problems import Refusal, Unavailable
-
-
-async def play(game, lines):
-    return [await game.do(line) for line in lines]
 
 
 async def code_of(call):
@@ -46,13 +40,6 @@ async def logged(link, game):
 
 async def claims(link, game):
     return sum(b"PlaythroughClaimed" in record.raw for record in await logged(link, game))
-
-
-def engine_pids(parent=None):
-    listing = subprocess.check_output(["ps", "-A", "-ww", "-o", "pid=,ppid=,args="], text=True)
-    rows = (line.split(maxsplit=2) for line in listing.splitlines())
-    ours = (row for row in rows if int(row[1]) == (parent or os.getpid()))
-    return [int(pid) for pid, _, command in ours if "recorded_engine" in command]
 
 
 async def test_the_walkthrough_finishes_and_replays(engine, start_proxy, new_game, link, demo):
@@ -315,49 +302,13 @@ async def test_a_long_record_comes_in_pages(start_proxy, new_game):
     assert [each.number for page in pages for each in page.commands] == list(range(1, 271))
 
 
-class Socket:
-    async def open(self, path):
-        self.reader, self.writer = await asyncio.open_unix_connection(path)
-        return self
-
-    async def ask(self, line=b""):
-        self.writer.write(line)
-        return json.loads(await self.reader.readline())
-
-
-async def test_the_socket_takes_the_same_commands(start_proxy, new_game):
+async def test_starts_and_commands_have_a_rate(start_proxy, new_game, monkeypatch):
     await start_proxy()
-    started = await pal.start((await new_game()).client, "", SEED)
-    assert stat.S_IMODE(Path(started.socket).stat().st_mode) == 0o600
-    line = await Socket().open(started.socket)
-    assert (await line.ask(b"\xef\xbb\xbfchoose 1\r\n"))["number"] == 1
-    assert (await (await Socket().open(started.socket)).ask())["reason"] == "another_client"
-    assert (await line.ask(b"\xff\n"))["reason"] == "bad_encoding"
-    assert (await line.ask(b"x" * 1_000_000))["reason"] == "line_too_long"
-    assert (await line.ask(b"advance\nliveness\n"))["liveness"]["verdict"] == "waiting"
-    line.writer.write(b"adva")
-    line.writer.close()
-    assert (await (await Socket().open(started.socket)).ask(b"advance\n"))["number"] == 2
-
-
-async def test_a_playthrough_resumes_after_the_proxy_is_killed(
-    tmp_path, short_tmp, recording, demo
-):
-    settings = {"WULIN_SDLPAL": str(recording), "WULIN_PAL_DATA": str(demo), "TMPDIR": short_tmp}
-    with Up(tmp_path, only=["gateway", "pal-bridge-proxy"], env=settings) as up:
-        async with Client(up.url) as wulin:
-            started = await pal.start(wulin, "", SEED)
-            wulin.token = started.token
-            game = Playthrough(wulin)
-            await play(game, WALK[:27])
-            up.kill("pal-bridge-proxy")
-
-            async def is_back():
-                with suppress(Unavailable):
-                    return await game.do("look")
-
-            assert (await eventually(is_back)).observation.mode == "battle"
-            await play(game, WALK[27:-1])
-            line = await Socket().open(started.socket)
-            last = await line.ask(f"{WALK[-1]}\n".encode())
-            assert (last["number"], last["dialog"][-1]["text"]) == (len(WALK), "全劇終")
+    game = await new_game()
+    for name in ("STARTS", "COMMANDS"):
+        monkeypatch.setattr(usecases, name, dataclasses.replace(getattr(usecases, name), most=0))
+    path = f"/playthroughs/{game.id}/commands"
+    assert (
+        await code_of(game.client.call("POST", path, Reply, CommandLine("look"))) == "rate_limited"
+    )
+    assert await code_of(new_game()) == "rate_limited"

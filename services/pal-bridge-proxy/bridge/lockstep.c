@@ -96,10 +96,23 @@ static PALDIRECTION direction_of(DWORD key) {
     }
 }
 
+/* Our clock sets the pace. SDL 2 is told so through the environment, which SDL 3 lets the engine
+ * override; and each menu shows one frame even in fast-forward. */
+static void stop_waiting_for_the_display(void) {
+#if SDL_VERSION_ATLEAST(3, 0, 0)
+    extern SDL_Renderer *gpRenderer;
+    SDL_SetRenderVSync(gpRenderer, 0);
+#endif
+}
+
 void lockstep_stop(Wait wait) {
     static bool has_had_input;
     Request request;
-    if (has_had_input) answer(REQUEST_STATE, wait);
+    if (has_had_input) {
+        answer(REQUEST_STATE, wait);
+    } else {
+        stop_waiting_for_the_display();
+    }
     for (;;) {
         if (!server_take(&request)) {
             tend_window();

@@ -1,6 +1,7 @@
 """`wulin pal new`, `do`, `play` and `stop`."""
 
 import importlib
+import io
 import signal
 import sys
 from collections.abc import Iterator
@@ -129,7 +130,7 @@ def _read(script: Path) -> list[str]:
 
 def _typed() -> Iterator[str]:
     if not sys.stdin.isatty():
-        yield from (line.removeprefix("\ufeff") for line in sys.stdin)
+        yield from io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", errors="replace")
         return
     importlib.import_module("readline")  # gives input() its history and editing
     # asyncio's own handler would hold back Ctrl-C until the prompt is answered.

@@ -13,6 +13,8 @@ from pathlib import Path
 
 import msgspec
 
+from wulin_paladin.commands import Question
+from wulin_paladin.turns import question_in
 from wulin_schemas.paladin import Reply
 from wulin_schemas.playthrough import MAX_LINE_CHARS, PlayCommand
 from wulin_schemas.problems import Refusal
@@ -85,12 +87,34 @@ class Sockets:
                 writer.write(_refusal("another_client", "Another client is connected."))
             else:
                 try:
-                    async for line in _lines(reader):
-                        writer.write(await self._answer(id, line))
-                        await writer.drain()
+                    await self._converse(id, reader, writer)
                 finally:
                     taken.release()
         self._clients.discard(writer)
+
+    async def _converse(
+        self, id: str, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> None:
+        """Answers in order, except that `liveness` overtakes a command that is under way."""
+
+        async def respond(line: bytes | None) -> None:
+            reply = await self._answer(id, line)
+            with suppress(OSError):
+                writer.write(reply)
+                await writer.drain()
+
+        under_way = None
+        try:
+            async for line in _lines(reader):
+                if line and question_in(line.decode(errors="replace")) == Question("liveness"):
+                    await respond(line)
+                    continue
+                if under_way:
+                    await under_way
+                under_way = asyncio.create_task(respond(line))
+        finally:
+            if under_way:
+                await under_way
 
     async def _answer(self, id: str, line: bytes | None) -> bytes:
         if line is None:
