@@ -73,7 +73,7 @@ def seal_to_extend(
     if published and remembered:
         if published.gave_up(remembered.checkpoint):
             remembered = None
-        elif published.seal.key != remembered.seal.key:
+        elif any(one != other for one, other in zip(published.keys, remembered.keys, strict=False)):
             raise CannotSeal("seals_replaced", "The seals in NATS are not this log's.")
     known = [opened for opened in (published, remembered) if opened]
     for size, sealed_root in ((o.checkpoint.size, o.checkpoint.root) for o in known):

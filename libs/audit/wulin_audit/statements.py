@@ -77,6 +77,8 @@ def open_checkpoint(note: str, key: PublicKey) -> Checkpoint:
 
 def open_handover(note: str, key: PublicKey) -> Handover:
     handover = Handover.of(note)
+    if handover.key == key:
+        raise Refusal("out_of_order", "This handover has been made already.")
     for signer in (key, handover.key):
         if not Note.parse(note).is_signed_by(signer):
             raise Refusal("wrong_key", f"The handover is not signed by the key {signer}.")

@@ -107,6 +107,10 @@ class Sealer:
         # The seal first: the log that is read after it holds at least what it covers.
         number, raw = await self._seals.last()
         published = None if raw is None else _opened(raw)
+        if published and self.last is None:
+            # Anyone who can write to NATS can publish seals by a key of their own.
+            published.signer(self.keys())
+            await self._remember(published)
         async with self.tree() as tree:
             last = seal_to_extend(published, self.last, tree.root_at)
             tip = tree.tip_at(self._tree.position)

@@ -42,7 +42,7 @@ class ArenaCheck:
         if state.registered == isinstance(event, FighterRegistered):
             raise Refusal("bad_fighter", "A fighter is registered once, before all else.")
         if isinstance(event, CodeSubmitted):
-            if fighter.decide(fighter.AdoptCode(event.code_hash), state) != [event]:
+            if event.code_version != state.version + 1:
                 raise Refusal("bad_fighter", f"Version {event.code_version} is not the next one.")
             self._versions.put(f"{fighter_id}/{event.code_version}", (event.code_hash, state.sect))
         self._fighters.put(fighter_id, fighter.evolve(state, event))

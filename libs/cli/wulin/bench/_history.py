@@ -1,0 +1,113 @@
+"""A made-up ladder history that passes `wulin audit verify`, written straight to an export."""
+
+import random
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import count, islice
+from pathlib import Path
+
+import msgspec
+
+from wulin_arena import actions, ladder
+from wulin_arena.bout import Bout
+from wulin_arena.diagnose import reports
+from wulin_arena.rulebook import CURRENT
+from wulin_audit import lines
+from wulin_audit.merkle import Frontier, leaf_hash
+from wulin_audit.notes import PrivateKey, PublicKey, sign
+from wulin_audit.statements import Checkpoint
+from wulin_sandbox.version import ENGINE_VERSION, PLATFORM, SANDBOX_VERSION
+from wulin_schemas.combat import Setup
+from wulin_schemas.conduct import Conduct
+from wulin_schemas.diagnosis import MatchDiagnosed
+from wulin_schemas.envelope import Envelope, Event, store
+from wulin_schemas.fighter import CodeSubmitted, FighterRegistered
+from wulin_schemas.ids import content_hash, derive_id
+from wulin_schemas.ladder import THE_LADDER, Contender, RoundOpened
+from wulin_schemas.match import MatchPlayed
+
+FIGHTERS = 200
+_CHECKPOINT_EVERY = 4096
+_ORIGIN = "wulin/bench"
+_KEY = PrivateKey("a key that signs only the benchmark's own history")
+_TIME = datetime(2026, 1, 1, tzinfo=UTC)
+
+Fact = tuple[str, str, Event]
+
+
+def write_export(path: Path, events: int, full_match_every: int) -> PublicKey:
+    """One event a record. All but every `full_match_every`th match end in a forfeit at once."""
+    tree, facts = Frontier(), islice(_facts(full_match_every), events)
+    with path.open("wb") as out:
+        while batch := [_record(*fact) for fact in islice(facts, _CHECKPOINT_EVERY)]:
+            after = tree.size
+            out.writelines(lines.record_line(n, raw) for n, raw in enumerate(batch, after + 1))
+            tree.extend([leaf_hash(raw) for raw in batch])
+            note = sign(Checkpoint(_ORIGIN, tree.size, tree.root()).text, (_ORIGIN, _KEY))
+            out.write(lines.encode(lines.CheckpointLine(note, after, end=tree.size == events)))
+    return _KEY.public(_ORIGIN)
+
+
+def _facts(full_match_every: int) -> Iterator[Fact]:
+    draw, contenders, played = random.Random(1), [], count()
+    for number in range(FIGHTERS):
+        name, sect = derive_id(number), draw.choice(list(CURRENT.sects))
+        digest = content_hash(name.encode())
+        contenders.append(Contender(fighter=name, version=1, sect=sect, code_hash=digest))
+        yield (
+            "fighter",
+            name,
+            FighterRegistered(name=name, sect=sect, agent=None, token_hash=digest),
+        )
+        yield "fighter", name, CodeSubmitted(code_version=1, code_hash=digest)
+    for number in count(1):
+        drawn = draw.sample(contenders, 2 * ladder.MATCHES_PER_ROUND)
+        opened = RoundOpened(
+            round=number, salt="", pairings=list(zip(drawn[::2], drawn[1::2], strict=True))
+        )
+        yield "ladder", THE_LADDER, opened
+        for match_id, scheduled in ladder.matches_of(opened).items():
+            bout = _bout(scheduled.setup, draw, in_full=next(played) % full_match_every == 0)
+            yield "match", match_id, scheduled
+            yield "match", match_id, _played(bout)
+            yield "diagnosis", match_id, MatchDiagnosed(reports=reports(bout))
+
+
+def _bout(setup: Setup, draw: random.Random, in_full: bool) -> Bout:
+    bout = Bout(setup)
+    choices = [actions.MOVES["toward_enemy"]] * 3 + [actions.FIRST_SKILL + n for n in range(3)]
+    if not in_full:
+        bout.forfeit(draw.randrange(2), "load_error")
+    while idle := bout.advance():
+        for side in idle:
+            bout.ask(side, [draw.choice(choices)])
+    return bout
+
+
+def _played(bout: Bout) -> MatchPlayed:
+    recording = bout.recording()
+    a, b = (
+        Conduct(forfeit="load_error" if s.forfeit else None) for s in (recording.a, recording.b)
+    )
+    return MatchPlayed(
+        purpose="ladder",
+        recording=recording,
+        conduct=(a, b),
+        transcript_hashes=(None, None),
+        engine=ENGINE_VERSION,
+        sandbox=SANDBOX_VERSION,
+        platform=PLATFORM,
+    )
+
+
+def _record(kind: str, entity: str, event: Event) -> bytes:
+    envelope = Envelope(
+        id=entity,
+        kind=kind,
+        entity=entity,
+        time=_TIME,
+        correlation=entity,
+        causation=entity,
+        events=[store(event)],
+    )
+    return msgspec.json.encode(envelope)
