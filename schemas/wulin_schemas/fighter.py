@@ -69,6 +69,8 @@ class SubmitCode(Request[CodeVersion], frozen=True, kw_only=True):
     timeout_s = 60
     fighter: str
     code: str
+    replaces: int | None = None
+    """The version that the sender saw. A request that was held up cannot undo a newer one."""
 
 
 class ReplaceToken(Request[None], frozen=True, kw_only=True):
@@ -76,6 +78,8 @@ class ReplaceToken(Request[None], frozen=True, kw_only=True):
     fighter: str
     token_hash: str
     by_operator: bool
+    replaces: str | None = None
+    """The hash of the token that asked for this, which must still be the fighter's."""
 
 
 class ModerateFighter(Request[None], frozen=True, kw_only=True):

@@ -15,6 +15,7 @@ class Trial(Series, frozen=True, kw_only=True):
 class RunTrial(Request[Trial], frozen=True, kw_only=True):
     service = "arena-sim"
     timeout_s = 120
+    fighter: str
     code: str
     sect: str
     opponent: str

@@ -39,6 +39,7 @@ class Fighter(msgspec.Struct, frozen=True, kw_only=True):
 
 class AdoptCode(msgspec.Struct, frozen=True):
     code_hash: str
+    replaces: int | None = None
 
 
 class InstallHouseFighter(msgspec.Struct, frozen=True, kw_only=True):
@@ -63,12 +64,16 @@ def decide(command: Command, state: Fighter) -> Sequence[FighterEvent]:
             return [*([] if state.registered else [arrival]), *_adopt(code_hash, state)]
         case _ if not state.registered:
             raise unknown_fighter()
-        case AdoptCode(code_hash=code_hash):
+        case AdoptCode(code_hash=code_hash, replaces=replaces):
             check_not_banned(state)
+            if replaces not in (None, state.version) and code_hash != state.code_hash:
+                raise Refusal("superseded", "Other code has been submitted meanwhile.", 409)
             return _adopt(code_hash, state)
         case ReplaceToken(token_hash=token_hash, by_operator=by_operator):
             if state.token_hash is None:
                 raise Refusal("house_fighter", "A house fighter has no token.", 409)
+            if command.replaces not in (None, state.token_hash):
+                raise Refusal("bad_token", "This token has been replaced.", 401)
             replaced = TokenReplaced(token_hash=token_hash, by_operator=by_operator)
             return [] if token_hash == state.token_hash else [replaced]
         case ModerateFighter():

@@ -68,7 +68,7 @@ class Entities(Generic[S, C, E]):
         """The state as of now. An entity that was never written has the initial one."""
         if not is_id(entity):
             return self._rules.initial()
-        async with self._locks[entity]:
+        async with self._locks.soon(entity):
             return (await self._catch_up(entity)).state
 
     async def load_when(self, entity: str, wanted: Callable[[S], bool], timeout_s: float) -> S:
@@ -85,7 +85,7 @@ class Entities(Generic[S, C, E]):
         cause = cause or current_cause.get() or Cause.fresh()
         if not is_id(entity):
             raise Refusal("not_found", f"There is no such {self._kind.name}.", 404)
-        async with self._locks[entity]:
+        async with self._locks.soon(entity):
             # The append checks the cached state for free. A "no" has no such check, so it
             # stands only when it was decided on a state that we have just read.
             fold, fresh = self._cached(entity), False

@@ -157,8 +157,8 @@ class Projector:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         db = sqlite3.connect(self._path)
         db.row_factory = sqlite3.Row
-        # No fsync: a file that a power cut damages is folded again.
-        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;")
+        # A power cut may lose the last commits. With OFF it could tear one, and nothing would show.
+        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
         if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'position'").fetchone():
             db.executescript(
                 f"""BEGIN; {self.projection.tables};

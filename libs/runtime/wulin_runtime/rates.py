@@ -48,7 +48,7 @@ class Rates:
     async def add(self, rate: Rate, who: str, amount: int, *, within_limit: bool = False) -> int:
         """The new total. With `within_limit`, a total that is too high is not stored."""
         bucket, key = self._place(rate, who)
-        async with self._locks[key]:
+        async with self._locks.soon(key):
             for _ in range(_MAX_TRIES):
                 stored, revision = await bucket.get_with_revision(key)
                 total = int(stored or 0) + amount

@@ -2,6 +2,7 @@
 
 from wulin_arena import fighter, ladder
 from wulin_arena.fighter import AdoptCode, InstallHouseFighter
+from wulin_arena_sim.fairness import Turns
 from wulin_eventlog.entities import Entities
 from wulin_runtime.service import Service
 from wulin_sandbox.house import HOUSE_FIGHTERS
@@ -24,6 +25,7 @@ class Fighters:
         self._pool = pool
         self._fighters = Entities(service.log, FIGHTER, fighter)
         self._ladders = Entities(service.log, LADDER, ladder)
+        self._turns = Turns("submissions", enforced=service.common.rate_limits)
 
     async def register(self, request: RegisterFighter) -> None:
         if not (await self._ladders.load(THE_LADDER)).registration_open:
@@ -31,9 +33,11 @@ class Fighters:
         await self._fighters.execute(request.fighter, request)
 
     async def submit(self, request: SubmitCode) -> CodeVersion:
-        await self._pool.check(request.code)
+        async with self._turns.of(request.fighter):
+            await self._pool.check(request.code)
         code_hash = await self._private.put(request.code.encode())
-        decision = await self._fighters.execute(request.fighter, AdoptCode(code_hash))
+        adoption = AdoptCode(code_hash, request.replaces)
+        decision = await self._fighters.execute(request.fighter, adoption)
         return CodeVersion(version=decision.state.version, code_hash=code_hash)
 
     async def change(self, request: ReplaceToken | ModerateFighter) -> None:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from prometheus_client import Histogram
 
 from wulin_arena import match
+from wulin_arena_sim.fairness import Shares
 from wulin_eventlog.entities import Entities
 from wulin_runtime.service import Service
 from wulin_runtime.vault import Erased, Vault
@@ -29,12 +30,15 @@ class Referee:
         self._vault = Vault(service.bus)
         self._pool = pool
         self._matches = Entities(service.log, MATCH, match)
+        self._shares = Shares(pool.size, enforced=service.common.rate_limits)
 
     async def on_event(self, record: Record, event: MatchEvent) -> None:
         match_id = record.envelope.entity
         if not isinstance(event, MatchScheduled) or (await self._matches.load(match_id)).played:
             return
-        decision = await self._matches.execute(match_id, await self._play(event))
+        with self._shares.of(event.a.fighter if event.purpose == "challenge" else event.player):
+            played = await self._play(event)
+        decision = await self._matches.execute(match_id, played)
         if decision.record:
             waited = decision.record.envelope.time - record.envelope.time
             MATCH_SECONDS.labels(event.purpose).observe(waited.total_seconds())

@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from wulin_arena import fighter
 from wulin_arena.replay import replay
+from wulin_arena_sim.fairness import Turns
 from wulin_eventlog.entities import Entities
 from wulin_runtime.service import Service
 from wulin_sandbox.pool import Pool
@@ -17,7 +18,7 @@ from wulin_schemas.problems import Unavailable
 from wulin_schemas.trial import RunTrial, Trial
 
 TRIAL_CPU_S = 10
-_TRIALS_PER_WORKER = 4
+TRIALS_PER_WORKER = 4
 
 
 class Trials:
@@ -25,13 +26,15 @@ class Trials:
         self._private = service.private
         self._pool = pool
         self._fighters = Entities(service.log, FIGHTER, fighter)
-        self._room = asyncio.Semaphore(_TRIALS_PER_WORKER * pool.size)
+        self._room = asyncio.Semaphore(TRIALS_PER_WORKER * pool.size)
+        self._turns = Turns("trials", enforced=service.common.rate_limits)
 
     async def run(self, request: RunTrial) -> Trial:
-        if self._room.locked():
-            raise Unavailable("queue_full", "Too many trials are running.", retry_after_s=5)
-        async with self._room:
-            return await self._play(request)
+        async with self._turns.of(request.fighter):
+            if self._room.locked():
+                raise Unavailable("queue_full", "Too many trials are running.", retry_after_s=5)
+            async with self._room:
+                return await self._play(request)
 
     async def _play(self, request: RunTrial) -> Trial:
         opponent = await self._fighters.load(request.opponent)

@@ -1,5 +1,6 @@
 """What a request says: its token, address, language and body."""
 
+import asyncio
 import ipaddress
 from typing import Any
 
@@ -11,9 +12,18 @@ from wulin_names import negotiate
 from wulin_schemas.problems import Refusal
 
 MAX_BODY_BYTES = 900_000
+BODY_PATIENCE_S = 60
 
 
 class Call(Request[Any, Any, Any]):
+    async def body(self) -> bytes:
+        try:
+            async with asyncio.timeout(BODY_PATIENCE_S):
+                return await super().body()
+        except TimeoutError:
+            detail = f"The body did not arrive within {BODY_PATIENCE_S} s."
+            raise Refusal("body_too_slow", detail, 408) from None
+
     async def json(self) -> Any:
         """A body sent as JavaScript stands for `{"code": ...}`, which spares curl the quoting."""
         try:

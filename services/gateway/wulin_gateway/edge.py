@@ -1,5 +1,6 @@
-"""What every request passes through, routed or not: its cause, its rate, the engine's version."""
+"""What every request passes through, routed or not: its cause and the engine's version."""
 
+import asyncio
 from contextlib import suppress
 from typing import Any
 
@@ -8,34 +9,42 @@ from litestar.datastructures import MutableScopeHeaders
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from wulin_eventlog.causes import Cause, caused_by
-from wulin_gateway.callers import address_in
 from wulin_gateway.problems import PROBLEM_JSON
-from wulin_runtime.rates import Rate, Rates
+from wulin_runtime.tracing import span
 from wulin_sandbox.version import ENGINE_VERSION
-from wulin_schemas.problems import Unavailable
-
-REQUESTS = Rate("requests from one address", most=6000, window_s=60)
 
 _ENGINE = b'{"engine":' + msgspec.json.encode({"version": ENGINE_VERSION})
 
 
-def limited(app: ASGIApp, rates: Rates) -> ASGIApp:
-    """Middleware, so that a refusal reaches the error handler like any other."""
+def abandonable(app: ASGIApp) -> ASGIApp:
+    """Work stops when its caller hangs up, who may by now have sent something newer."""
 
-    async def limit(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["path"] != "/readyz":
-            # What can be served without NATS is served while it is away.
-            with suppress(Unavailable):
-                await rates.spend(REQUESTS, address_in(scope))
-        await app(scope, receive, send)
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if not scope.get("path", "").startswith("/api/"):
+            return await app(scope, receive, send)
+        messages: asyncio.Queue[Any] = asyncio.Queue(1)
 
-    return limit
+        async def listen() -> None:
+            while (message := await receive())["type"] != "http.disconnect":
+                await messages.put(message)
+            patience.reschedule(0)
+
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None) as patience:
+                listening = asyncio.create_task(listen())
+                try:
+                    await app(scope, messages.get, send)
+                finally:
+                    listening.cancel()
+        return None
+
+    return serve
 
 
 def stamped(app: ASGIApp) -> ASGIApp:
     async def stamp(scope: Scope, receive: Receive, send: Send) -> None:
         cause = Cause.fresh()
-        with caused_by(cause):
+        with caused_by(cause), span("http", "server"):
             await app(scope, receive, _Stamper(send, cause, scope.get("path", "")).send)
 
     return stamp

@@ -2,14 +2,14 @@
 
 import importlib
 import pkgutil
-from functools import partial
 
 from litestar import Litestar
 from litestar.datastructures import State
 
 from wulin_gateway import openapi, routes
+from wulin_gateway.admission import Admission
 from wulin_gateway.callers import MAX_BODY_BYTES, Call
-from wulin_gateway.edge import limited, stamped
+from wulin_gateway.edge import abandonable, stamped
 from wulin_gateway.problems import problem_response
 from wulin_gateway.settings import Settings
 from wulin_gateway.usecases import post_office
@@ -24,7 +24,7 @@ async def wire(service: Service) -> None:
     areas = pkgutil.iter_modules(routes.__path__, f"{routes.__name__}.")
     app = Litestar(
         [importlib.import_module(area.name).router(service) for area in areas],
-        middleware=[partial(limited, rates=service.rates)],
+        middleware=[Admission(service.rates).middleware] if service.common.rate_limits else [],
         exception_handlers={Exception: problem_response},
         request_class=Call,
         request_max_body_size=MAX_BODY_BYTES,
@@ -34,7 +34,7 @@ async def wire(service: Service) -> None:
     )
     service.listen(
         serving(
-            stamped(app),
+            stamped(abandonable(app)),
             service.common.host,
             settings.http_port,
             forwarded_allow_ips=settings.trusted_proxies,

@@ -41,7 +41,7 @@ def router(service: Service) -> Router:
     async def replace_lost_token(request: Call, fighter: FromPath[str]) -> Credentials:
         """Give a fighter a new token. The old one stops working at once."""
         access.operator(bearer(request))
-        return await replace_token(service, fighter, by_operator=True)
+        return await replace_token(service, fighter)
 
     handlers = [set_registration, moderate, replace_lost_token]
     return Router("/api/v1/operator", route_handlers=handlers, tags=["operator"], security=BEARER)

@@ -1,11 +1,14 @@
 """What a fighter's owner can do. Watching, which needs no token, is in `watching`."""
 
 import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 from msgspec.structs import asdict, replace
 
 from wulin_arena.maps import DEFAULT_MAP
 from wulin_arena.sects import DEFAULT_SECT
+from wulin_eventlog.locks import Locks
 from wulin_gateway.access import Access
 from wulin_gateway.settings import Settings
 from wulin_gateway.usecases.watching import Watching
@@ -46,6 +49,7 @@ class Arena:
         self._watching = Watching(service)
         self._ask = service.bus.ask
         self._spend = service.rates.spend
+        self._challengers = Locks()
 
     async def register(self, registration: Registration, address: str) -> Credentials:
         await self._spend(REGISTRATIONS, address)
@@ -75,7 +79,15 @@ class Arena:
     async def submit(self, token: str, code: str, fighter: str | None = None) -> CodeVersion:
         caller = await self._access.fighter(token, only=fighter)
         await self._spend(SUBMISSIONS, caller.id)
-        return await self._ask(SubmitCode(fighter=caller.id, code=code))
+        while True:
+            request = SubmitCode(fighter=caller.id, code=code, replaces=caller.state.version)
+            try:
+                return await self._ask(request)
+            except Refusal as refusal:
+                if refusal.code != "superseded":
+                    raise
+            # Its sender is still waiting, so this is no straggler: it goes after the other.
+            caller = await self._access.fighter(token)
 
     async def past_code(self, token: str, fighter: str, version: int) -> VersionOfCode:
         await self._access.fighter(token, only=fighter)
@@ -85,7 +97,7 @@ class Arena:
     async def rotate_token(self, token: str, fighter: str) -> Credentials:
         await self._access.fighter(token, only=fighter)
         await self._spend(TOKEN_ROTATIONS, fighter)
-        return await replace_token(self._service, fighter, by_operator=False)
+        return await replace_token(self._service, fighter, replaces=token_hash(token))
 
     async def challenge(self, token: str, challenge: Challenge, key: str | None = None) -> Accepted:
         """The same `key` from the same fighter is the same match, at any age."""
@@ -93,23 +105,22 @@ class Arena:
         if key and len(key) > MAX_KEY_CHARS:
             raise Refusal("bad_key", f"An Idempotency-Key has {MAX_KEY_CHARS} characters at most.")
         await self._spend(CHALLENGES, caller.id)
-        await self._check_room_in_queue(caller.id)
         match = derive_id(self._settings.secret, caller.id, key or secrets.token_hex(16))
-        await self._ask(
-            ScheduleChallenge(
-                match=match,
-                challenger=caller.id,
-                opponent=challenge.opponent,
-                map=challenge.map or DEFAULT_MAP,
-            )
+        request = ScheduleChallenge(
+            match=match,
+            challenger=caller.id,
+            opponent=challenge.opponent,
+            map=challenge.map or DEFAULT_MAP,
         )
+        async with self._place_in_queue(caller.id):
+            await self._ask(request)
         return Accepted(id=match)
 
     async def trial(self, token: str, order: TrialOrder, language: str) -> Trial:
         caller = await self._access.fighter(token)
         await self._spend(TRIAL_MATCHES, caller.id, order.matches)
         order = replace(order, sect=order.sect or caller.state.sect, map=order.map or DEFAULT_MAP)
-        return await self._ask(RunTrial(**asdict(order), language=language))
+        return await self._ask(RunTrial(**asdict(order), fighter=caller.id, language=language))
 
     async def diagnosis(
         self, token: str, match: str, language: str, wait_s: float = 0
@@ -119,20 +130,27 @@ class Arena:
         await self._watching.wait_for(match, wait_s)
         return await self._ask(ExplainMatch(match=match, reader=reader, language=language))
 
-    async def _check_room_in_queue(self, fighter: str) -> None:
-        """Matches are played in order, so one fighter's backlog is everybody's wait."""
+    @asynccontextmanager
+    async def _place_in_queue(self, fighter: str) -> AsyncIterator[None]:
+        """One at a time, or a burst of challenges would all find the queue empty."""
         if not self._service.common.rate_limits:
+            yield
             return
-        if await self._ask(CountWaiting(challenger=fighter)) >= MAX_WAITING_CHALLENGES:
-            detail = f"{MAX_WAITING_CHALLENGES} of your challenges are waiting to be played."
-            raise Refusal("too_many_waiting", detail, 429, retry_after_s=2)
+        async with self._challengers.soon(fighter):
+            if await self._ask(CountWaiting(challenger=fighter)) >= MAX_WAITING_CHALLENGES:
+                detail = f"{MAX_WAITING_CHALLENGES} of your challenges are waiting to be played."
+                raise Refusal("too_many_waiting", detail, 429, retry_after_s=2)
+            yield
 
     async def _code(self, code_hash: str) -> str:
         return (await self._service.private.get(code_hash)).decode()
 
 
-async def replace_token(service: Service, fighter: str, *, by_operator: bool) -> Credentials:
+async def replace_token(service: Service, fighter: str, replaces: str | None = None) -> Credentials:
+    """Only the operator replaces a token without showing it."""
     token = new_token(FIGHTER.name, fighter)
-    request = ReplaceToken(fighter=fighter, token_hash=token_hash(token), by_operator=by_operator)
+    request = ReplaceToken(
+        fighter=fighter, token_hash=token_hash(token), by_operator=not replaces, replaces=replaces
+    )
     await service.bus.ask(request)
     return Credentials(id=fighter, token=token)
