@@ -35,7 +35,7 @@ class Link:
         self.environment = environment
         self.nats = client
         self.jetstream = client.jetstream()
-        self.log = traced_log(self.jetstream)
+        self.log = traced_log(self.jetstream, client.options["name"] or COMMAND_NAME)
         self.bus = Bus(client)
         self.private = PrivateContent(self.jetstream)
         self.parking = Parking(self.jetstream)

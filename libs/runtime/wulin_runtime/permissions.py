@@ -59,7 +59,7 @@ SERVICES = {
     "arena-sim": Needs(
         appends=["fighter", "match", "ladder"],
         reactions=["play", "place"],
-        asks=["replay-store.>"],
+        asks=["replay-store.>", *_vault("Decrypt")],
         writes=[PRIVATE_BUCKET],
     ),
     "diagnostics": Needs(appends=["diagnosis"], reactions=["diagnose"], reads=[PRIVATE_BUCKET]),
@@ -160,7 +160,7 @@ def _as_client(name: str, needs: Needs) -> Iterator[str]:
         yield f"$JS.ACK.*.*.{LOG_STREAM}.{name}-{reaction}.>"
     keys = dict.fromkeys(needs.writes, ">")
     if needs.streams:
-        keys[SNAPSHOTS_BUCKET] = ">"
+        keys[SNAPSHOTS_BUCKET] = f"{name}.>"
     if needs.reactions:
         keys[PARKED_BUCKET] = f"{name}.>"
     yield from (f"{_API}.STREAM.MSG.GET.KV_{bucket}" for bucket in (*needs.reads, *keys))

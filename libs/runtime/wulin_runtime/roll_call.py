@@ -1,8 +1,7 @@
 """Both ends of a roll call, which every replica of every service answers, ready or not."""
 
-import asyncio
 import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Set
 from contextlib import suppress
 from importlib.metadata import version
 
@@ -13,6 +12,8 @@ from nats.aio.client import Client
 from wulin_schemas.problems import Refusal
 
 ROLL_CALL_SUBJECT = "wulin.roll-call"
+_SILENCE_S = 1.5
+_LONG_SILENCE_S = 4
 
 
 class Replica(msgspec.Struct, frozen=True, kw_only=True):
@@ -23,15 +24,19 @@ class Replica(msgspec.Struct, frozen=True, kw_only=True):
     """The reason, or None when it is ready."""
 
 
-async def call_roll(client: Client, patience_s: float) -> list[Replica]:
-    """Nobody knows how many there are, so this always takes `patience_s`."""
+async def call_roll(client: Client, services: Set[str]) -> list[Replica]:
+    """Nobody knows how many there are, so it ends on a silence: a long one if a service lacks."""
     inbox = client.new_inbox()
     replies = await client.subscribe(inbox)
     await client.publish(ROLL_CALL_SUBJECT, reply=inbox)
-    await asyncio.sleep(patience_s)
-    bodies = [(await replies.next_msg()).data for _ in range(replies.pending_msgs)]
+    present: list[Replica] = []
+    with suppress(TimeoutError):
+        while True:
+            complete = services <= {replica.service for replica in present}
+            if body := (await replies.next_msg(_SILENCE_S if complete else _LONG_SILENCE_S)).data:
+                present.append(msgspec.json.decode(body, type=Replica))
     await replies.unsubscribe()
-    return [msgspec.json.decode(body, type=Replica) for body in bodies if body]
+    return present
 
 
 async def answer_roll_calls(

@@ -56,8 +56,8 @@ class Spans:
     def close(self) -> None:
         self._provider.shutdown()
 
-    def log(self, jetstream: JetStreamContext) -> Log:
-        return _TracedLog(jetstream, self)
+    def log(self, jetstream: JetStreamContext, user: str) -> Log:
+        return _TracedLog(jetstream, user, self)
 
     @contextmanager
     def open(
@@ -109,8 +109,8 @@ class Spans:
 
 
 class _TracedLog(Log):
-    def __init__(self, jetstream: JetStreamContext, spans: Spans) -> None:
-        super().__init__(jetstream)
+    def __init__(self, jetstream: JetStreamContext, user: str, spans: Spans) -> None:
+        super().__init__(jetstream, user)
         self._spans = spans
 
     async def append(

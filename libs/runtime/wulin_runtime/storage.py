@@ -4,11 +4,13 @@ import asyncio
 
 import msgspec
 from nats.js import JetStreamContext
+from nats.js.api import PeerInfo
 from prometheus_client import Gauge
 
 from wulin_eventlog.streams import ALL_STREAMS, reaching_nats
 
 _WATCH_S = 15
+_AWAY_AFTER_NS = 5 * 10**9
 
 BYTES = Gauge("wulin_stream_bytes", "What a stream takes on each node that has it", ["stream"])
 MAX_BYTES = Gauge("wulin_stream_max_bytes", "Where it refuses more; -1 for no limit", ["stream"])
@@ -35,8 +37,13 @@ async def measure(jetstream: JetStreamContext, stream: str) -> Stored:
         size_bytes=info.state.bytes,
         max_bytes=info.config.max_bytes or -1,
         copies=info.config.num_replicas or 1,
-        missing_copies=sum(bool(follower.offline) for follower in followers),
+        missing_copies=sum(_is_away(follower) for follower in followers),
     )
+
+
+def _is_away(follower: PeerInfo) -> bool:
+    # NATS takes minutes to call a node offline, but says when it last heard from it.
+    return bool(follower.offline) or (follower.active or 0) > _AWAY_AFTER_NS
 
 
 async def watch_storage(jetstream: JetStreamContext) -> None:

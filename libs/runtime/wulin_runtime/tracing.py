@@ -42,5 +42,5 @@ def span(
     return _spans.open(name, role, parent, attributes) if _spans else nullcontext()
 
 
-def traced_log(jetstream: JetStreamContext) -> Log:
-    return _spans.log(jetstream) if _spans else Log(jetstream)
+def traced_log(jetstream: JetStreamContext, user: str) -> Log:
+    return _spans.log(jetstream, user) if _spans else Log(jetstream, user)

@@ -4,12 +4,14 @@ import asyncio
 import hmac
 from collections.abc import Awaitable, Callable, Sequence
 
+from wulin_eventlog.causes import Cause, caused_by
 from wulin_letters import addresses
 from wulin_letters.addresses import Recipient
 from wulin_letters.reading import Reading, check_size, read
 from wulin_mail_ingress.inboxes import Inboxes
 from wulin_runtime.link import Link
 from wulin_runtime.mail import current_cast
+from wulin_runtime.tracing import span
 from wulin_runtime.vault import Erased, Vault
 from wulin_schemas.inbox import STOP_NAME, Proof
 from wulin_schemas.problems import Refusal, Unavailable
@@ -47,9 +49,9 @@ class Sorter:
         if not self._link.nats.is_connected:
             raise Unavailable("log_unavailable", "The log cannot be reached.")
         recipients = [await self.recipient(address) for address in envelope_to]
-        reading = await self._read(raw, null_sender)
         try:
-            await self._sort(raw, reading, recipients)
+            with caused_by(Cause.fresh()), span("take in a mail", "server"):
+                await self._sort(raw, await self._read(raw, null_sender), recipients)
         except Erased:
             raise Unavailable("being_erased", "This player was just erased. Try again.") from None
 

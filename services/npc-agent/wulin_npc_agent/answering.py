@@ -11,6 +11,7 @@ from prometheus_client import Counter, Histogram
 from wulin_npc_agent.desk import Desk, seconds_since
 from wulin_npc_agent.model import Answer, Model, ModelAway
 from wulin_runtime.rates import Rate, Rates
+from wulin_runtime.tracing import span
 from wulin_runtime.reactions import Postponed
 from wulin_schemas import player as events
 from wulin_schemas.inbox import Letter, LetterReceived
@@ -134,7 +135,7 @@ class Answering:
         return commands.RecordAnswer(recorded, world)
 
     async def _metered(self, asking: Awaitable[Answer]) -> Answer:
-        with MODEL_SECONDS.time():
+        with MODEL_SECONDS.time(), span("model", "client", model=self._model.name):
             answer = await asking
         if answer.tokens:
             TOKENS.labels(self._model.name).inc(answer.tokens)

@@ -1,0 +1,3 @@
+configMapGenerator:
+  - name: nats
+    files: [single.conf, cluster.conf, users.conf]
