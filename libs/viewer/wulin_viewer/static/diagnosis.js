@@ -39,7 +39,14 @@ function finding(title, count, rule, frames, frameLink) {
   return html("li", {}, heading, " ", frames.map(frameLink), html("small", {}, rule));
 }
 
-function findings(diagnosis, wording, frameLink) {
+/** Faults and refusals. With `seek`, each frame that they name is a button that goes there. */
+export function findings(diagnosis, wording, seek) {
+  const frameLink = (frame) => {
+    const label = wording.say("diagnosis.frame", { frame });
+    if (!seek) return html("span", { class: "frame", title: label }, frame);
+    const attributes = { class: "frame", "aria-label": label, onclick: () => seek(frame) };
+    return html("button", attributes, frame);
+  };
   const refusals = REFUSALS.flatMap((group) => {
     const { by_reason: counts, first_frames: frames, ids } = diagnosis[group];
     return Object.entries(counts).map(([reason, count]) => {
@@ -65,19 +72,14 @@ function consoleOutput({ console: lines, console_cut: cut }, wording) {
   return lines.length ? [html("h4", {}, wording.say("diagnosis.console")), output] : [];
 }
 
-/** With `seek`, each frame that it names is a button that goes there. */
-export function diagnosisOf(diagnosis, { title, sect, side }, wording, seek) {
-  const frameLink = (frame) => {
-    const label = wording.say("diagnosis.frame", { frame });
-    if (!seek) return html("span", { class: "frame", title: label }, frame);
-    return html("button", { class: "frame", "aria-label": label, onclick: () => seek(frame) }, frame);
-  };
+/** The figures, the console and the skills. `more` goes after the figures. */
+export function tallies(diagnosis, { title, sect, side }, wording, more) {
   return html(
     "article",
-    { class: `diagnosis side-${side}` },
+    { class: `tallies side-${side}` },
     html("h3", {}, title),
     figures(diagnosis, wording),
-    findings(diagnosis, wording, frameLink),
+    more,
     consoleOutput(diagnosis, wording),
     skillTable(diagnosis, sect, side, wording),
   );

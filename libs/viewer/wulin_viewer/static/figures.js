@@ -1,8 +1,8 @@
 // A fighter in a stance. Its sect gives the silhouette, and its side the colour of its clothes.
 
 import {
-  INK, PRESSURE, TAU, WHITE, around, between, dot, line, polygon, shape, shifted, stroke, times,
-  tint,
+  INK, PAPER, PRESSURE, TAU, WHITE, around, between, dot, fading, line, polygon, shape, shifted,
+  stroke, times, tint,
 } from "./brush.js";
 
 const SKIN = tint("236 208 172");
@@ -31,12 +31,24 @@ function streamer(ctx, root, length, width, paint, wind, droop = 0.35) {
   stroke(ctx, path, width, paint, PRESSURE.nail);
 }
 
-/** Cloth with a broken ink outline. */
+/** Cloth: colour that runs pale toward the hem, dry strokes for folds, and a broken outline. */
 function garment(ctx, outline, paint) {
+  const heights = outline.map(([, y]) => y);
+  const [top, bottom] = [Math.min(...heights), Math.max(...heights)];
   shape(ctx, outline, paint);
+  ctx.save();
+  ctx.clip();
+  ctx.fillStyle = fading(ctx, top, bottom, PAPER, 0, 0.34);
+  ctx.fill();
   const half = Math.floor(outline.length / 2);
-  stroke(ctx, outline.slice(0, half + 1), 2.2, BLACK);
-  stroke(ctx, [...outline.slice(half), outline[0]], 1.6, BLACK);
+  stroke(ctx, [...outline.slice(half), outline[0]], 13, tint(INK, 0.17));
+  for (const share of [0.2, 0.55, 0.85]) {
+    const fold = [outline[0], between(outline[half - 1], outline[half + 1], share)];
+    stroke(ctx, fold, 1.1, share === 0.55 ? tint(PAPER, 0.45) : tint(INK, 0.3), PRESSURE.comet);
+  }
+  ctx.restore();
+  stroke(ctx, outline.slice(0, half + 1), 2.4, BLACK, PRESSURE.nail);
+  stroke(ctx, [...outline.slice(half), outline[0]], 1.8, BLACK);
 }
 
 function leg(ctx, hip, foot, paint) {
@@ -47,7 +59,7 @@ function leg(ctx, hip, foot, paint) {
 }
 
 function arm(ctx, shoulder, hand, paint, sleeveDrop, wind) {
-  const elbow = hinge(shoulder, hand, ARM, hand[0] > shoulder[0] ? 1 : -1);
+  const elbow = hinge(shoulder, hand, ARM, hand[0] > shoulder[0] || hand[1] > shoulder[1] + 6 ? 1 : -1);
   const cuff = between(elbow, hand, 0.78);
   if (sleeveDrop) {
     const hem = shifted(between(elbow, cuff, 0.6), Math.sin(wind) * 2 - 3, sleeveDrop);

@@ -134,3 +134,12 @@ export function paintLandscape(ctx, [width], mapKey) {
   }
   LANDMARKS[mapKey]?.(ctx, [mapKey === "huashan" ? 56 : 96, SKY + 18]);
 }
+
+/** A tile of pale specks. Laid over everything, it lets the paper's tooth show through the ink. */
+export function paintGrain(ctx, [width, height]) {
+  const roll = dice(2);
+  for (let speck = 0; speck < (width * height) / 9; speck++) {
+    ctx.fillStyle = tint(PAPER, roll(0.04, 0.3));
+    ctx.fillRect(roll(0, width), roll(0, height), roll(0.5, 1.8), roll(0.4, 0.9));
+  }
+}

@@ -27,11 +27,13 @@ export function paintSect(canvas, sect, stance) {
 
 /** `width` is how wide it will be shown, in CSS pixels. */
 export function paintSkill(canvas, sect, skill, side, width) {
-  const ctx = sheet(canvas, [340, 250], (2 * width) / 340);
-  const { paint, strike } = SKILL_LOOKS[skill];
+  const ctx = sheet(canvas, [350, 270], (Math.max(2, devicePixelRatio) * width) / 350);
+  const { layer, paint, strike } = SKILL_LOOKS[skill];
   const onSelf = ["sit", "pray", "spread"].includes(strike) && skill !== "baoyu_lihua";
-  const [from, to] = [[onSelf ? 170 : 62, 200], [232, 200]];
+  const [from, to] = [[onSelf ? 170 : 62, 200], [220, 200]];
+  const mark = () => paint(ctx, { from, to, grown: 1, colour: SIDE_COLOURS[side], radius: 1, seed: 3 });
+  if (layer === "under") mark();
   stand(ctx, strike === "leap" ? to : from, sect, side, strike);
-  paint(ctx, { from, to, grown: 1, colour: SIDE_COLOURS[side], radius: 1, seed: 3 });
+  if (layer === "over") mark();
   return canvas;
 }

@@ -7,6 +7,8 @@ import {
 import { CHEST, SQUASH, square } from "./plane.js";
 import { bell, star } from "./skills.js";
 
+const MIST = "74 68 92";
+
 /** The threatened cells fill from the middle, and are full when the skill lands. */
 export function drawThreat(ctx, { from, target, radius, aim, charged }, colour) {
   if (aim === "enemy") {
@@ -97,13 +99,13 @@ export function drawMist(ctx, [width, height], centre, clearRadius, clock) {
   const corners = square(centre, clearRadius);
   trace(ctx, corners);
   ctx.rect(0, 0, width, height);
-  ctx.fillStyle = fading(ctx, 60, 200, "84 70 104", 0.05, 0.3);
+  ctx.fillStyle = fading(ctx, 60, 200, MIST, 0.05, 0.26);
   ctx.fill("evenodd");
   const outer = square(centre, clearRadius + 0.9);
   outer.forEach((corner, side) => {
     for (let puff = 0; puff < 5; puff++) {
       const along = between(corner, outer[(side + 1) % 4], (puff + ((clock * 0.02) % 1)) / 5);
-      haze(ctx, along, 84, 0.5, puff % 2 ? WHITE : VIOLET, 0.3);
+      haze(ctx, along, 84, 0.5, puff % 2 ? WHITE : MIST, 0.3);
     }
   });
   line(ctx, [...corners, corners[0]], 1.6, tint(VIOLET, 0.8), [10, 7]);

@@ -44,8 +44,9 @@ export function star(ctx, at, size, paint) {
 function threeRings(ctx, { to, grown, colour }) {
   for (let ring = 0; ring < 3; ring++) {
     const turn = (ring * TAU) / 3;
-    const path = arc(around(chest(to), turn - TAU / 4, 15), 24, turn, turn + 5.6 * grown);
-    stroke(ctx, path, 5, tint(ring ? INK : colour, 0.9), PRESSURE.comet);
+    const path = arc(around(chest(to), turn - TAU / 4, 20), 27, turn, turn + 5.6 * grown);
+    stroke(ctx, path, 8, tint(WHITE, 0.8), PRESSURE.comet);
+    stroke(ctx, path, 4.5, tint(colour), PRESSURE.comet);
   }
 }
 
@@ -64,7 +65,7 @@ function sevenStars(ctx, { from, to, grown, colour }) {
 
 function swordAndSelf(ctx, { from, to, grown, colour, seed }) {
   const angle = heading(from, to);
-  const tip = around(between(chest(from), chest(to), grown), angle, 95);
+  const tip = around(between(chest(from), chest(to), grown), angle, 125);
   sweep(ctx, [around(chest(from), angle, -90), tip], 58, colour, PRESSURE.comet, seed);
   aimed(ctx, tip, angle, 1, () => {
     const blade = [[0, 0], [-30, -11], [-165, -9], [-165, 9], [-30, 11]];
@@ -77,7 +78,7 @@ function swordAndSelf(ctx, { from, to, grown, colour, seed }) {
 }
 
 function taiji(ctx, { from, grown }) {
-  aimed(ctx, shifted(from, 0, -128), grown * 1.2, 26 * grown, () => {
+  aimed(ctx, shifted(from, 0, -98), grown * 1.2, 24 * grown, () => {
     dot(ctx, [0, 0], 1.08, tint(INK));
     polygon(ctx, arc([0, 0], 1, -TAU / 4, TAU / 4), tint(WHITE));
     for (const [y, outer, inner] of [[-0.5, WHITE, INK], [0.5, INK, WHITE]]) {
@@ -101,7 +102,7 @@ function cloudLadder(ctx, { from, to, grown }) {
 
 function windSplitter(ctx, { from, to, grown, colour, seed }) {
   aimed(ctx, chest(to), heading(from, to), 1, () => {
-    sweep(ctx, arc([-58, 0], 72, -1.05, mix(-1, 1.05, grown)), 19, INK, PRESSURE.leaf, seed);
+    sweep(ctx, arc([-58, 0], 72, -1.05, mix(-1, 1.05, grown)), 14, INK, PRESSURE.leaf, seed);
     stroke(ctx, arc([-72, 0], 68, -0.8, mix(-0.7, 0.8, grown)), 5, tint(colour));
   });
 }
@@ -164,7 +165,7 @@ function locustStone(ctx, { from, to, grown, colour }) {
 
 function poisonNail(ctx, { from, to, grown, seed }) {
   const tip = between(chest(from), chest(to), grown);
-  wash(ctx, tip, 46 * grown, 0.9, "74 140 40", 0.6, seed);
+  wash(ctx, tip, 46 * grown, 0.9, "74 140 40", 0.45, seed);
   sweep(ctx, [chest(from), tip], 11, JADE, PRESSURE.comet, seed);
   aimed(ctx, tip, heading(from, to), 1, () => {
     polygon(ctx, [[10, 0], [-44, -5], [-44, 5]], tint(INK));
@@ -218,10 +219,13 @@ function swallows(ctx, { from, to, grown, colour }) {
 }
 
 function arhatFist(ctx, { from, to, grown }) {
-  const at = between(chest(from), chest(to), 0.85 * grown);
-  const burst = times(20, (i) => around(at, (i * TAU) / 20, (i % 2 ? 21 : 38) * grown));
-  polygon(ctx, burst, tint(GOLD, 0.85));
-  aimed(ctx, at, heading(from, to), 1, () => {
+  const at = between(chest(from), chest(to), 0.8 * grown);
+  for (let ray = 0; ray < 12; ray++) {
+    const ends = [17, ray % 2 ? 30 : 42].map((far) => around(at, (ray * TAU) / 12, far * grown));
+    stroke(ctx, ends, 6, tint(GOLD), PRESSURE.nail);
+  }
+  dot(ctx, at, 18, tint(WHITE, 0.85));
+  aimed(ctx, at, heading(from, to), 0.8, () => {
     line(ctx, [[-20, 0], [-2, 0]], 17, tint(INK));
     for (const y of [-9, -3, 3, 9]) line(ctx, [[0, y], [11, y]], 5.2, tint(INK));
   });
@@ -230,10 +234,13 @@ function arhatFist(ctx, { from, to, grown }) {
 function lionsRoar(ctx, { from, grown, radius, seed }) {
   const reach = (radius + 0.5) * CELL_WIDTH * grown;
   for (const share of [0.42, 0.7, 1]) {
-    const mane = times(49, (i) =>
-      around(shifted(from, 0, -34), (i * TAU) / 48, reach * share * (i % 2 ? 0.9 : 1), SQUASH),
-    );
-    line(ctx, mane, 7 - share * 4, tint(share === 0.7 ? INK : "200 110 20", 0.85));
+    for (let quarter = 0; quarter < 4; quarter++) {
+      const mane = times(13, (i) => {
+        const angle = ((quarter + i / 13 + share) * TAU) / 4;
+        return around(shifted(from, 0, -34), angle, reach * share * (i % 2 ? 0.9 : 1), SQUASH);
+      });
+      stroke(ctx, mane, 12 - share * 5, tint(share === 0.7 ? INK : "200 110 20", 0.85));
+    }
   }
   splatter(ctx, chest(from), reach, 20, tint(GOLD), seed, SQUASH);
 }
@@ -257,7 +264,7 @@ function dragonHand(ctx, { from, to, grown, seed }) {
 function vajraPestle(ctx, { to, grown, seed }) {
   haze(ctx, to, 120, SQUASH, GOLD, 0.6 * grown);
   sweep(ctx, arc(to, 92 * grown, 0, 6.1, SQUASH), 12, GOLD, PRESSURE.leaf, seed);
-  const at = (dx, dy) => shifted(to, dx, dy - 106 - (1 - grown) * 130);
+  const at = (dx, dy) => shifted(to, dx, dy - 126 - (1 - grown) * 130);
   line(ctx, [at(0, -92), at(0, 92)], 9, tint(GOLD));
   for (const end of [-1, 1]) {
     for (const side of [-1, -0.45, 0.45, 1]) {
@@ -292,27 +299,29 @@ function goldenBell(ctx, { from, grown }) {
   }
 }
 
-const look = (paint, windup, strike) => ({ paint, windup, strike });
+// A large, solid mark goes under the fighters, so that it does not hide them.
+const under = (paint, windup, strike) => ({ layer: "under", paint, windup, strike });
+const over = (paint, windup, strike) => ({ layer: "over", paint, windup, strike });
 
 export const SKILL_LOOKS = {
-  sanhuan_taoyue: look(threeRings, "coil", "thrust"),
-  qixing_gongrui: look(sevenStars, "salute", "slash"),
-  renjian_heyi: look(swordAndSelf, "coil", "thrust"),
-  zuowang_wuwo: look(taiji, "sit", "sit"),
-  tiyun_zong: look(cloudLadder, "coil", "leap"),
-  po_feng: look(windSplitter, "coil", "slash"),
-  daoqi_qiang: look(plantedBlades, "raise", "spread"),
-  lie_shi: look(stoneCleaver, "raise", "cleave"),
-  menghu_xiashan: look(tigerClaws, "coil", "cleave"),
-  kai_shan: look(mountainSplitter, "raise", "cleave"),
-  feihuang_shi: look(locustStone, "coil", "fling"),
-  shigu_ding: look(poisonNail, "coil", "thrust"),
-  tianluo_diwang: look(net, "coil", "slash"),
-  baoyu_lihua: look(pearBlossoms, "raise", "spread"),
-  yanzi_fanshen: look(swallows, "coil", "leap"),
-  luohan_quan: look(arhatFist, "coil", "thrust"),
-  shizi_hou: look(lionsRoar, "pray", "spread"),
-  qinlong_shou: look(dragonHand, "coil", "fling"),
-  weituo_chu: look(vajraPestle, "raise", "cleave"),
-  jinzhong_zhao: look(goldenBell, "pray", "pray"),
+  sanhuan_taoyue: over(threeRings, "coil", "thrust"),
+  qixing_gongrui: over(sevenStars, "salute", "slash"),
+  renjian_heyi: under(swordAndSelf, "coil", "thrust"),
+  zuowang_wuwo: over(taiji, "sit", "sit"),
+  tiyun_zong: under(cloudLadder, "coil", "leap"),
+  po_feng: over(windSplitter, "coil", "slash"),
+  daoqi_qiang: under(plantedBlades, "raise", "spread"),
+  lie_shi: under(stoneCleaver, "raise", "cleave"),
+  menghu_xiashan: over(tigerClaws, "coil", "cleave"),
+  kai_shan: under(mountainSplitter, "raise", "cleave"),
+  feihuang_shi: over(locustStone, "coil", "fling"),
+  shigu_ding: over(poisonNail, "coil", "thrust"),
+  tianluo_diwang: over(net, "coil", "slash"),
+  baoyu_lihua: over(pearBlossoms, "raise", "spread"),
+  yanzi_fanshen: over(swallows, "coil", "leap"),
+  luohan_quan: over(arhatFist, "coil", "thrust"),
+  shizi_hou: under(lionsRoar, "pray", "spread"),
+  qinlong_shou: under(dragonHand, "coil", "fling"),
+  weituo_chu: under(vajraPestle, "raise", "cleave"),
+  jinzhong_zhao: under(goldenBell, "pray", "pray"),
 };

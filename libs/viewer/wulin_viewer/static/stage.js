@@ -5,7 +5,7 @@ import {
   splatter, stroke, times, tint, wash,
 } from "./brush.js";
 import { drawFigure } from "./figures.js";
-import { paintLandscape, paintPaper } from "./landscape.js";
+import { paintGrain, paintLandscape, paintPaper } from "./landscape.js";
 import { CHEST, sheetSize, spot } from "./plane.js";
 import {
   STATUS_SIGNS, drawBanner, drawCross, drawGathering, drawMist, drawRaisedWall, drawThreat,
@@ -16,9 +16,11 @@ import { LINGER_FRAMES, OTHER, SIDES } from "./timeline.js";
 
 const FIGURE_SCALE = 1.16;
 const CACHE_SCALE = 2;
+const GRAIN_SIZE = [140, 140];
 const SPRITE = { west: 56, north: 112, size: [112, 144] };
-// A close shot keeps a cell about this wide on the screen, if both fighters fit.
-const CLOSE_CELL_SCALE = 0.8;
+// A close-up comes no nearer than this, where the whole sheet fitting the canvas is 1.
+const CLOSEST_ZOOM = { narrow: 2.4, wide: 1.7 };
+const NARROW_PX = 560;
 
 const fade = (age) => 1 - ease((age - 1.6) / (LINGER_FRAMES - 2));
 
@@ -31,7 +33,7 @@ function painted([width, height], paint) {
 }
 
 export class Stage {
-  close = true;
+  #close;
 
   constructor(canvas, timeline, wording) {
     Object.assign(this, { canvas, timeline, wording, ctx: canvas.getContext("2d") });
@@ -44,6 +46,9 @@ export class Stage {
       paintLandscape(ctx, this.size, map.key);
       paintFlatTerrain(ctx, map);
     });
+    const grain = painted(GRAIN_SIZE, (ctx) => paintGrain(ctx, GRAIN_SIZE));
+    this.grain = this.ctx.createPattern(grain, "repeat");
+    this.grain.setTransform(new DOMMatrix().scale(1 / CACHE_SCALE));
     this.standing = standingTerrain(map).map(({ at, paint }) => ({
       at,
       sprite: painted(SPRITE.size, (ctx) => {
@@ -51,6 +56,15 @@ export class Stage {
         paint(ctx);
       }),
     }));
+  }
+
+  /** Whether the camera follows the fight. Until the reader chooses, it does on a small screen. */
+  get close() {
+    return this.#close ?? this.canvas.clientWidth < NARROW_PX;
+  }
+
+  set close(close) {
+    this.#close = close;
   }
 
   draw(clock) {
@@ -62,8 +76,11 @@ export class Stage {
     this.#drawStains(clock);
     this.#drawMist(clock);
     for (const { side, windup } of fighters) if (windup) drawThreat(ctx, windup, SIDE_COLOURS[side]);
+    this.#drawSkills("under", clock);
     this.#drawStanding(fighters, clock);
-    this.#drawSkills(clock);
+    this.#drawSkills("over", clock);
+    ctx.fillStyle = this.grain;
+    ctx.fillRect(0, 0, ...this.size);
     for (const fighter of fighters) this.#drawBanner(fighter, fighters, clock);
     for (const each of timeline.recent(timeline.byFrame, clock)) this.#drawOutcome(each, clock);
     this.#drawInscriptions(clock);
@@ -81,7 +98,8 @@ export class Stage {
     }
     const { middle, span } = this.#action(clock);
     const whole = Math.min(wide / size[0], high / size[1]);
-    const fitting = Math.min(wide / (span[0] + 300), high / (span[1] + 290), CLOSE_CELL_SCALE);
+    const closest = whole * CLOSEST_ZOOM[wide < NARROW_PX ? "narrow" : "wide"];
+    const fitting = Math.min(wide / (span[0] + 300), high / (span[1] + 290), closest);
     this.scale = this.close ? Math.max(whole, fitting) : whole;
     const seen = [wide / this.scale, high / this.scale];
     const corner = seen.map((length, axis) => {
@@ -167,28 +185,28 @@ export class Stage {
     haze(ctx, at, 36, 0.3, INK, 0.35);
     stroke(ctx, arc(at, 29, -0.9, 4.6, 0.42), 4, tint(colour, 0.75), PRESSURE.nail);
     ctx.save();
-    // A little behind the middle of its cell, so that two at close quarters do not merge.
-    ctx.transform(facing * FIGURE_SCALE, 0, 0, FIGURE_SCALE, at[0] - facing * 8, at[1] - lift);
-    drawFigure(ctx, sect, colour, stance, clock * 0.9 + (side === "a" ? 0 : 2));
+    ctx.transform(facing * FIGURE_SCALE, 0, 0, FIGURE_SCALE, at[0], at[1] - lift);
+    drawFigure(ctx, sect, colour, stance, clock * 0.9 + SIDES.indexOf(side) * 2);
     ctx.restore();
     if (windup) drawGathering(ctx, at, colour, clock);
     for (const status of statuses) STATUS_SIGNS[status](ctx, at, clock, sect);
   }
 
-  #drawSkills(clock) {
+  #drawSkills(layer, clock) {
     for (const landing of this.timeline.recent(this.timeline.landings, clock)) {
       const { skill, side, age, frame } = landing;
+      if (SKILL_LOOKS[skill].layer !== layer) continue;
       const look = { ...landing, grown: ease(0.15 + age), colour: SIDE_COLOURS[side], seed: frame };
-      this.#faded(fade(age), (ctx) => SKILL_LOOKS[skill].paint(ctx, look));
+      const alpha = fade(this.timeline.isBasic(side, skill) ? age * 1.6 : age);
+      this.#faded(alpha, (ctx) => SKILL_LOOKS[skill].paint(ctx, look));
     }
   }
 
   /** Names the skill that is being wound up or has just landed, unless it is the basic strike. */
   #drawBanner({ side, at, windup }, fighters, clock) {
-    const basic = Object.keys(this.timeline.replay[side].skills)[0];
     const landings = this.timeline.recent(this.timeline.landings, clock);
     const named = [...landings.filter((each) => each.side === side), { ...windup, age: 0 }];
-    const latest = named.findLast(({ skill }) => skill && skill !== basic);
+    const latest = named.findLast(({ skill }) => skill && !this.timeline.isBasic(side, skill));
     if (!latest) return;
     const other = fighters.find((fighter) => fighter.side !== side).at;
     const below = at[1] > other[1] || (at[1] === other[1] && side === "b");
@@ -197,7 +215,7 @@ export class Stage {
     place[1] = clamp(place[1], corner[1] + 20, corner[1] + seen[1] - 20);
     const name = this.wording.name("skill", latest.skill);
     const bounds = [corner[0], corner[0] + seen[0]];
-    this.#faded(fade(latest.age - 0.6), (ctx) =>
+    this.#faded(ease((LINGER_FRAMES - latest.age - 0.3) / 0.7), (ctx) =>
       drawBanner(ctx, name, place, this.#textSize(17), SIDE_COLOURS[side], bounds),
     );
   }
@@ -211,7 +229,7 @@ export class Stage {
       const size = this.#textSize(clamp(17 + damage / 7, 0, 42));
       this.#faded(fade(age) * ease(age * 2 - 0.6), (ctx) => {
         splatter(ctx, wound, (24 + damage / 3) * Math.sqrt(age), 6 + damage / 8, tint(INK), frame);
-        inscribe(ctx, `−${damage}`, shifted(wound, away * 56, -26 - age * 9), size, tint(colour));
+        inscribe(ctx, `−${damage}`, shifted(wound, away * (58 + size), -24 - age * 16), size, tint(colour));
       });
     } else if (reason && frame === this.timeline.frameAt(clock) && age <= 1) {
       if (kind === "blocked" && target) drawCross(this.ctx, spot(target), colour);

@@ -2,9 +2,9 @@
 
 import {
   GOLD, INK, JADE, PAPER, PRESSURE, TAU, TEAL, WHITE, arc, around, between, dice, dot, fading,
-  haze, line, polygon, shifted, stroke, sweep, times, tint, wash,
+  haze, line, noise, polygon, shifted, stroke, sweep, times, tint, wash,
 } from "./brush.js";
-import { SQUASH, spot, square } from "./plane.js";
+import { SKY, SQUASH, spot, square } from "./plane.js";
 
 function ground(ctx, at, roll) {
   const corner = square(at, 0)[0];
@@ -24,12 +24,30 @@ function ground(ctx, at, roll) {
   }
 }
 
+/** Each layer is one path through all the cells, so that neighbours run together into a pond. */
+function ponds(ctx, cells) {
+  for (let layer = 0; layer < 6; layer++) {
+    ctx.beginPath();
+    for (const { at, seed } of cells) {
+      const roll = dice(seed + layer);
+      for (const [dx, dy] of [[-14, -9], [14, -9], [14, 9], [-14, 9]]) {
+        const [x, y] = shifted(at, dx + roll(-5, 5), dy + roll(-3, 3));
+        const size = roll(24, 33) - layer * 1.8;
+        ctx.moveTo(x + size, y);
+        ctx.ellipse(x, y, size, size * 0.64, 0, 0, TAU);
+      }
+    }
+    ctx.fillStyle = tint("66 116 128", 0.062);
+    ctx.fill();
+  }
+}
+
 function water(ctx, at, roll) {
-  wash(ctx, at, 47, SQUASH, TEAL, 0.4, roll(0, 99), 5);
   for (let ripple = 0; ripple < 3; ripple++) {
-    const start = shifted(at, roll(-30, -8), ripple * 11 - 11);
-    const wave = times(5, (crest) => shifted(start, crest * 9, crest % 2 ? -2.2 : 0.6));
-    stroke(ctx, wave, 1.7, ripple % 2 ? tint(WHITE, 0.85) : tint("24 70 90", 0.6));
+    const start = shifted(at, roll(-36, 0), ripple * 12 + roll(-16, -8));
+    const pace = roll(6, 12);
+    const wave = times(5, (crest) => shifted(start, crest * pace, crest % 2 ? -1.8 : 0.6));
+    stroke(ctx, wave, roll(1, 2), ripple % 2 ? tint(WHITE, 0.8) : tint("24 60 76", 0.55));
   }
 }
 
@@ -48,15 +66,16 @@ function spring(ctx, at, roll) {
   }
 }
 
-function rock(ctx, at, halfWidth, height, alpha, roll) {
+/** With no `footing`, its base is lost in cloud. */
+function rock(ctx, at, [halfWidth, height], alpha, footing, roll) {
   const foot = at[1] + 15;
-  const profile = [[-1, 0], [-0.95, 0.5], [-0.55, 0.92], [0.1, 1], [0.65, 0.78], [1, 0.3], [1, 0]];
+  const profile = [[-1, 0], [-0.85, 0.45], [-0.5, 0.8], [0, 1], [0.5, 0.7], [0.9, 0.35], [1, 0]];
   const outline = profile.map(([across, up]) => [
     at[0] + (across + roll(-0.14, 0.14)) * halfWidth,
-    foot - up * height * roll(0.78, 1.15) + roll(-2, 3),
+    foot - up * height * roll(0.7, 1.25) + roll(-2, 3),
   ]);
-  polygon(ctx, outline, fading(ctx, foot - height, foot + 4, PAPER, 1, alpha + 0.2));
-  polygon(ctx, outline, fading(ctx, foot - height, foot + 4, "56 64 66", alpha * 0.75, alpha ** 3));
+  polygon(ctx, outline, fading(ctx, foot - height, foot + 4, PAPER, 1, footing * 2));
+  polygon(ctx, outline, fading(ctx, foot - height, foot + 4, "56 64 66", alpha * 0.8, footing));
   for (let facet = 0; facet < 5; facet++) {
     const start = between(outline[2 + (facet % 3)], [at[0], foot], roll(0.02, 0.3));
     const end = [start[0] + roll(-14, 16), foot - roll(0, height * 0.3)];
@@ -72,36 +91,46 @@ function rock(ctx, at, halfWidth, height, alpha, roll) {
   }
 }
 
-/** The rim of the field: low rocks, so that they hide nobody. */
+/** The rim of the field: low rocks, so that they hide nobody, in drifts of dark and pale. */
 function rim(ctx, at, roll) {
-  haze(ctx, shifted(at, 0, 6), 62, 0.55, "70 80 80", 0.2);
-  for (let heap = 0; heap < 2; heap++) {
-    const place = shifted(at, roll(-14, 14), heap * 10 - 8);
-    rock(ctx, place, roll(18, 36), roll(16, 40), roll(0.3, 0.66), roll);
+  const weight = noise(at[0] / 150 + at[1] / 95) ** 1.5;
+  const nearness = (at[1] - SKY) / 520;
+  haze(ctx, at, 66, 0.5, "62 74 76", 0.07 + weight * 0.16);
+  const alpha = 0.1 + weight * (0.35 + nearness * 0.4) + nearness * 0.16;
+  const place = shifted(at, roll(-12, 12), roll(-2, 6));
+  rock(ctx, place, [roll(26, 40) + weight * 14, roll(14, 26) + weight * 40], alpha, 0, roll);
+  if (roll(0, 1) < 0.4) {
+    rock(ctx, shifted(at, roll(-26, 26), 2), [roll(8, 15), roll(9, 16)], alpha + 0.15, 0.1, roll);
   }
+  haze(ctx, shifted(at, roll(-20, 20), 16), 76, 0.2, PAPER, 0.75 - weight * 0.5);
 }
 
 function boulder(ctx, at, roll) {
   haze(ctx, shifted(at, 0, 14), 44, 0.3, INK, 0.35);
-  rock(ctx, at, 31, roll(54, 66), 0.85, roll);
+  rock(ctx, at, [31, roll(54, 66)], 0.85, 0.4, roll);
 }
 
 function masonry(ctx, at, roll) {
-  const [west, east] = [shifted(at, -31, 17), shifted(at, 31, 17)];
-  const top = times(5, (step) => shifted(between(west, east, step / 4), 0, -roll(40, 50)));
-  const back = top.map((point) => shifted(point, 0, -18)).reverse();
-  haze(ctx, shifted(at, 0, 17), 46, 0.25, INK, 0.35);
-  polygon(ctx, [...top, ...back], tint("200 196 182"));
-  polygon(ctx, [west, ...top, east], tint("140 138 130"));
-  polygon(ctx, [west, ...top, east], fading(ctx, at[1] - 30, at[1] + 17, INK, 0, 0.5));
-  for (let course = 0; course < 4; course++) {
-    const [left, right] = [west, east].map((end) => shifted(end, 0, -course * 11));
-    stroke(ctx, [left, right], 1.6, tint(INK, 0.6), PRESSURE.leaf, course);
+  const [west, east] = [shifted(at, -32, 18), shifted(at, 32, 18)];
+  const top = [0, 0.5, 1].map((share) => shifted(between(west, east, share), 0, -roll(30, 34)));
+  const back = top.map((point) => shifted(point, roll(-2, 2), -roll(29, 33))).reverse();
+  haze(ctx, shifted(at, 0, 18), 48, 0.25, INK, 0.3);
+  polygon(ctx, [...top, ...back], tint("222 216 198"));
+  wash(ctx, shifted(at, roll(-10, 10), -30), 22, 0.5, roll(0, 1) < 0.5 ? JADE : INK, 0.22, at[0]);
+  polygon(ctx, [west, ...top, east], tint("196 190 174"));
+  polygon(ctx, [west, ...top, east], fading(ctx, at[1] - 16, at[1] + 18, "44 50 54", 0.65, 0.15));
+  for (let course = 0; course < 3; course++) {
+    const [left, right] = [west, east].map((end) => shifted(end, 0, -course * 11 + roll(-1, 1)));
+    stroke(ctx, [left, right], 1.6, tint(INK, 0.55), PRESSURE.leaf, course);
     const joint = between(left, right, course % 2 ? roll(0.2, 0.4) : roll(0.6, 0.8));
     line(ctx, [joint, shifted(joint, 0, -10)], 1, tint(INK, 0.5));
   }
+  const crack = times(4, (step) => shifted(back[1], roll(-14, 14), step * 7));
+  stroke(ctx, crack, 1.5, tint(INK, 0.5), PRESSURE.nail);
   sweep(ctx, top, 4, INK, PRESSURE.leaf, roll(0, 99));
-  for (const edge of [back, [back[4], west], [back[0], east]]) stroke(ctx, edge, 2.4, tint(INK, 0.8));
+  for (const edge of [back, [back[2], west], [back[0], east]]) {
+    stroke(ctx, edge, 2.2, tint(INK, 0.7), PRESSURE.leaf, roll(0, 99));
+  }
 }
 
 function bamboo(ctx, at, roll) {
@@ -109,7 +138,7 @@ function bamboo(ctx, at, roll) {
   for (const dx of [-17, 15, -2]) {
     const root = shifted(at, dx + roll(-4, 4), roll(-4, 12));
     const tip = shifted(root, dx * 0.3 + roll(-5, 7), -roll(62, 88));
-    const ink = tint(dx === -2 ? "26 56 40" : JADE, roll(0.65, 0.9));
+    const ink = dx === -2 ? tint("26 46 38", 0.85) : tint("62 102 80", roll(0.45, 0.7));
     line(ctx, [root, tip], roll(2.4, 3.6), ink, [roll(15, 20), 1.6]);
     for (let spray = 0; spray < 3; spray++) {
       const stem = between(root, tip, 1 - spray * roll(0.15, 0.26));
@@ -140,9 +169,10 @@ export function paintFlatTerrain(ctx, map) {
   const cells = cellsOf(map);
   const centre = spot(map.centre);
   ctx.save();
-  ctx.globalAlpha = 0.07;
+  ctx.globalAlpha = 0.045;
   sweep(ctx, arc(centre, 215, -1.1, 4.8, SQUASH), 34, INK, PRESSURE.nail, 2);
   ctx.restore();
+  ponds(ctx, cells.filter(({ kind }) => kind === "water"));
   for (const [flat, paint] of Object.entries({ ground, water, spring, rim })) {
     for (const { kind, at, seed } of cells) if (kind === flat) paint(ctx, at, dice(seed));
   }

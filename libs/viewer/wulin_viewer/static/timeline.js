@@ -2,7 +2,7 @@
 //
 // Frame n plays as the clock runs from n to n + 1, so a pause at n + 1 shows all that it did.
 
-import { between, clamp, ease } from "./brush.js";
+import { between, clamp, ease, shifted } from "./brush.js";
 import { spot } from "./plane.js";
 import { SKILL_LOOKS } from "./skills.js";
 import { STANCES, blend } from "./stances.js";
@@ -36,6 +36,10 @@ export class Timeline {
     return this.replay[side].skills[skill];
   }
 
+  isBasic(side, skill) {
+    return skill === Object.keys(this.replay[side].skills)[0];
+  }
+
   find(frame, side, ...kinds) {
     return this.byFrame.get(frame)?.find((each) => each.side === side && kinds.includes(each.kind));
   }
@@ -60,14 +64,18 @@ export class Timeline {
     const frame = Math.ceil(clock) - 1;
     const share = clock - frame;
     const pose = this.state(frame + 1)[side];
-    const at = this.place(side, clock);
+    const [own, other] = [side, OTHER[side]].map((each) => this.place(each, clock));
+    const facing = Math.sign(other[0] - own[0]) || (side === "a" ? 1 : -1);
+    // At close quarters each gives a little ground within its cell, so that the two do not merge.
+    const closeness = clamp(1 - Math.hypot(other[0] - own[0], other[1] - own[1]) / 170);
+    const at = shifted(own, -facing * 26 * closeness, 0);
     const [before, now] = [frame - 1, frame].map((n) => STANCES[this.#stance(side, n)]);
     const airborne = this.find(frame, side, "leap") ? Math.sin(share * Math.PI) : 0;
     return {
       side,
       at,
       lift: airborne * 46,
-      facing: Math.sign(this.place(OTHER[side], clock)[0] - at[0]) || (side === "a" ? 1 : -1),
+      facing,
       stance: blend(before, now, ease(share * 1.5)),
       statuses: pose.hp ? Object.keys(pose.statuses ?? {}) : [],
       windup: frame < this.lastFrame && pose.windup && this.#threat(side, at, pose.windup, share),

@@ -2,7 +2,7 @@
 
 import { bars } from "./bars.js";
 import { chart } from "./chart.js";
-import { diagnosisOf } from "./diagnosis.js";
+import { findings, tallies } from "./diagnosis.js";
 import { copy, html } from "./dom.js";
 import { battleLog } from "./log.js";
 import { Player, controls, listenForKeys } from "./player.js";
@@ -48,11 +48,11 @@ export function mountStage(root, match, language) {
 function zoomButton(stage, player, wording) {
   const onclick = () => {
     stage.close = !stage.close;
-    button.ariaPressed = !stage.close;
+    button.ariaPressed = stage.close;
     stage.draw(player.clock);
   };
-  const attributes = { class: "zoom", "aria-pressed": "false", onclick };
-  const button = html("button", attributes, wording.say("controls.whole_map"));
+  const button = html("button", { onclick }, wording.say("controls.close_up"));
+  new ResizeObserver(() => (button.ariaPressed = stage.close)).observe(stage.canvas);
   return button;
 }
 
@@ -86,6 +86,24 @@ function followAddress(player) {
   if (!goToAddress()) start(player);
 }
 
+function diagnosis({ diagnoses }, wording, seek) {
+  const ofSide = (side) =>
+    html(
+      "div",
+      { class: `side-${side}` },
+      html("h3", {}, wording.fighter(side)),
+      findings(diagnoses[side], wording, seek),
+    );
+  return html(
+    "section",
+    { class: "diagnosis" },
+    html("header", {}, html("h2", {}, wording.say("diagnosis.title"))),
+    diagnoses
+      ? html("div", {}, SIDES.map(ofSide))
+      : html("p", { class: "clean" }, wording.say("diagnosis.missing")),
+  );
+}
+
 /** The whole viewer, for a page that is about this one match. */
 export function mountViewer(root, match, language) {
   const { wording, player, stage, screen } = theatre(match, language);
@@ -95,22 +113,16 @@ export function mountViewer(root, match, language) {
     player.seek(frame);
     stage.canvas.scrollIntoView({ block: "nearest" });
   };
-  const sides = SIDES.filter(() => match.diagnoses).map((side) => {
+  const talliesOf = (side) => {
     const whose = { title: wording.fighter(side), sect: match.replay[side].key, side };
-    return diagnosisOf(match.diagnoses[side], whose, wording, seek);
-  });
-  const missing = html("p", { class: "empty" }, wording.say("diagnosis.missing"));
+    return tallies(match.diagnoses[side], whose, wording);
+  };
   root.classList.add("viewer");
   root.replaceChildren(
     screen(zoom, linkButton(player, wording)),
-    html("aside", {}, chart(player, wording), log.element),
+    html("aside", {}, log.element, chart(player, wording), diagnosis(match, wording, seek)),
     html("p", { class: "keys" }, wording.say("controls.keys")),
-    html(
-      "section",
-      { class: "diagnoses" },
-      html("h2", {}, wording.say("diagnosis.title")),
-      sides.length ? sides : missing,
-    ),
+    html("section", { class: "both-tallies" }, match.diagnoses && SIDES.map(talliesOf)),
   );
   listenForKeys(document, player, { "[": log.previous, "]": log.next, z: () => zoom.click() });
   followAddress(player);

@@ -57,7 +57,7 @@ def render(request: Request[Any, Any, Any], template: str, **context: object) ->
         link=partial(_link, chosen),
         path=request.url.path,
         same_page=partial(_link, dict(request.query_params), ""),
-        post_office_open=request.app.state.get("post_office_open", False),
+        post_office_open=any(route.path == "/post-office" for route in request.app.routes),
         **context,
     )
     headers = {

@@ -1,6 +1,6 @@
 // A trial's outcome: the win rate, the first match, and the summed diagnosis.
 
-import { diagnosisOf } from "./diagnosis.js";
+import { findings, tallies } from "./diagnosis.js";
 import { html } from "./dom.js";
 import { lexicon, wording } from "./session.js";
 import { mountStage } from "./viewer.js";
@@ -23,7 +23,7 @@ export function showTrial(root, trial, opponent) {
   root.replaceChildren(
     html("p", { class: "win-rate", role: "status" }, html("b", {}, percent(rate.a)), summary),
     stage,
-    diagnosisOf(diagnostics.a, whose, wording),
+    tallies(diagnostics.a, whose, wording, findings(diagnostics.a, wording)),
   );
   const fighters = { a: { name: wording.say("workshop.draft") }, b: { name: opponent } };
   // The last trial's match would play on unseen.

@@ -52,9 +52,9 @@ async function refreshVersions() {
 }
 
 const ACTIONS = {
-  async trial({ code, opponent, map, matches }) {
+  async trial({ code, opponent, map, count }) {
     tell(desk, wording.say("workshop.running"));
-    const order = { code, opponent, map, matches: Number(matches), replay: true };
+    const order = { code, opponent, map, matches: Number(count), replay: true };
     const trial = await asOwner("POST", "/trials", order);
     showTrial(byId("trial"), trial, desk.elements.opponent.selectedOptions[0].text);
     const fault = trial.diagnostics.a.faults.find(({ line }) => line);
