@@ -8,9 +8,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class ScriptedModel(ThreadingHTTPServer):
     """`commands` maps words of a user's message to the shell command that answers it."""
 
-    def __init__(self, commands):
+    def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.commands = commands
+        self.commands = {}
         self.heard = []
         self.outputs = []
         self.url = f"http://127.0.0.1:{self.server_port}/v1"

@@ -1,10 +1,13 @@
 """The real Codex CLI, against a scripted model on loopback."""
 
+import asyncio
 import shutil
 
 import psutil
 import pytest
 
+from tests.harness import eventually
+from tests.workspace.people import Terminal
 from tests.workspace.scripted_model import ScriptedModel
 from wulin_sandbox.house import HOUSE_FIGHTERS
 
@@ -28,21 +31,31 @@ wire_api = "responses"
 """
 
 
-async def test_codex_goes_through_two_rounds_to_a_better_fighter(workspace, tmp_path, closed_url):
+@pytest.fixture
+def model():
+    with ScriptedModel() as model:
+        yield model
+        model.shutdown()
+
+
+@pytest.fixture
+def codex_env(workspace, model, tmp_path, closed_url):
+    (home := tmp_path / "codex").mkdir()
+    (home / "config.toml").write_text(CONFIG.format(folder=workspace.root, url=model.url))
+    # Whatever else Codex would fetch meets a closed port on loopback.
+    proxies = dict.fromkeys(["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"], closed_url)
+    direct = dict.fromkeys(["NO_PROXY", "no_proxy"], "127.0.0.1")
+    return {"CODEX_HOME": str(home), "TERM": "xterm-256color"} | proxies | direct
+
+
+async def test_codex_goes_through_two_rounds_to_a_better_fighter(workspace, model, codex_env):
     (workspace / "better.js").write_text(STRONG)
-    commands = {
+    model.commands = {
         "Round 1": "cat TASK.md; cp fighter.js mailbox/round-1.js",
         "Round 2": "cat replies/round-1.md; cp better.js mailbox/round-2.js",
     }
-    (home := tmp_path / "codex").mkdir()
-    # Whatever else Codex would fetch meets a closed port on loopback.
-    env = {"CODEX_HOME": str(home), "NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
-    env |= dict.fromkeys(["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"], closed_url)
-    with ScriptedModel(commands) as model:
-        (home / "config.toml").write_text(CONFIG.format(folder=workspace.root, url=model.url))
-        goal = ["--goal", "beat chunyang_adept", "--rounds", "2"]
-        status, output = await workspace.run(*goal, "--", "codex", env=env)
-        model.shutdown()
+    goal = ["--goal", "beat chunyang_adept", "--rounds", "2"]
+    status, output = await workspace.run(*goal, "--", "codex", env=codex_env)
 
     assert status == 0, output
     assert model.heard[0] == "[wulin] Round 1 of 2. Read TASK.md and do it."
@@ -50,3 +63,18 @@ async def test_codex_goes_through_two_rounds_to_a_better_fighter(workspace, tmp_
     assert "Round 1: the goal is not reached" in model.outputs[1]
     assert (workspace / "goals/chunyang_adept/best.js").read_text() == STRONG
     assert [p for p in psutil.process_iter(["cwd"]) if p.info["cwd"] == str(workspace.root)] == []
+
+
+async def test_a_person_finishes_their_line_to_codex_before_the_pointer(
+    workspace, model, codex_env
+):
+    model.commands = {"half a": "true", "replies/a.md": "true"}
+    terminal = Terminal(workspace, "--", "codex", env=codex_env)
+    await terminal.sees("shortcuts")
+    terminal.press("\x1b[200~[wulin] half a\x1b[201~")
+    workspace.drop("a.json", {"type": "status"})
+    await workspace.reply("a")
+    await asyncio.sleep(2)
+    terminal.press("\r")
+    await eventually(lambda: len(model.heard) == 2)
+    assert model.heard == ["[wulin] half a", "[wulin] Read replies/a.md now."]

@@ -45,10 +45,11 @@ async def test_two_rounds_from_the_task_to_an_improved_fighter(workspace):
 
 
 async def test_a_dead_agent_is_restarted_a_silent_one_nudged_and_the_limit_kept(workspace):
-    agent = workspace.scripted("die", "ignore", "broken.js", "weak.js", "strong.js")
+    agent = workspace.scripted("die", *["ignore"] * 3, "broken.js", "weak.js", "strong.js")
     status, output = await workspace.run(*GOAL, "--rounds", "2", "--patience", "3", *agent)
     assert status == 3, output
     assert "The agent exited with status 9. Starting it again." in output
+    assert "The agent stayed silent. Starting it again." in output
     assert "No script has come for round 1" in workspace.lines("heard.txt")[2]
     rounds = json.loads((workspace / "goals/chunyang_novice/rounds.json").read_text())
     assert [each["note"] for each in rounds] == ["syntax_error", ""]

@@ -145,12 +145,13 @@ def test_a_name_can_be_used_again_and_never_shows_the_old_reply(offline, mailbox
     orders_after(mailbox, 1)
     offline.drop("a.js", CODE)
     assert orders_after(mailbox, 1) == [Status()]
-    mailbox.reply(mailbox.tickets[0], Answer("first", ""))
+    mailbox.reply(mailbox.tickets[0], Answer("first", "First."))
     assert offline.answer("a")["result"] == "first"
     assert orders_after(mailbox, 1) == [Trial(code=CODE)]
     assert not (offline / "replies/a.json").exists()
     mailbox.reply(mailbox.tickets[0], Answer("second", ""))
     assert (offline.answer("a")["number"], offline.answer("a")["result"]) == (2, "second")
+    assert "First." in (offline / "requests/000001-a.json.reply.md").read_text()
 
 
 def test_a_script_that_was_dropped_can_be_named_later(offline, mailbox):
@@ -168,7 +169,7 @@ def test_a_ticket_outlives_us_with_its_key_and_the_code_as_it_was(offline, mailb
     assert Mailbox(Folder(offline.root)).tickets == mailbox.tickets
 
 
-@pytest.mark.parametrize("steps", range(9))
+@pytest.mark.parametrize("steps", range(10))
 def test_killed_at_any_step_a_request_is_sent_under_one_key(offline, steps):
     class Killed(BaseException):
         pass
@@ -196,7 +197,7 @@ def test_killed_at_any_step_a_request_is_sent_under_one_key(offline, steps):
         live(MortalFolder(offline.root))
     live(Folder(offline.root))
     assert (len(keys), offline.answer("a")["ok"]) == (1, True)
-    assert [path.name for path in (offline / "requests").iterdir()] == ["000001-a.json"]
+    assert [path.name for path in (offline / "requests").glob("*.json")] == ["000001-a.json"]
 
 
 def test_past_the_limit_files_wait_in_the_mailbox(offline, mailbox):

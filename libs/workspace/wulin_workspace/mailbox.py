@@ -95,7 +95,8 @@ class Mailbox:
         else:
             body, words = {"ok": True, **head, "result": answer.result}, answer.words
         title = f"# Reply to {ticket.name} (request {ticket.number})"
-        self._folder.write(f"replies/{ticket.stem}.md", printable(f"{title}\n\n{words}\n"))
+        for path in (f"{ticket.kept_as}.reply.md", f"replies/{ticket.stem}.md"):
+            self._folder.write(path, printable(f"{title}\n\n{words}\n"))
         self._folder.write(f"replies/{ticket.stem}.json", as_json(body))
         self._folder.remove(_path_of(ticket))
         self.tickets.remove(ticket)

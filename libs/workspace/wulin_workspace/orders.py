@@ -126,7 +126,8 @@ def _decode(text: str) -> Order:
 
 
 def _in_lower_case(value: object) -> dict[str, Any]:
-    fields = {key.lower(): v for key, v in value.items()} if isinstance(value, dict) else {}
+    pairs = value.items() if isinstance(value, dict) else ()
+    fields = {key.lower(): given for key, given in pairs if given is not None}
     if (kind := str(fields.get("type")).strip().lower()) not in _TYPES:
         detail = f'A request is an object whose "type" is one of: {", ".join(_TYPES)}.'
         raise Refusal("invalid_request", detail)

@@ -94,7 +94,7 @@ class Agent:
         except BlockingIOError:
             return False
         self._record(output)
-        if self._profile.ready is None:  # With no prompt to look for, only silence will do.
+        if not self._profile.ready:  # With no prompt to look for, only silence will do.
             self._still_since_s = time.monotonic()
         answers = self.screen.feed(output)
         if self._attached:

@@ -17,9 +17,9 @@ _Seconds = Annotated[float, msgspec.Meta(ge=0, le=60)]
 class Profile(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The patterns are searched for on the agent's screen, where ^ and $ match at each line."""
 
-    ready: str | None = None
-    busy: str | None = None
-    asking: str | None = None
+    ready: str = ""
+    busy: str = ""
+    asking: str = ""
     settle_s: _Seconds = 0.5
     enter_delay_s: _Seconds = 0.2
     arguments: tuple[str, ...] = ()
@@ -27,7 +27,7 @@ class Profile(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     def __post_init__(self) -> None:
         for key in ("ready", "busy", "asking"):
             try:
-                re.compile(getattr(self, key) or "")
+                re.compile(getattr(self, key))
             except re.error as error:
                 raise ValueError(f"`{key}` is not a regular expression: {error}") from None
 
@@ -36,7 +36,7 @@ class Profile(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
         return _shows(self.asking, screen)
 
     def is_ready(self, screen: str) -> bool:
-        prompt = self.ready is None or _shows(self.ready, screen)
+        prompt = not self.ready or _shows(self.ready, screen)
         return prompt and not _shows(self.busy, screen) and not self.is_asking(screen)
 
     def command_line(self, command: list[str]) -> list[str]:
@@ -74,5 +74,5 @@ def _load(path: Path) -> Profile:
         raise Refusal("bad_profile", f"{path}: {error}") from None
 
 
-def _shows(pattern: str | None, screen: str) -> bool:
-    return pattern is not None and re.search(pattern, screen, re.MULTILINE) is not None
+def _shows(pattern: str, screen: str) -> bool:
+    return bool(pattern) and re.search(pattern, screen, re.MULTILINE) is not None
