@@ -19,7 +19,7 @@ from nats.aio.msg import Msg
 from wulin_eventlog.projections import Projection, Projector
 from wulin_eventlog.streams import LOG_STREAM
 from wulin_runtime.answers import answer
-from wulin_runtime.link import Link
+from wulin_runtime.link import Link, inbox_of
 from wulin_runtime.reactions import Reaction
 from wulin_runtime.rebuilding import rebuild_on_request
 from wulin_runtime.roll_call import answer_roll_calls
@@ -101,6 +101,7 @@ class Service(Link):
                 stream=JStream(LOG_STREAM, declare=False),
                 durable=reaction.durable,
                 pull_sub=PullSub(batch_size=1),
+                inbox_prefix=f"{inbox_of(self.name)}.".encode(),
                 ack_policy=AckPolicy.MANUAL,
                 decoder=_undecoded,
                 no_reply=True,
