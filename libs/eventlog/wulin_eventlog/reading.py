@@ -78,7 +78,8 @@ async def _pull(
             except TimeoutError:
                 # Quiet, or lost: only the consumer can say which.
                 info = await subscription.consumer_info()
-                _expect(info.delivered.consumer_seq if info.delivered else 0, delivered)
+                if not subscription.pending_msgs:
+                    _expect(info.delivered.consumer_seq if info.delivered else 0, delivered)
                 pending = info.num_pending or 0
                 continue
             delivered += len(messages)

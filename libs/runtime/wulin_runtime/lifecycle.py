@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from importlib.metadata import entry_points
 
+from wulin_eventlog.streams import reaching_nats
 from wulin_runtime.health import Health
 from wulin_runtime.http import serving
 from wulin_runtime.link import Connector
@@ -66,7 +67,8 @@ async def serve(name: str, environment: Mapping[str, str]) -> None:
     stop = asyncio.Event()
 
     async def live() -> None:
-        async with started(name, wire, environment):
+        async with AsyncExitStack() as stack:
+            await _start_patiently(stack, name, wire, environment)
             on_stop(stop.set)
             logger.info("started")
             await stop.wait()
@@ -81,6 +83,19 @@ async def serve(name: str, environment: Mapping[str, str]) -> None:
     on_stop(life.cancel)
     with exporting(name, environment), suppress(asyncio.CancelledError):
         await life
+
+
+async def _start_patiently(
+    stack: AsyncExitStack, name: str, wire: Wire, environment: Mapping[str, str]
+) -> Service:
+    """NATS may answer once and then hold an election, halfway through the wiring."""
+    while True:
+        try:
+            with reaching_nats():
+                return await stack.enter_async_context(started(name, wire, environment))
+        except Unavailable as error:
+            logger.warning("starting again: %s", error)
+            await asyncio.sleep(1)
 
 
 async def _wait_for_log(service: Service) -> None:

@@ -4,7 +4,6 @@ import importlib
 import pkgutil
 
 from litestar import Litestar
-from litestar.datastructures import State
 
 from wulin_gateway import openapi, routes
 from wulin_gateway.admission import Admission
@@ -12,7 +11,6 @@ from wulin_gateway.callers import MAX_BODY_BYTES, Call
 from wulin_gateway.edge import abandonable, stamped
 from wulin_gateway.problems import problem_response
 from wulin_gateway.settings import Settings
-from wulin_gateway.usecases import post_office
 from wulin_names import check_complete
 from wulin_runtime.http import serving
 from wulin_runtime.service import Service
@@ -30,7 +28,6 @@ async def wire(service: Service) -> None:
         request_max_body_size=MAX_BODY_BYTES,
         openapi_config=openapi.configuration(),
         logging_config=None,
-        state=State({"post_office_open": post_office.is_open(service)}),
     )
     service.listen(
         serving(
