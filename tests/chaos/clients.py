@@ -1,0 +1,177 @@
+"""Fighters' owners and players, who try until they hear yes and keep what they were told."""
+
+import asyncio
+import random
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from itertools import count
+
+import aiosmtplib
+import httpx
+
+from tests.chaos.fleet import Stuck
+from wulin_sandbox.house import HOUSE_FIGHTERS
+
+OWNERS = 2
+PLAYERS = 3
+LETTERS_PER_PLAYER = 20
+"""Past 25, Jack's friendship is at its cap and would hide an effect that came twice."""
+GIVE_UP_S = 6
+RESEND_SHARE = 0.25
+"""Of the requests that succeed, these are sent again, as if the answer had been lost."""
+
+_CODE = HOUSE_FIGHTERS["chunyang_novice"].code
+
+
+@dataclass
+class Told:
+    versions: dict = field(default_factory=dict)
+    """Fighter: each (version, code hash), in the order of submission."""
+    challenges: dict = field(default_factory=lambda: defaultdict(list))
+    """Fighter: the ids of its matches."""
+    digests: dict = field(default_factory=dict)
+    letters: dict = field(default_factory=lambda: defaultdict(list))
+    """Address: the Message-IDs that got a 250, in order."""
+    posted: dict = field(default_factory=lambda: defaultdict(list))
+    """Fighter: the numbers of its letters by the API."""
+    surprises: list = field(default_factory=list)
+    """Answers that no fault excuses, such as a 500, or two ids for one key."""
+    answers: Counter = field(default_factory=Counter)
+
+
+class Clients:
+    def __init__(self, fleet, seed):
+        self.told = Told()
+        self._fleet = fleet
+        self._lot = random.Random(seed)
+        self._stopping = False
+        self._loops = []
+
+    def start(self):
+        loops = [self._owner(n) for n in range(OWNERS)] + [self._player(n) for n in range(PLAYERS)]
+        self._loops = [asyncio.create_task(loop) for loop in loops]
+
+    async def finish(self):
+        """Each sees its last request through, so that nothing is left in doubt."""
+        self._stopping = True
+        await asyncio.gather(*self._loops)
+
+    def abandon(self):
+        for loop in self._loops:
+            loop.cancel()
+
+    def progress(self):
+        for loop in self._loops:
+            if loop.done():
+                loop.result()
+        return len(self.told.digests), sum(map(len, self.told.letters.values()))
+
+    async def call(self, method, path, body=None, *, token=None, key=None, gateway=None):
+        """Like a load balancer, it tries another replica when one does not take the connection."""
+        headers = {"Authorization": token and f"Bearer {token}", "Idempotency-Key": key}
+        while True:
+            port = (gateway or self._lot.choice(self._fleet.of("gateway"))).port
+            try:
+                reply = await self._fleet.http.request(
+                    method,
+                    f"http://127.0.0.1:{port}/api/v1{path}",
+                    json=body,
+                    headers={name: value for name, value in headers.items() if value},
+                    timeout=GIVE_UP_S,
+                )
+            except httpx.ConnectError:
+                await asyncio.sleep(0.1)
+                continue
+            except httpx.TransportError:
+                self.told.answers["HTTP, no answer"] += 1
+                continue
+            self.told.answers[f"HTTP {reply.status_code}"] += 1
+            if reply.is_success:
+                return reply.json()
+            if reply.status_code not in (429, 503) or "Retry-After" not in reply.headers:
+                self.told.surprises.append(f"{method} {path}: {reply.text}")
+                if reply.status_code < 500:
+                    raise Stuck(f"{method} {path} is refused for good: {reply.text}")
+            await asyncio.sleep(0.5)
+
+    async def _repeatable(self, *request, **options):
+        reply = await self.call(*request, **options)
+        if self._lot.random() < RESEND_SHARE:
+            again = await self.call(*request, **options)
+            if again != reply:
+                self.told.surprises.append(f"{request[:2]} got {reply}, and then {again}")
+        return reply
+
+    async def _owner(self, number):
+        me = await self.call("POST", "/fighters", {"name": f"Owner {number}"})
+        self.told.versions[me["id"]] = []
+        await asyncio.gather(self._submit_and_fight(me["id"], me["token"]), self._post(me))
+
+    async def _submit_and_fight(self, fighter, token):
+        for turn in self._turns():
+            code = {"code": f"{_CODE}\n// {turn}"}
+            saved = await self._repeatable("PUT", f"/fighters/{fighter}/code", code, token=token)
+            self.told.versions[fighter].append((saved["version"], saved["code_hash"]))
+            for opponent in self._lot.sample(sorted(HOUSE_FIGHTERS), 2):
+                order, key = {"opponent": opponent}, f"{turn} {opponent}"
+                match = await self._repeatable("POST", "/matches", order, token=token, key=key)
+                self.told.challenges[fighter].append(match["id"])
+            if digest := (await self.call("GET", f"/matches/{match['id']}?wait=3"))["digest"]:
+                self.told.digests[match["id"]] = digest
+            await asyncio.sleep(self._lot.uniform(0, 2))
+
+    async def _post(self, me):
+        for turn in self._turns():
+            letter = {"to": "jack", "text": f"Good evening, for the {turn}th time."}
+            sent = await self._repeatable(
+                "POST", "/letters", letter, token=me["token"], key=f"{turn}"
+            )
+            self.told.posted[me["id"]].append(sent["number"])
+            await asyncio.sleep(self._lot.uniform(2, 10))
+
+    async def _player(self, number):
+        for turn in self._turns():
+            address = f"player-{number}-{turn // LETTERS_PER_PLAYER}@example.com"
+            message_id = f"<{number}.{turn}@example.com>"
+            for _ in range(1 + (self._lot.random() < RESEND_SHARE)):
+                await self._mail(address, message_id)
+            self.told.letters[address].append(message_id)
+            # Often two at once, so that the second could overtake the first.
+            await asyncio.sleep(self._lot.choice([0, self._lot.uniform(0, 5)]))
+
+    async def _mail(self, address, message_id):
+        headers = f"From: {address}\r\nTo: jack@wulin.localhost\r\nMessage-ID: {message_id}\r\n"
+        while True:
+            try:
+                await aiosmtplib.send(
+                    f"{headers}Subject: Supper\r\n\r\nThank you\r\n",
+                    sender=address,
+                    recipients=["jack@wulin.localhost"],
+                    hostname="127.0.0.1",
+                    port=self._lot.choice(self._fleet.of("mail-ingress")).port,
+                    local_hostname="player",
+                    start_tls=False,
+                    timeout=GIVE_UP_S,
+                )
+                self.told.answers["SMTP 250"] += 1
+                return
+            except aiosmtplib.SMTPConnectError:
+                pass
+            except aiosmtplib.SMTPRecipientsRefused as refused:
+                self._note_refusal(refused.recipients[0])
+            except aiosmtplib.SMTPResponseException as refused:
+                self._note_refusal(refused)
+            except (aiosmtplib.SMTPException, OSError):
+                self.told.answers["SMTP, no answer"] += 1
+            await asyncio.sleep(0.3)
+
+    def _note_refusal(self, refused):
+        self.told.answers[f"SMTP {refused.code}"] += 1
+        if refused.code >= 500 or "Something broke" in refused.message:
+            self.told.surprises.append(f"SMTP {refused.code} {refused.message}")
+
+    def _turns(self):
+        for turn in count():
+            if self._stopping:
+                return
+            yield turn
