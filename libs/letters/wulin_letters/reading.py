@@ -107,7 +107,9 @@ def _sender(message: Message) -> tuple[str, str | None]:
 
 def _thread(message: Message, subject: str) -> Thread:
     def ids(header: str) -> list[str]:
-        return _MESSAGE_ID.findall(mime.raw_header(message, header))
+        # The reply repeats these, and the email package would decode an encoded word in one.
+        found = _MESSAGE_ID.findall(mime.raw_header(message, header))
+        return [each for each in found if "=?" not in each]
 
     references = ids("References") or ids("In-Reply-To")[:1]
     # The first names the thread and the last ones place the reply in it.
