@@ -1,6 +1,7 @@
 """vault: the one place that holds players' keys. It runs as one replica, on its own volume."""
 
 import asyncio
+import sqlite3
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
@@ -11,6 +12,7 @@ import msgspec
 
 from wulin_letters.addresses import player_address
 from wulin_runtime.service import Service
+from wulin_schemas.problems import Unavailable
 from wulin_schemas.requests import Request
 from wulin_schemas.vault import (
     Decrypt,
@@ -39,7 +41,14 @@ async def wire(service: Service) -> None:
     keys, thread = await service.hold(_opened(folder))
 
     def answer(request: type[R], work: Callable[[R], object]) -> None:
-        service.answer(request, lambda asked: asyncio.wrap_future(thread.submit(work, asked)))
+        async def handler(asked: R) -> object:
+            try:
+                return await asyncio.wrap_future(thread.submit(work, asked))
+            except sqlite3.OperationalError as error:
+                # A full disk passes, so callers are to wait and not to give up.
+                raise Unavailable("vault_unavailable", f"The vault's volume: {error}.") from error
+
+        service.answer(request, handler)
 
     def destroy(request: DestroyKey) -> Erasure:
         keys.destroy(request.player)
