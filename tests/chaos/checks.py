@@ -90,7 +90,10 @@ def every_replica_shows_the_rebuilt_standings(told, seen):
 
 def the_audit_passes(told, seen):
     if seen.audit["verdict"] != "whole":
-        yield f"the audit says: {str(seen.audit)[:1500]}"
+        yield f"the audit says: {seen.audit['verdict']} {seen.audit.get('broken') or ''}"
+        for section in ("forged", "unconfirmed", "doubtful_forfeits"):
+            for finding in seen.audit.get(section, {}).get("listed", ()):
+                yield f"{section}: {finding['entity']}: {finding['detail']}"
     elif seen.audit["checked"]["records"] < seen.records:
         yield f"the audit covers {seen.audit['checked']['records']} of {seen.records} records"
 

@@ -10,7 +10,11 @@ import secrets
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 
+import msgspec
 import nats.errors
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+from nats.aio.subscription import Subscription
 from nats.js import JetStreamContext
 from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
 
@@ -19,7 +23,7 @@ from wulin_eventlog.streams import LOG_STREAM, reaching_nats
 from wulin_schemas.envelope import Record
 from wulin_schemas.problems import Unavailable
 
-_BATCH = 256
+BATCH = 256
 _QUIET_S = 3
 _MAX_FAILURES = 10
 
@@ -57,6 +61,9 @@ async def read(
 async def _pull(
     jetstream: JetStreamContext, stream: str, subject: str | None, after: int, follow: bool
 ) -> AsyncGenerator[list[Record], None]:
+    # Cut off, the client would take the server for an old one, and ask on a forbidden subject.
+    if not jetstream._nc.is_connected:
+        raise Unavailable("log_unavailable", "The log cannot be reached.")
     name = f"reader-{secrets.token_hex(8)}"
     config = ConsumerConfig(
         name=name,
@@ -69,18 +76,19 @@ async def _pull(
         mem_storage=True,
     )
     pending = (await jetstream.add_consumer(stream, config)).num_pending or 0
-    subscription = await jetstream.pull_subscribe_bind(name, stream)
+    inbox = _Inbox(jetstream._nc, stream, name)
+    subscription = await inbox.open()
     delivered = 0
     try:
         while pending or follow:
-            try:
-                messages = await subscription.fetch(min(pending, _BATCH) or 1, _QUIET_S)
-            except TimeoutError:
+            messages = await inbox.fetch(min(pending, BATCH) or 1)
+            if not messages:
                 # Quiet, or lost: only the consumer can say which.
-                info = await subscription.consumer_info()
-                if not subscription.pending_msgs:
-                    _expect(info.delivered.consumer_seq if info.delivered else 0, delivered)
-                pending = info.num_pending or 0
+                info = await jetstream.consumer_info(stream, name)
+                sent = info.delivered.consumer_seq if info.delivered else 0
+                if not (inbox.arrived or subscription.pending_msgs):
+                    _expect(sent, delivered)
+                pending = (info.num_pending or 0) + sent - delivered
                 continue
             delivered += len(messages)
             _expect(messages[-1].metadata.sequence.consumer, delivered)
@@ -89,6 +97,41 @@ async def _pull(
     finally:
         with suppress(nats.errors.Error):
             await subscription.unsubscribe()
+
+
+class _Inbox:
+    """The client's own `fetch` starts two tasks for each message, which is most of a rebuild."""
+
+    def __init__(self, client: Client, stream: str, consumer: str) -> None:
+        self.arrived: list[Msg] = []
+        self._client = client
+        self._subject = client.new_inbox()
+        self._pull_subject = f"$JS.API.CONSUMER.MSG.NEXT.{stream}.{consumer}"
+        self._wanted = 0
+        self._full = asyncio.Event()
+
+    async def open(self) -> Subscription:
+        return await self._client.subscribe(self._subject, cb=self._take)
+
+    async def fetch(self, wanted: int) -> list[Msg]:
+        """Fewer than `wanted`, or none, if the rest do not come in time."""
+        if not self.arrived:
+            self._wanted = wanted
+            self._full.clear()
+            pull = msgspec.json.encode({"batch": wanted, "expires": _QUIET_S * 10**9})
+            await self._client.publish(self._pull_subject, pull, self._subject)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_QUIET_S):
+                    await self._full.wait()
+        messages, self.arrived = self.arrived, []
+        return messages
+
+    async def _take(self, message: Msg) -> None:
+        # One with no reply subject only says that a pull has ended.
+        if message.reply:
+            self.arrived.append(message)
+            if len(self.arrived) >= self._wanted:
+                self._full.set()
 
 
 def _expect(sent: int, received: int) -> None:
