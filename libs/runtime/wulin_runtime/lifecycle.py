@@ -46,14 +46,15 @@ async def started(name: str, wire: Wire, environment: Mapping[str, str]) -> Asyn
             raise Unavailable("not_ready", f"{name} waits for NATS: {connector.last_error}.")
         await service.check_ready()
 
-    # The client reconnects for ever, unless the server has refused it outright.
-    health = Health(name, check_ready, lambda: not (service and service.nats.is_closed))
+    health = Health(
+        name, check_ready, lambda: not (service and connector.has_given_up(service.nats))
+    )
     async with AsyncExitStack() as stack:
         if settings.health_port:
             await stack.enter_async_context(
                 serving(health, settings.host, settings.health_port, lifespan="off")
             )
-        client = await connector.broker.connect()
+        client = await connector.open()
         stack.push_async_callback(connector.close, client)
         service = Service(name, connector.broker, client, environment)
         await _wait_for_log(service)

@@ -5,9 +5,10 @@ import logging
 import ssl
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 
 import nats.errors
-from faststream.nats import NatsBroker
+from faststream.nats import NatsBroker, NatsCredentials
 from faststream.security import BaseSecurity, SASLPlaintext
 from nats.aio.client import Client
 
@@ -53,7 +54,6 @@ class Connector:
             [url.strip() for url in settings.nats_url.split(",")],
             name=name,
             security=_security(settings),
-            user_credentials=settings.nats_creds_file,
             inbox_prefix=inbox_of(name),
             max_reconnect_attempts=-1,
             reconnect_time_wait=1,
@@ -64,6 +64,17 @@ class Connector:
             serializer=None,
             logger=None,
         )
+
+    async def open(self) -> Client:
+        try:
+            return await self.broker.connect()
+        except nats.errors.Error as error:
+            raise Refusal("nats_refused", f"NATS refuses our credentials ({error}).") from None
+
+    def has_given_up(self, client: Client) -> bool:
+        """The client reconnects for ever, unless a server has refused who we are."""
+        refused = "authoriz" in self.last_error.lower() and not client.is_connected
+        return refused or client.is_closed
 
     async def _note(self, error: Exception) -> None:
         if self.last_error != (cause := str(error) or type(error).__name__):
@@ -83,7 +94,7 @@ async def connect(environment: Mapping[str, str]) -> AsyncIterator[Link]:
     """A link for a command, which unlike a service gives up when NATS is away."""
     connector = Connector(COMMAND_NAME, environment)
     try:
-        client = await asyncio.wait_for(connector.broker.connect(), _COMMAND_PATIENCE_S)
+        client = await asyncio.wait_for(connector.open(), _COMMAND_PATIENCE_S)
     except TimeoutError:
         detail = f"NATS cannot be reached: {connector.last_error}."
         raise Unavailable("log_unavailable", detail) from None
@@ -103,6 +114,10 @@ def _security(settings: NatsSettings) -> BaseSecurity:
         except OSError as error:
             detail = f"WULIN_NATS_CA_FILE, _CERT_FILE or _KEY_FILE cannot be used: {error}."
             raise Refusal("bad_setting", detail) from None
+    if creds := settings.nats_creds_file:
+        if not Path(creds).is_file():
+            raise Refusal("bad_setting", f"WULIN_NATS_CREDS_FILE names no file: {creds}.")
+        return NatsCredentials.from_file(creds, ssl_context=tls)
     if settings.nats_user:
         return SASLPlaintext(settings.nats_user, settings.nats_password or "", tls)
     return BaseSecurity(tls)

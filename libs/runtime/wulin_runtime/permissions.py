@@ -100,10 +100,10 @@ OPERATOR = Needs(
         REBUILD_SUBJECT,
         ROLL_CALL_SUBJECT,
         f"{_API}.CONSUMER.LIST.{LOG_STREAM}",
-        # Listing a bucket's keys takes a consumer with flow control.
+        # Listing a bucket, or backing it up, takes a consumer.
         *(
             subject
-            for stream in (f"KV_{PRIVATE_BUCKET}", f"KV_{PARKED_BUCKET}")
+            for stream in (f"KV_{b}" for b in (PRIVATE_BUCKET, PARKED_BUCKET, BUDGETS_BUCKET))
             for subject in (
                 f"{_API}.CONSUMER.*.{stream}",
                 f"{_API}.CONSUMER.*.{stream}.>",

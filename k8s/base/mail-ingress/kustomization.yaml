@@ -1,0 +1,2 @@
+resources: [deployment.yaml, network.yaml]
+components: [../../components/service]

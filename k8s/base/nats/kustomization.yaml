@@ -1,0 +1,1 @@
+resources: [statefulset.yaml, network.yaml, ../../../deploy/nats]

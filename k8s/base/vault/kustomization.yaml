@@ -1,0 +1,2 @@
+resources: [statefulset.yaml]
+components: [../../components/service]
