@@ -50,10 +50,10 @@ class Line(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class DuelTerms(msgspec.Struct, frozen=True, kw_only=True):
-    """Without `code`, `fighter` is a house fighter. So is the player's `stand_in`."""
+    """Without `code_hash`, `fighter` is a house fighter. So is the player's `stand_in`."""
 
     fighter: str
-    code: str | None
+    code_hash: str | None
     stand_in: str
     victory_sets: str
     won: str

@@ -175,7 +175,10 @@ def test_a_file_in_another_encoding_is_named(tmp_path):
             "at most 200 entries",
         ),
         (edited((WORLD, "premise: >\n", "premise: >\n  " + "x" * 4000)), "longer than 4,000"),
-        ({"fighters/yan.js": "\n" * 210_000}, "passes 400 KiB"),
+        (
+            {f"characters/a{n}.md": "---\nname: A\n---\n" + '"' * 15_000 for n in range(14)},
+            "passes 400 KiB",
+        ),
     ],
 )
 def test_limits(more, message):

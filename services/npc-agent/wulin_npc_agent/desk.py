@@ -29,9 +29,10 @@ class Desk:
     def __init__(self, link: Link, settings: Settings) -> None:
         self.log = link.log
         self.bus = link.bus
+        self.private = link.private
         self.settings = settings
         self.vault = Vault(link.bus)
-        self.worlds = Worlds(link.log)
+        self.worlds = Worlds(link.log, link.private)
         self.players = Entities(link.log, PLAYER, player_rules)
         self._domain = read_settings(MailSettings, link.environment).domain
 

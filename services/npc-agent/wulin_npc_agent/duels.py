@@ -53,8 +53,9 @@ class Duels:
             sect = declared_sect(await self._desk.vault.decrypt(script, str))
             challenger = Duellist(name=_CHALLENGER, script=script, sect=sect)
         host = Duellist(name=character.name, house=terms.fighter)
-        if terms.code is not None:
-            host = Duellist(name=character.name, code=terms.code, sect=declared_sect(terms.code))
+        if terms.code_hash:
+            code = (await self._desk.private.get(terms.code_hash)).decode()
+            host = Duellist(name=character.name, code=code, sect=declared_sect(code))
         return ScheduleDuel(match=bout.match, player=player, a=challenger, b=host)
 
     async def _settle(self, player: str, match: str, outcome: DuelOutcome, postscript: str) -> None:

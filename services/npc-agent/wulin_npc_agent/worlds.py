@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from wulin_eventlog.entities import Entities
 from wulin_eventlog.log import Log
+from wulin_runtime.private import PrivateContent
 from wulin_runtime.world_folder import SHIPPED_WORLD, load_files
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_schemas.problems import Refusal, Unavailable
@@ -14,8 +15,9 @@ from wulin_story.source.world import read_world
 
 
 class Worlds:
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, private: PrivateContent) -> None:
         self._log = log
+        self._private = private
         self._entities = Entities(log, WORLD, publication)
         self._recent: dict[int, World] = {}
 
@@ -54,6 +56,9 @@ class Worlds:
             first = next(finding for finding in reading.findings if finding.fatal)
             detail = f"{first.file}:{first.line}: {first.message}"
             raise Refusal("invalid_world", detail, line=first.line)
+        for character in reading.world.characters.values():
+            if character.duel and character.duel.code_hash:
+                await self._private.put(files[character.duel.fighter].encode())
         command = publication.Publish(reading.world, only_if_first)
         decision = await self._entities.execute(WORLD_ID, command)
         edition, changed = decision.state.edition, bool(decision.events)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
+from wulin_schemas.ids import content_hash
 from wulin_schemas.tools import ChangeFriendship, Tool
 from wulin_schemas.world import Caps, Character, DuelTerms, Knowledge, Line, Permit
 from wulin_story.source.findings import Place
@@ -184,7 +185,7 @@ def _read_duel(block: Value, sections: list[Section], around: Surroundings) -> D
     fighter = choice("fighter", "fighter", [*scripts, *around.house_fighters])
     return DuelTerms(
         fighter=fighter,
-        code=around.files.get(fighter),
+        code_hash=content_hash(around.files[fighter].encode()) if fighter in scripts else None,
         stand_in=choice("stand_in", "house fighter", around.house_fighters),
         victory_sets=choice("victory_sets", "switch", around.names.switches),
         won=_single("duel won", sections, block.place),

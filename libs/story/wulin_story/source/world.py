@@ -64,7 +64,7 @@ def read_world(files: Mapping[str, str], house_fighters: Collection[str]) -> Rea
         world, goals = _read(root, files, house_fighters)
         if len(msgspec.json.encode(world)) > MAX_PUBLISHED_BYTES:
             limit = f"{MAX_PUBLISHED_BYTES // 1024} KiB"
-            place.mistake(f"with its conditions and fighters written out, the world passes {limit}")
+            place.mistake(f"with its conditions written out, the world passes {limit}")
         if not any(finding.fatal for finding in findings):
             _check_goals(world, goals)
     findings.sort(key=lambda finding: (finding.file != WORLD_FILE, finding.file, finding.line))
