@@ -25,7 +25,7 @@ from wulin_schemas.views import GetLeaderboard
 
 SERVICES = ("replay-store", "arena-sim", "diagnostics", "npc-agent", "mail-ingress", "mail-egress")
 BOARD = GetLeaderboard(offset=0, limit=100)
-CODE = "function onIdle(me) { me.move('toward_enemy'); } // a secret technique"
+CODE = "function onIdle(me) { me.move('toward_enemy'); }"
 
 
 @pytest.fixture
@@ -93,7 +93,7 @@ async def test_everything_comes_back_and_nothing_is_done_again(link, start, else
     assert stat.S_IMODE(elsewhere.file.stat().st_mode) == 0o600
 
     export = await live.export(link)
-    for private in b"linger", b"Zhao", b"secret technique", b"token-for-tests", b"server-secret":
+    for private in b"linger", b"Zhao", b"onIdle", b"token-for-tests", b"server-secret":
         assert private not in export
 
     await elsewhere.load(latest=True)

@@ -14,9 +14,11 @@ from wulin_audit import merkle
 from wulin_audit.exporting import close_export
 from wulin_audit.seals import Tip, next_seal
 from wulin_audit.verification import verify
+from wulin_eventlog.causes import Cause
 from wulin_eventlog.streams import LOG_STREAM, SEALS_STREAM, SEALS_SUBJECT, set_up
 from wulin_runtime.rebuilding import rebuild_all
 from wulin_schemas.audit import CloseExport, GetSealStatus, ProveInclusion
+from wulin_schemas.envelope import Kind
 from wulin_schemas.problems import Refusal
 
 
@@ -70,11 +72,16 @@ async def test_racing_replicas_never_fork(link, start):
     assert (await verified(link)).verdict == "whole"
 
 
-async def test_a_restart_hashes_only_what_is_new(link, start, tmp_path, monkeypatch):
+async def test_a_restart_hashes_only_what_is_new(link, start, nats, tmp_path, monkeypatch):
     first = await start("replay-store", data_dir=tmp_path / "own")
     await write(link, 40)
     await live.sealed(link, 40)
     await first.stop()
+    for _ in range(2):
+        nats.kill()
+        nats.start()
+        await eventually(lambda: live.unless_unavailable(link.log.end()))
+        await set_up(link.jetstream)
     await write(link, 2)
     hashed, leaf_hash = [], merkle.leaf_hash
     monkeypatch.setattr(merkle, "leaf_hash", lambda raw: hashed.append(raw) or leaf_hash(raw))
@@ -89,6 +96,23 @@ async def test_a_rebuild_changes_no_seal(link, start):
     before = await live.export(link)
     assert "tree" in [p.projection async for p in rebuild_all(link.nats) if p.done]
     assert await live.export(link) == before
+
+
+async def test_events_from_a_later_release_are_sealed_and_exported_all_the_same(link, start):
+    await start("replay-store")
+    await link.log.append(
+        Kind("match", purse.CoinsMoved, writer="later"),
+        "m",
+        [purse.CoinsMoved(1)],
+        after=0,
+        cause=Cause.fresh(),
+    )
+    report = verify([await live.export(link)], await live.public_key(link))
+    assert (report.verdict, report.checked.records, report.checked.standings) == (
+        "unconfirmed",
+        1,
+        0,
+    )
 
 
 @pytest.mark.parametrize("restart", [False, True], ids=["running", "fresh replica"])

@@ -88,14 +88,18 @@ class Sealer:
         """The tree of the log as it is now, hashed afresh if the stream has been tampered with."""
         hashed_before = self._tree.position
         with reaching_nats():
-            info = await self._log.jetstream.stream_info(LOG_STREAM)
+            state = (await self._log.jetstream.stream_info(LOG_STREAM)).state
+            # A stream's own `created` changes over restarts. When its first record came does not.
+            first = state.messages and await self._log.jetstream.get_msg(
+                LOG_STREAM, state.first_seq
+            )
         async with self._tree.current() as db:
-            tree, state = Tree(db), info.state
+            tree = Tree(db)
             whole = (
                 hashed_before <= state.last_seq
                 and tree.tip_at(state.last_seq).size == state.messages
             )
-            if whole and tree.is_of_stream(str(info.created)):
+            if whole and (not first or tree.is_of_stream(str(first.time))):
                 yield tree
                 return
         logger.warning("the stream has been replaced or has lost records; hashing it again")

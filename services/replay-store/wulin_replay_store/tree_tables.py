@@ -15,7 +15,7 @@ _TABLES = """
 CREATE TABLE nodes (
     height INTEGER, number INTEGER, hash BLOB, sequence INTEGER,
     PRIMARY KEY (height, number)) WITHOUT ROWID;
-CREATE TABLE stream (created TEXT)
+CREATE TABLE stream (began TEXT)
 """
 
 
@@ -44,12 +44,12 @@ class Tree:
         rise = height % _STEP
         return self._risen(height - rise, number, number + 1, rise)[0]
 
-    def is_of_stream(self, created: str) -> bool:
+    def is_of_stream(self, began: str) -> bool:
         """The first stream that is asked about is taken to be the one that was hashed."""
-        if row := self._db.execute("SELECT created FROM stream").fetchone():
-            return bool(row[0] == created)
+        if row := self._db.execute("SELECT began FROM stream").fetchone():
+            return bool(row[0] == began)
         with self._db:
-            self._db.execute("INSERT INTO stream VALUES (?)", (created,))
+            self._db.execute("INSERT INTO stream VALUES (?)", (began,))
         return True
 
     def append(self, records: Sequence[Record]) -> None:
