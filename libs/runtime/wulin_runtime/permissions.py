@@ -78,7 +78,7 @@ SERVICES = {
         appends=["world", "player"],
         reactions=["letters", "turns", "duels"],
         asks=["arena-sim.ScheduleDuel", *_vault("Encrypt", "Decrypt", "IdentifyPlayer")],
-        writes=_COUNTERS,
+        writes=[PRIVATE_BUCKET, *_COUNTERS],
     ),
     "mail-egress": Needs(
         appends=["delivery"],
