@@ -1,6 +1,7 @@
 // Each fighter's name, HP, qi and statuses, above the stage.
 
 import { html } from "./dom.js";
+import { SIDES } from "./timeline.js";
 
 function bar(kind, label, most) {
   const number = html("span", { class: "number" });
@@ -24,15 +25,17 @@ function corner(side, player, wording) {
   const hp = bar("hp", wording.say("stage.hp"), replay[side].max_hp);
   const qi = bar("qi", wording.say("stage.qi"), replay[side].max_qi);
   const statuses = html("span", { class: "statuses" });
+  const chip = (key) => {
+    const title = wording.text("status", key);
+    return html("span", { class: "chip", title }, wording.name("status", key));
+  };
   player.follow((frame) => {
     const pose = player.timeline.state(frame + 1)[side];
     hp.show(pose.hp);
     qi.show(pose.qi);
-    const chip = (key) =>
-      html("span", { class: "chip", title: wording.text("status", key) }, wording.name("status", key));
     statuses.replaceChildren(...Object.keys(pose.statuses ?? {}).map(chip));
   });
-  const title = html(url ? "a" : "span", { class: "name", dir: "auto", ...(url && { href: url }) }, name);
+  const title = html("a", { class: "name", dir: "auto", ...(url && { href: url }) }, name);
   const sect = html("span", { class: "sect" }, wording.name("sect", replay[side].key));
   const who = html("div", { class: "who" }, title, sect, statuses);
   return html("div", { class: `corner side-${side}` }, who, hp.meter, qi.meter);
@@ -40,5 +43,6 @@ function corner(side, player, wording) {
 
 export function bars(player, wording) {
   const versus = html("span", { class: "versus", "aria-hidden": "true" }, "對");
-  return html("div", { class: "bars" }, corner("a", player, wording), versus, corner("b", player, wording));
+  const [a, b] = SIDES.map((side) => corner(side, player, wording));
+  return html("div", { class: "bars" }, a, versus, b);
 }

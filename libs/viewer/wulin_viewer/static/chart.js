@@ -46,15 +46,15 @@ function plot(field, player, wording) {
     field === "hp" && ticks,
     cursor,
   );
-  const axis = html("span", { class: "axis" }, html("span", {}, most), html("b", {}, label), html("span", {}, 0));
-  return html("div", { class: `plot ${field}` }, axis, picture);
+  const axis = [html("span", {}, most), html("b", {}, label), html("span", {}, 0)];
+  return html("div", { class: `plot ${field}` }, html("span", { class: "axis" }, axis), picture);
 }
 
 export function chart(player, wording) {
   return html(
     "section",
     { class: "chart" },
-    html("header", {}, html("h2", {}, wording.say("chart.title")), html("span", {}, wording.say("chart.hint"))),
+    html("header", {}, html("h2", {}, wording.say("chart.title")), wording.say("chart.hint")),
     plot("hp", player, wording),
     plot("qi", player, wording),
   );

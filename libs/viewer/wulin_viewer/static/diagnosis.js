@@ -21,7 +21,8 @@ function skillTable({ skills }, sect, side, wording) {
     const misses = Object.entries(report.misses_by_reason).map(
       ([reason, count]) => `${wording.name("reason", reason)} ×${count}`,
     );
-    const name = html("span", {}, wording.name("skill", skill), html("small", {}, misses.join(" · ")));
+    const small = html("small", {}, [skill, ...misses].join(" · "));
+    const name = html("span", {}, wording.name("skill", skill), small);
     const picture = paintSkill(html("canvas", { "aria-hidden": "true" }), sect, skill, side, 88);
     return html(
       "tr",

@@ -59,7 +59,8 @@ function leg(ctx, hip, foot, paint) {
 }
 
 function arm(ctx, shoulder, hand, paint, sleeveDrop, wind) {
-  const elbow = hinge(shoulder, hand, ARM, hand[0] > shoulder[0] || hand[1] > shoulder[1] + 6 ? 1 : -1);
+  const raisedBehind = hand[0] < shoulder[0] && hand[1] < shoulder[1] + 6;
+  const elbow = hinge(shoulder, hand, ARM, raisedBehind ? -1 : 1);
   const cuff = between(elbow, hand, 0.78);
   if (sleeveDrop) {
     const hem = shifted(between(elbow, cuff, 0.6), Math.sin(wind) * 2 - 3, sleeveDrop);
@@ -82,8 +83,9 @@ function robe(ctx, { hip, neck, leadFoot, rearFoot }, { coat, skirt, sash, hem, 
   garment(ctx, [shifted(waist, 7, 0), front, slit, back, flare, shifted(waist, -7, 0)], skirt);
   stroke(ctx, [waist, shifted(between(waist, slit, 0.5), 2, 0), slit], 1.5, tint(INK, 0.7));
   const chest = between(hip, neck, 0.8);
-  const outline = [shifted(chest, girth, 0), shifted(waist, 7, 1), shifted(waist, -7, 1)];
-  garment(ctx, [shifted(neck, 3, -1), ...outline, shifted(chest, -girth, 0), shifted(neck, -4, -1)], coat);
+  const breast = [shifted(neck, 3, -1), shifted(chest, girth, 0), shifted(waist, 7, 1)];
+  const shoulders = [shifted(waist, -7, 1), shifted(chest, -girth, 0), shifted(neck, -4, -1)];
+  garment(ctx, [...breast, ...shoulders], coat);
   stroke(ctx, [shifted(neck, -4, 0), shifted(chest, 3, 5), shifted(waist, 6, -3)], 3.4, sash);
   line(ctx, [shifted(waist, -6, 0), shifted(waist, 6, 0)], 5, sash);
   streamer(ctx, shifted(waist, -5, 0), 32, 4.5, sash, wind + 1, 0.25);

@@ -5,8 +5,8 @@ import { html } from "./dom.js";
 const REFUSALS = ["blocked", "refused"];
 
 function sentence(happening, wording) {
-  const { kind, side, skill, reason, status, unknown_id: unknownId, damage = 0, frames } = happening;
-  const asked = unknownId === undefined ? skill && wording.name("skill", skill) : `“${unknownId}”`;
+  const { kind, side, skill, reason, status, unknown_id: typed, damage = 0, frames } = happening;
+  const asked = typed === undefined ? skill && wording.name("skill", skill) : `“${typed}”`;
   let key = kind;
   if (kind === "cast" && frames) key = "windup";
   if (kind === "blocked" && asked) key = "blocked_direction";
@@ -74,11 +74,11 @@ export function battleLog(player, wording) {
       keepPace();
     },
   });
-  const refusals = lines.some((line) => line.refusal);
+  const option = html("label", {}, filter, wording.say("log.only_refusals"));
   const element = html(
     "section",
     { class: "log" },
-    html("header", {}, html("h2", {}, title), refusals && html("label", {}, filter, wording.say("log.only_refusals"))),
+    html("header", {}, html("h2", {}, title), lines.some((line) => line.refusal) && option),
     lines.length ? list : html("p", { class: "empty" }, wording.say("log.empty")),
   );
   const jump = (line) => line && player.seek(line.frame);

@@ -83,7 +83,8 @@ export class Player extends EventTarget {
 
 function iconButton(icon, label, onclick) {
   const picture = svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: ICONS[icon] }));
-  return html("button", { class: `icon ${icon}`, "aria-label": label, title: label, onclick }, picture);
+  const attributes = { class: `icon ${icon}`, "aria-label": label, title: label, onclick };
+  return html("button", attributes, picture);
 }
 
 export function controls(player, wording, extras) {
@@ -115,11 +116,10 @@ export function controls(player, wording, extras) {
     play.title = play.ariaLabel = wording.say(`controls.${action}`);
     speed.value = player.speed;
   });
-  const back = iconButton("back", wording.say("controls.back"), () => player.seek(player.frame - 1));
-  const forward = iconButton("forward", wording.say("controls.forward"), () =>
-    player.seek(player.frame + 1),
+  const steps = Object.entries({ back: -1, forward: 1 }).map(([way, frames]) =>
+    iconButton(way, wording.say(`controls.${way}`), () => player.seek(player.frame + frames)),
   );
-  return html("div", { class: "controls" }, play, back, forward, scrubber, counter, speed, extras);
+  return html("div", { class: "controls" }, play, steps, scrubber, counter, speed, extras);
 }
 
 /** Keys that the focused element has a use for are left to it. */

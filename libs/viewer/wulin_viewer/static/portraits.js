@@ -31,9 +31,9 @@ export function paintSkill(canvas, sect, skill, side, width) {
   const { layer, paint, strike } = SKILL_LOOKS[skill];
   const onSelf = ["sit", "pray", "spread"].includes(strike) && skill !== "baoyu_lihua";
   const [from, to] = [[onSelf ? 170 : 62, 200], [220, 200]];
-  const mark = () => paint(ctx, { from, to, grown: 1, colour: SIDE_COLOURS[side], radius: 1, seed: 3 });
-  if (layer === "under") mark();
+  const scene = { from, to, grown: 1, colour: SIDE_COLOURS[side], radius: 1, seed: 3 };
+  if (layer === "under") paint(ctx, scene);
   stand(ctx, strike === "leap" ? to : from, sect, side, strike);
-  if (layer === "over") mark();
+  if (layer === "over") paint(ctx, scene);
   return canvas;
 }

@@ -17,7 +17,7 @@ import { LINGER_FRAMES, OTHER, SIDES } from "./timeline.js";
 const FIGURE_SCALE = 1.16;
 const CACHE_SCALE = 2;
 const GRAIN_SIZE = [140, 140];
-const SPRITE = { west: 56, north: 112, size: [112, 144] };
+const SPRITE = { corner: [-56, -112], size: [112, 144] };
 // A close-up comes no nearer than this, where the whole sheet fitting the canvas is 1.
 const CLOSEST_ZOOM = { narrow: 2.4, wide: 1.7 };
 const NARROW_PX = 560;
@@ -52,7 +52,7 @@ export class Stage {
     this.standing = standingTerrain(map).map(({ at, paint }) => ({
       at,
       sprite: painted(SPRITE.size, (ctx) => {
-        ctx.translate(SPRITE.west - at[0], SPRITE.north - at[1]);
+        ctx.translate(-at[0] - SPRITE.corner[0], -at[1] - SPRITE.corner[1]);
         paint(ctx);
       }),
     }));
@@ -75,7 +75,9 @@ export class Stage {
     ctx.drawImage(this.backdrop, 0, 0, ...this.size);
     this.#drawStains(clock);
     this.#drawMist(clock);
-    for (const { side, windup } of fighters) if (windup) drawThreat(ctx, windup, SIDE_COLOURS[side]);
+    for (const { side, windup } of fighters) {
+      if (windup) drawThreat(ctx, windup, SIDE_COLOURS[side]);
+    }
     this.#drawSkills("under", clock);
     this.#drawStanding(fighters, clock);
     this.#drawSkills("over", clock);
@@ -161,11 +163,11 @@ export class Stage {
     const scenery = this.standing.map(({ at, sprite }) => ({
       at,
       alpha: hides(at) ? 0.5 : 1,
-      draw: (ctx) => ctx.drawImage(sprite, ...shifted(at, -SPRITE.west, -SPRITE.north), ...SPRITE.size),
+      draw: (ctx) => ctx.drawImage(sprite, ...shifted(at, ...SPRITE.corner), ...SPRITE.size),
     }));
     const walls = (this.timeline.state(Math.ceil(clock)).walls ?? []).map((cell) => {
       const { side, frame } = this.walls.findLast(
-        (wall) => wall.frame < clock && wall.cells?.some(([x, y]) => x === cell[0] && y === cell[1]),
+        (wall) => wall.frame < clock && wall.cells?.some((each) => `${each}` === `${cell}`),
       );
       const at = spot(cell);
       const draw = (ctx) => drawRaisedWall(ctx, at, SIDE_COLOURS[side], ease(clock - frame), clock);
@@ -229,12 +231,14 @@ export class Stage {
       const size = this.#textSize(clamp(17 + damage / 7, 0, 42));
       this.#faded(fade(age) * ease(age * 2 - 0.6), (ctx) => {
         splatter(ctx, wound, (24 + damage / 3) * Math.sqrt(age), 6 + damage / 8, tint(INK), frame);
-        inscribe(ctx, `−${damage}`, shifted(wound, away * (58 + size), -24 - age * 16), size, tint(colour));
+        const place = shifted(wound, away * (58 + size), -24 - age * 16);
+        inscribe(ctx, `−${damage}`, place, size, tint(colour));
       });
     } else if (reason && frame === this.timeline.frameAt(clock) && age <= 1) {
       if (kind === "blocked" && target) drawCross(this.ctx, spot(target), colour);
       const place = shifted(at, 0, side === "a" ? -120 : 20);
-      inscribe(this.ctx, this.wording.name("reason", reason), place, this.#textSize(15), tint(colour));
+      const why = this.wording.name("reason", reason);
+      inscribe(this.ctx, why, place, this.#textSize(15), tint(colour));
     }
   }
 
@@ -253,8 +257,10 @@ export class Stage {
     this.#faded(stamped, () => {
       haze(ctx, shifted(at, 0, 44 * size), 300 * size, 0.48, PAPER, 1);
       seal(ctx, at, Math.round(mix(150, 88, stamped) * size), winner ? "勝" : "和");
-      inscribe(ctx, wording.verdict(), shifted(at, 0, 76 * size), 30 * size, tint(INK));
-      inscribe(ctx, wording.name("reason", reason), shifted(at, 0, 110 * size), 18 * size, tint(INK));
+      [wording.verdict(), wording.name("reason", reason)].forEach((text, row) => {
+        const fitting = Math.min((row ? 18 : 30) * size, (seen[0] * 1.1) / text.length);
+        inscribe(ctx, text, shifted(at, 0, (76 + row * 34) * size), fitting, tint(INK));
+      });
     });
   }
 }

@@ -26,8 +26,10 @@ function theatre(match, language) {
   const redraw = () => stage.draw(player.clock);
   player.addEventListener("tick", redraw);
   new ResizeObserver(redraw).observe(canvas);
-  const screen = (...extras) =>
-    html("div", { class: "screen" }, bars(player, wording), canvas, controls(player, wording, extras));
+  const screen = (...extras) => {
+    const parts = [bars(player, wording), canvas, controls(player, wording, extras)];
+    return html("div", { class: "screen" }, parts);
+  };
   return { wording, player, stage, screen };
 }
 

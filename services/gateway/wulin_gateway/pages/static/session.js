@@ -62,9 +62,10 @@ export async function attempt(form, work) {
   } catch (problem) {
     if (!(problem instanceof Problem)) throw problem;
     const { code, status, line, message } = problem;
-    const keys = [line && "on_line", code, `status_${status}`, "other"].map((key) => `problem.${key}`);
-    const heading = wording.say(keys.find((key) => key in lexicon.words), { line });
-    tell(form, html("b", {}, heading), " ", html("span", { lang: "en" }, message)).classList.add("bad");
+    const keys = [line && "on_line", code, `status_${status}`, "other"];
+    const known = keys.find((key) => `problem.${key}` in lexicon.words);
+    const heading = html("b", {}, wording.say(`problem.${known}`, { line }));
+    tell(form, heading, " ", html("span", { lang: "en" }, message)).classList.add("bad");
   } finally {
     form.ariaBusy = null;
   }

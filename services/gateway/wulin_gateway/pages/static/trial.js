@@ -18,7 +18,8 @@ export function showTrial(root, trial, opponent) {
     low: percent(rate.low),
     high: percent(rate.high),
   });
-  const whose = { title: wording.say("workshop.summed", { matches }), sect: replay.a.key, side: "a" };
+  const title = wording.say("workshop.summed", { matches });
+  const whose = { title, sect: replay.a.key, side: "a" };
   const stage = html("div");
   root.replaceChildren(
     html("p", { class: "win-rate", role: "status" }, html("b", {}, percent(rate.a)), summary),

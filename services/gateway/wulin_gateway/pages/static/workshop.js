@@ -15,12 +15,17 @@ const asOwner = (method, path, body) => api(method, path, { token: tokens.of(fig
 
 let submitted;
 
-/** Code that has not been submitted outlasts the tab. */
+// A textarea turns every line ending into \n.
+const isDraft = () => editor.code !== submitted.code?.replaceAll(/\r\n?/g, "\n");
+
+function showState() {
+  byId("saved").textContent = wording.say(`workshop.${isDraft() ? "unsaved" : "saved"}`, submitted);
+}
+
+/** An edit that has not been submitted outlasts the tab. */
 function keepDraft() {
-  const { code, version } = submitted;
-  const changed = editor.code !== code?.replaceAll(/\r\n?/g, "\n");
-  byId("saved").textContent = wording.say(changed ? "workshop.unsaved" : "workshop.saved", { version });
-  if (changed) localStorage.setItem(draftKey, editor.code);
+  showState();
+  if (isDraft()) localStorage.setItem(draftKey, editor.code);
   else localStorage.removeItem(draftKey);
 }
 
@@ -33,9 +38,11 @@ async function open(token) {
   submitted = me;
   editor.code =
     localStorage.getItem(draftKey) ?? me.code ?? (await api("GET", `/starter.js?sect=${sect}`));
-  keepDraft();
-  const rivals = board.fighters.filter(({ id, house, version }) => !house && version && id !== fighter);
-  desk.elements.opponent.append(...rivals.map(({ id, name }) => html("option", { value: id }, name)));
+  showState();
+  for (const { id, name, house, version } of board.fighters) {
+    if (house || !version || id === fighter) continue;
+    desk.elements.opponent.append(html("option", { value: id }, name));
+  }
   unlock.hidden = true;
   byId("bench").hidden = false;
   document.body.classList.add("owner");
@@ -47,7 +54,9 @@ async function refreshVersions() {
   request.open("GET", location.href);
   await new Promise((settled) => Object.assign(request, { onloadend: settled }).send());
   if (request.status !== 200) return;
-  for (const id of ["versions", "standing"]) byId(id).replaceWith(request.response.getElementById(id));
+  for (const id of ["versions", "standing"]) {
+    byId(id).replaceWith(request.response.getElementById(id));
+  }
   localiseTimes(byId("versions"));
 }
 

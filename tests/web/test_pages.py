@@ -1,0 +1,292 @@
+"""The pages, in Chromium, against the arena's real services."""
+
+import re
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from wulin_arena.sects import SKILLS
+from wulin_names import LANGUAGES, names
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+MARKUP = '</script><img src=x onerror="alert(1)">{name}'
+WALKER = 'function onIdle(me) {\n  console.log("marching");\n  me.move("north");\n}\n'
+
+
+class Owner:
+    def __init__(self, api, name="Li Xiaoyao", code=WALKER, **fields):
+        credentials = api.post("/fighters", json={"name": name, **fields}).json()
+        self.api, self.id, self.token = api, credentials["id"], credentials["token"]
+        self.headers = {"Authorization": f"Bearer {self.token}"}
+        if code:
+            self.submit(code)
+
+    def submit(self, code):
+        path = f"/fighters/{self.id}/code"
+        self.api.put(path, json={"code": code}, headers=self.headers).raise_for_status()
+
+    def fight(self, opponent="tangmen_novice"):
+        match = self.api.post("/matches", json={"opponent": opponent}, headers=self.headers).json()
+        return self.api.get(f"/matches/{match['id']}", params={"wait": 60}).json()["id"]
+
+    def unlock(self, page):
+        page.get_by_label("Its token").fill(self.token)
+        page.keyboard.press("Enter")
+        expect(editor(page)).to_be_visible()
+
+
+def editor(page):
+    return page.get_by_label("The fighter's code")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_register_edit_try_submit_fight_scrub_and_switch_language(site, open_page):
+    page = open_page(site)
+    page.refusals.append(422)
+    page.get_by_role("link", name="Register").click()
+    page.wait_for_url("**/register")
+    page.get_by_label("Name", exact=True).fill("Zhao Ling'er")
+    page.get_by_label("Badao").check()
+    press(page, "Register")
+    expect(page.locator("#token")).not_to_be_empty()
+    token = page.locator("#token").inner_text()
+    expect(page.locator("#briefing")).to_contain_text(token)
+
+    page.get_by_role("link", name="Open the editor").click()
+    expect(editor(page)).to_have_value(re.compile("lie_shi"))
+    assert token not in page.url + page.content()
+    editor(page).fill("function onIdle(me) {\n  me.wait();\n  let = = 1;\n}")
+    expect(page.locator(".gutter")).to_have_text("1\n2\n3\n4")
+    press(page, "Submit")
+    expect(page.locator("#desk .notice")).to_contain_text("Line 3:")
+    expect(page.locator(".editor mark:visible")).to_have_attribute("data-line", "3")
+
+    editor(page).fill(WALKER)
+    expect(page.locator(".editor mark")).to_be_hidden()
+    page.get_by_label("Trial matches").fill("2")
+    press(page, "Run a trial")
+    expect(page.locator(".win-rate")).to_contain_text("0 won, 2 lost")
+    expect(page.locator("#trial .console")).to_contain_text("marching")
+    expect(page.locator("#trial .stage")).to_be_visible()
+    expect(page.locator("#saved")).to_have_text("Not submitted")
+
+    editor(page).press("Control+s")
+    expect(page.locator("#versions tbody tr")).to_have_count(1)
+    press(page, "Challenge with the submitted code")
+    page.wait_for_url("**/matches/*")
+    expect(page.locator(".console")).to_contain_text("marching")
+    page.get_by_role("slider").fill("31")
+    page.wait_for_url("**#frame=31")
+
+    page.get_by_role("link", name="日本語").click()
+    expect(page.get_by_role("heading", name="戦闘記録")).to_be_visible()
+    expect(page.get_by_role("slider")).to_have_value("31")
+    expect(page.locator(".log")).to_contain_text(names("ja").name("skill", "sanhuan_taoyue"))
+    page.get_by_role("link", name="Zhao Ling'er").click()
+    expect(page.get_by_role("heading", name="稽古場")).to_be_visible()
+
+
+def test_the_token_is_not_shown_a_second_time(site, open_page):
+    page = open_page(f"{site}/register")
+    page.get_by_label("Name", exact=True).fill("Once")
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Open the editor").click()
+    expect(editor(page)).to_be_visible()
+    page.go_back()
+    expect(page.locator("#registration")).to_be_visible()
+    expect(page.locator("#token")).to_be_empty()
+
+
+def test_a_past_version_is_restored_and_a_draft_outlasts_a_reload(site, api, open_page):
+    owner = Owner(api)
+    owner.submit("function onIdle(me) { me.wait(); }")
+    page = open_page(f"{site}/fighters/{owner.id}")
+    expect(page.get_by_role("button", name="Restore")).to_have_count(0)
+    owner.unlock(page)
+    expect(page.locator("#saved")).to_have_text("Version 2")
+
+    editor(page).fill("// my draft")
+    page.reload()
+    expect(editor(page)).to_have_value("// my draft")
+    page.get_by_role("button", name="Restore").last.click()
+    expect(editor(page)).to_have_value(WALKER)
+    press(page, "Submit")
+    expect(page.locator("#saved")).to_have_text("Version 3")
+    assert api.get("/me", headers=owner.headers).json()["code"] == WALKER
+
+    press(page, "Forget the token")
+    expect(page.get_by_label("Its token")).to_be_visible()
+
+
+def test_an_untouched_starter_does_not_hide_what_an_agent_submits_later(site, api, open_page):
+    owner = Owner(api, code=None)
+    page = open_page(f"{site}/fighters/{owner.id}")
+    owner.unlock(page)
+    owner.submit(WALKER)
+    page.reload()
+    expect(editor(page)).to_have_value(WALKER)
+
+
+def test_the_editor_indents_marks_a_fault_and_lets_the_keyboard_out(site, api, open_page):
+    owner = Owner(api)
+    page = open_page(f"{site}/fighters/{owner.id}")
+    owner.unlock(page)
+    editor(page).fill("")
+    page.keyboard.type("function onIdle(me) {\nme.fly(); }")
+    expect(editor(page)).to_have_value("function onIdle(me) {\n  me.fly(); }")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".editor mark:visible")).to_have_attribute("data-line", "2")
+    page.keyboard.press("Tab")
+    expect(editor(page)).to_be_focused()
+    page.keyboard.press("Escape")
+    page.keyboard.press("Tab")
+    expect(page.get_by_label("Opponent")).to_be_focused()
+
+
+def test_a_wrong_token_and_a_silent_server_are_explained(site, api, open_page):
+    owner, other = Owner(api), Owner(api)
+    page = open_page(f"{site}/fighters/{owner.id}")
+    page.refusals.append(401)
+    for token, reason in (
+        ("nonsense", "does not work"),
+        (other.token, "another fighter's"),
+        ("令符", "does not work"),
+    ):
+        page.get_by_label("Its token").fill(token)
+        press(page, "Open the editor")
+        expect(page.locator("#unlock .notice")).to_contain_text(reason)
+
+    owner.unlock(page)
+    page.refusals.append(502)
+    page.route("**/trials", lambda route: route.fulfill(status=502, body="<h1>Bad Gateway</h1>"))
+    press(page, "Run a trial")
+    expect(page.locator("#desk .notice")).to_contain_text("did not answer")
+    expect(editor(page)).to_have_value(WALKER)
+
+
+def test_names_logs_and_errors_stay_text(site, api, open_page):
+    text = repr(MARKUP)
+    code = f"function onIdle(me) {{ console.log({text}); me.cast('<b>x</b>'); throw {text}; }}"
+    owner = Owner(api, MARKUP, code, agent=MARKUP)
+    match = owner.fight()
+    page = open_page(f"{site}/fighters/{owner.id}")
+    owner.unlock(page)
+    for path in ("/", "/matches", "/leaderboard", f"/fighters/{owner.id}", f"/matches/{match}"):
+        page.goto(site + path)
+        expect(page.locator("main")).to_contain_text(MARKUP)
+        expect(page.locator("img")).to_have_count(0)
+    expect(page.locator(".console")).to_contain_text(MARKUP)
+    expect(page.locator(".findings").first).to_contain_text(MARKUP)
+    expect(page.locator(".log")).to_contain_text("<b>x</b>")
+
+
+def test_only_the_owner_sees_the_console(site, api):
+    match = Owner(api).fight()
+    assert "marching" not in httpx.get(f"{site}/matches/{match}", timeout=90).text
+
+
+def test_the_home_page_plays_a_match_and_its_paragraph_leads_to_the_guide(site, api, open_page):
+    Owner(api).fight()
+    page = open_page(site, reduced_motion="no-preference")
+    expect(page.get_by_role("slider")).not_to_have_value("0")
+    press(page, "Pause")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    press(page, "Copy")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    guide = re.search(r"http\S+", page.evaluate("navigator.clipboard.readText()"))[0]
+    assert httpx.get(guide, timeout=90).text.startswith("# Wulin")
+
+
+def test_lists_are_paged_and_filtered(site, api, open_page):
+    owner = Owner(api, "Paged")
+    for _ in range(21):
+        owner.fight()
+    for number in range(40):
+        api.post("/fighters", json={"name": f"Extra {number}"})
+
+    page = open_page(f"{site}/fighters/{owner.id}?lang=en&result=loss")
+    expect(page.locator(".matches li")).to_have_count(20)
+    page.get_by_role("link", name="Older").click()
+    expect(page.locator(".matches li")).to_have_count(1)
+    assert "lang=en&result=loss" in page.url
+    page.get_by_role("link", name="Wins").click()
+    expect(page.locator("#matches .empty")).to_have_text("No matches here yet.")
+
+    page.goto(f"{site}/matches")
+    page.get_by_role("link", name="Older").click()
+    page.get_by_role("link", name="Newest").click()
+    expect(page.locator(".matches li")).to_have_count(20)
+
+    page.goto(f"{site}/leaderboard")
+    page.get_by_role("link", name="Lower").click()
+    expect(page.locator("#fighters td").first).to_have_text("51")
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_every_page_fits_a_phone(site, api, open_page, language):
+    owner = Owner(api, "W" * 64, agent="M" * 64)
+    match = owner.fight()
+    page = open_page(f"{site}/fighters/{owner.id}", **PHONE)
+    owner.unlock(page)
+    ready = {
+        "/": ".stage",
+        "/matches": ".matches",
+        "/leaderboard": "#fighters",
+        "/register": "fieldset",
+        f"/fighters/{owner.id}": ".editor",
+        f"/matches/{match}": ".stage",
+    }
+    for path, selector in ready.items():
+        page.goto(f"{site}{path}?lang={language}")
+        expect(page.locator(selector)).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+
+
+def test_every_skill_has_a_mark_of_its_own(site, open_page):
+    page = open_page(f"{site}/register")
+    module = page.locator("script[src]").first.get_attribute("src").replace("site", "skills")
+    pictures = page.evaluate(
+        """async (url) => Object.entries((await import(url)).SKILL_LOOKS).map(([key, look]) => {
+          const canvas = document.createElement("canvas");
+          const scene = { from: [60, 130], to: [200, 130], grown: 1, radius: 1, seed: 1 };
+          look.paint(canvas.getContext("2d"), { ...scene, colour: "0 0 0" });
+          return [key, canvas.toDataURL()];
+        })""",
+        module,
+    )
+    assert dict(pictures).keys() == SKILLS.keys()
+    assert len(set(dict(pictures).values())) == len(SKILLS)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_pages_follow_lang_before_accept_language(site, language):
+    asked = [
+        httpx.get(f"{site}/register", headers={"Accept-Language": f"fr, {language};q=0.5"}),
+        httpx.get(f"{site}/register?lang={language}", headers={"Accept-Language": "ja"}),
+    ]
+    for reply in asked:
+        assert f'<html lang="{language}">' in reply.text
+        assert names(language).text("sect", "badao") in reply.text
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "heading"),
+    [
+        ("/nowhere", 404, "No road leads here."),
+        ("/static/any/secret.py", 404, "No road leads here."),
+        ("/fighters/nobody", 404, "Nobody has heard of this fighter."),
+        ("/matches/none?lang=ja", 404, "その試合の記録はありません。"),
+        ("/leaderboard?offset=x", 400, "That request makes no sense here."),
+    ],
+)
+def test_an_error_is_a_page_under_the_same_policy(site, path, status, heading):
+    reply = httpx.get(site + path, timeout=90)
+    assert reply.status_code == status
+    assert f"<h1>{heading}</h1>" in reply.text
+    policy = reply.headers["content-security-policy"]
+    assert policy.startswith("default-src 'none'; script-src 'self';")
+    assert "unsafe" not in policy
