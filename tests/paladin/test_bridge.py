@@ -135,5 +135,6 @@ def test_both_routes_and_the_manual_name_the_same_hooks():
     assert set(re.findall(r"#define (\w+)\S* wulin_\1", HOOKS_HEADER.read_text())) == hooks
     manual = (ROOT / "docs" / "paladin-engine.md").read_text(encoding="utf-8")
     engines_own = {name for name in hooks if name.startswith(("PAL_", "UTIL_"))}
-    assert set(re.findall(r"#undef (\w+)", manual)) == engines_own
+    # The file that defines PAL_PlayAVI does not include main.h, and so needs no line.
+    assert set(re.findall(r"#undef (\w+)", manual)) == engines_own - {"PAL_PlayAVI"}
     assert f"#define BRIDGE_PROTOCOL {PROTOCOL}\n" in (SOURCES / "bridge.h").read_text()
