@@ -19,7 +19,7 @@ spec:
             - configMapRef: {name: wulin}
             - secretRef: {name: gateway}
           resources:
-            requests: {cpu: 100m, memory: 192Mi}
+            requests: {cpu: 100m, memory: 128Mi}
             limits: {memory: 512Mi}
           ports:
             - {name: http, containerPort: 8080}

@@ -19,7 +19,7 @@ spec:
             - configMapRef: {name: wulin}
             - secretRef: {name: npc-agent}
           resources:
-            requests: {cpu: 100m, memory: 384Mi}
+            requests: {cpu: 100m, memory: 320Mi}
             limits: {memory: 768Mi}
 ---
 apiVersion: policy/v1

@@ -1,0 +1,133 @@
+"""The overlays against a real API server. No kubelet runs, so no pod does."""
+
+import subprocess
+import time
+
+import pytest
+import yaml
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from tests.deploy.manifests import OVERLAYS, WORKLOADS, of_kind, render, render_compose
+from tests.deploy.programs import program
+from tests.harness import ROOT, SHARED
+from wulin.local.system import free_ports
+from wulin_runtime.lifecycle import SERVICES
+
+OPTIONAL = ["keda", "paladin", "webhook", "existing-nats"]
+KEDA_DEFINITION = SHARED / "keda/scaledobjects.yaml"
+
+
+@pytest.fixture(scope="module")
+def kubectl(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("kubernetes")
+    etcd, peer, api = (f"127.0.0.1:{port}" for port in free_ports(3))
+    (folder / "tokens").write_text("a-token,admin,1,system:masters\n")
+    (folder / "key").write_bytes(
+        ec.generate_private_key(ec.SECP256R1()).private_bytes(
+            serialization.Encoding.PEM,
+            serialization.PrivateFormat.TraditionalOpenSSL,
+            serialization.NoEncryption(),
+        )
+    )
+    store = f"""--unsafe-no-fsync --listen-peer-urls=http://{peer}
+        --listen-client-urls=http://{etcd} --advertise-client-urls=http://{etcd}"""
+    server = f"""--etcd-servers=http://{etcd} --secure-port={api.partition(":")[2]} --cert-dir=.
+        --bind-address=127.0.0.1 --advertise-address=127.0.0.1 --endpoint-reconciler-type=none
+        --token-auth-file=tokens --service-account-key-file=key --service-account-issuer=wulin
+        --service-account-signing-key-file=key --disable-admission-plugins=ServiceAccount
+        --service-cluster-ip-range=10.0.0.0/24"""
+    client = f"""--server=https://{api} --token=a-token --certificate-authority=apiserver.crt
+        --kubeconfig=/dev/null --cache-dir=cache --warnings-as-errors"""
+    commands = [[program("etcd"), *store.split()], [program("kube-apiserver"), *server.split()]]
+
+    def kubectl(*arguments, objects=()):
+        command = [program("kubectl"), *client.split(), *arguments]
+        given = yaml.safe_dump_all(objects)
+        return subprocess.run(command, input=given, cwd=folder, capture_output=True, text=True)
+
+    with (folder / "log").open("w") as log:
+        processes = [subprocess.Popen(command, cwd=folder, stderr=log) for command in commands]
+    try:
+        while kubectl("get", "--raw=/readyz").returncode:
+            assert all(each.poll() is None for each in processes), (folder / "log").read_text()
+            time.sleep(0.5)
+        yield kubectl
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def apply(kubectl, objects, namespace):
+    """For real, and into a namespace of its own."""
+    for each in objects:
+        each["metadata"]["name" if each["kind"] == "Namespace" else "namespace"] = namespace
+    return kubectl("apply", "--validate=strict", "-f", "-", objects=objects)
+
+
+def pods_of(objects):
+    return {name: each["spec"]["template"] for name, each in of_kind(objects, *WORKLOADS).items()}
+
+
+@pytest.mark.parametrize("overlay", OVERLAYS)
+def test_an_overlay_applies_with_no_warning(overlay, kubectl, tmp_path):
+    objects, _ = render(tmp_path, overlay)
+    applied = apply(kubectl, objects, overlay)
+    assert applied.returncode == 0, applied.stderr
+    assert set(pods_of(objects)) == {*SERVICES.names, "nats", "setup"}
+
+
+def test_every_optional_component_applies(kubectl, tmp_path):
+    folders = {folder.name for folder in (ROOT / "k8s/components").iterdir()}
+    assert folders == {*OPTIONAL, "pod", "service"}
+    objects, _ = render(tmp_path, "production", OPTIONAL)
+    applied = apply(kubectl, [each for each in objects if each["kind"] != "ScaledObject"], "all")
+    assert applied.returncode == 0, applied.stderr
+    assert "nats" not in pods_of(objects)
+    scaled = {
+        o["spec"]["scaleTargetRef"]["name"] for o in of_kind(objects, "ScaledObject").values()
+    }
+    unsized = {n for n, o in of_kind(objects, "Deployment").items() if "replicas" not in o["spec"]}
+    assert scaled == unsized == {"arena-sim", "npc-agent", "diagnostics"}
+
+
+@pytest.mark.skipif(not KEDA_DEFINITION.exists(), reason=f"{KEDA_DEFINITION} is absent")
+def test_the_scalers_fit_kedas_own_definition(kubectl, tmp_path):
+    assert kubectl("create", "-f", KEDA_DEFINITION).returncode == 0
+    assert kubectl("wait", "--for=condition=established", "crd", "--all").returncode == 0
+    objects, _ = render(tmp_path, "production", ["keda"])
+    applied = apply(kubectl, list(of_kind(objects, "Namespace", "ScaledObject").values()), "keda")
+    assert applied.stdout.count("scaledobject") == 3, applied.stderr
+
+
+def test_a_pod_outside_the_restricted_standard_fails_the_apply(kubectl, tmp_path):
+    objects, _ = render(tmp_path, "laptop")
+    del pods_of(objects)["gateway"]["spec"]["securityContext"]["seccompProfile"]
+    chosen = [*of_kind(objects, "Namespace").values(), of_kind(objects, "Deployment")["gateway"]]
+    applied = apply(kubectl, chosen, "loose")
+    assert applied.returncode and "PodSecurity" in applied.stderr
+
+
+def test_pods_are_confined_and_every_selector_finds_one(tmp_path):
+    objects, _ = render(tmp_path, "production", ["keda", "paladin", "webhook"])
+    pods = pods_of(objects)
+    for pod in pods.values():
+        for container in [*pod["spec"]["containers"], *pod["spec"].get("initContainers", [])]:
+            assert container["securityContext"]["readOnlyRootFilesystem"]
+            assert container["resources"]["requests"].keys() == {"cpu", "memory"}
+            assert container["resources"]["limits"]["memory"]
+    assert [name for name, pod in pods.items() if "seal-key" in str(pod)] == ["replay-store"]
+    assert set(of_kind(objects, "PodDisruptionBudget")) == set(pods) - {"setup", "vault"}
+    for each in objects:
+        if each["kind"] in ("Service", "PodDisruptionBudget", "NetworkPolicy"):
+            selector = each["spec"].get("selector") or each["spec"]["podSelector"]
+            labels = selector.get("matchLabels", selector).items()
+            assert any(labels <= pod["metadata"]["labels"].items() for pod in pods.values()), each
+
+
+def test_compose_takes_an_engine(tmp_path):
+    services, _ = render_compose(tmp_path, "compose.paladin.yaml")
+    assert set(services) == {*SERVICES.names, "nats", "setup", "engine"}
+    mounts = {volume["target"] for volume in services["pal-bridge-proxy"]["volumes"]}
+    assert mounts == {"/data", "/engine"}
