@@ -34,6 +34,16 @@ async def test_a_refusal_is_never_based_on_a_stale_cache(link):
     assert (await ours.execute("p", -5)).state.coins == 6
 
 
+async def test_one_new_record_is_read_in_one_round_trip_and_two_are_both_folded(link, monkeypatch):
+    reader, writer = replica(link), replica(link)
+    for coins in 1, 2:
+        await writer.execute("p", coins)
+    assert (await reader.load("p")).coins == 3
+    await writer.execute("p", 4)
+    monkeypatch.setattr(link.log, "next", None)
+    assert (await reader.load("p")).coins == 7
+
+
 async def test_a_record_carries_its_cause(link):
     record = (await replica(link).execute("p", 1, Cause("thread", "parent"))).record
     assert await link.log.at(record.sequence) == record

@@ -46,6 +46,25 @@ async def test_a_token_writes_and_waits_for_its_own_replies(inn, api, monkeypatc
     assert await inn.deliveries() == []
 
 
+async def test_a_long_correspondence_is_read_only_as_far_back_as_needed(inn, api, monkeypatch):
+    address, mine = await fighter(api)
+    for number in range(1, 13):
+        await api.post("/letters", json={"to": "jack", "text": "Hello"}, headers=mine)
+        await inn.answer(f"Reply {number}", address)
+    starts, read = [], correspondence.read
+
+    def noting_read(log, *, subject, after):
+        starts.append(after)
+        return read(log, subject=subject, after=after)
+
+    monkeypatch.setattr(correspondence, "read", noting_read)
+    monkeypatch.setattr(correspondence, "_FIRST_REACH", 1)
+    for after in range(11, -1, -1):
+        replies = (await api.get(f"/letters?after={after}", headers=mine)).json()["replies"]
+        assert [reply["number"] for reply in replies] == list(range(after + 1, 13))
+        assert after < 10 or 0 not in starts
+
+
 async def test_a_key_makes_one_letter_and_bad_letters_are_refused(inn, api):
     address, mine = await fighter(api)
 

@@ -11,7 +11,7 @@ from typing import Generic, Protocol, TypeVar, get_type_hints
 
 from wulin_eventlog.causes import Cause, current_cause
 from wulin_eventlog.locks import Locks
-from wulin_eventlog.log import Conflict, Log
+from wulin_eventlog.log import Conflict, Log, follows
 from wulin_eventlog.snapshots import Snapshots
 from wulin_schemas.envelope import Event, Kind, Record
 from wulin_schemas.ids import is_id
@@ -126,7 +126,7 @@ class Entities(Generic[S, C, E]):
                 saved = await self._snapshots.load(subject)
                 if saved and saved[1] > fold.sequence:
                     fold = _Fold(*saved)
-            elif record := await self._log.next(subject, fold.sequence):
+            elif record := await self._next(fold.sequence, last):
                 state = reduce(self._rules.evolve, self._kind.events(record), fold.state)
                 fold = _Fold(state, record.sequence, fold.since_snapshot + 1)
             else:
@@ -135,6 +135,9 @@ class Entities(Generic[S, C, E]):
         if last:
             await self._keep(entity, fold, last)
         return fold
+
+    async def _next(self, after: int, last: Record) -> Record | None:
+        return last if follows(last, after) else await self._log.next(last.subject, after)
 
     async def _keep(self, entity: str, fold: _Fold[S], record: Record) -> None:
         if fold.since_snapshot >= SNAPSHOT_EVERY and fold.sequence == record.sequence:

@@ -27,6 +27,17 @@ class Conflict(Exception):
     """The entity has a record that the writer had not seen."""
 
 
+def follows(record: Record, after: int) -> bool:
+    """True if its entity has no record between `after` and this one. Its id tells."""
+    envelope = record.envelope
+    cause = Cause(envelope.correlation, envelope.causation)
+    return envelope.id == _record_id(cause, envelope.kind, envelope.entity, after)
+
+
+def _record_id(cause: Cause, kind: str, entity: str, after: int) -> str:
+    return derive_id(cause.causation or cause.correlation, kind, entity, after)
+
+
 class Log:
     def __init__(self, jetstream: JetStreamContext, user: str = "wulin") -> None:
         self.jetstream = jetstream
@@ -40,7 +51,7 @@ class Log:
             raise ValueError(f"{entity!r} is not an id")
         stored = [store(event) for event in events]
         envelope = Envelope(
-            id=derive_id(cause.causation or cause.correlation, kind.name, entity, after),
+            id=_record_id(cause, kind.name, entity, after),
             kind=kind.name,
             entity=entity,
             time=datetime.now(UTC),

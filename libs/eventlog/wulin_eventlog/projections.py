@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from wulin_eventlog.log import Log
-from wulin_eventlog.reading import read
+from wulin_eventlog.reading import BATCH, read
 from wulin_schemas.envelope import Event, Kind, Record
 from wulin_schemas.ids import content_hash, derive_id
 from wulin_schemas.problems import Unavailable
@@ -19,6 +19,7 @@ Q = TypeVar("Q")
 A = TypeVar("A")
 
 QUERY_PATIENCE_S = 5
+_REST_S = 0.25
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 logger = logging.getLogger(__name__)
@@ -51,6 +52,8 @@ class Projector:
         self._caught_up_once = False
         self._advanced = asyncio.Condition()
         self._dropped = asyncio.Event()
+        self._wanted = 0
+        self._asked = asyncio.Event()
 
     async def run(self) -> None:
         try:
@@ -77,6 +80,8 @@ class Projector:
     ) -> AsyncIterator[sqlite3.Connection]:
         """The tables, holding at least what the log held when this was called."""
         end = await self._log.end()
+        self._wanted = max(self._wanted, end)
+        self._asked.set()
         with suppress(TimeoutError):
             async with asyncio.timeout(patience_s), self._advanced:
                 await self._advanced.wait_for(lambda: self._has(end) or self.stopped_by)
@@ -149,7 +154,17 @@ class Projector:
                     )
                 self.position, self.stopped_by = last.sequence, None
                 await self._announce()
+                if len(batch) < BATCH:
+                    await self._rest()
         return None
+
+    async def _rest(self) -> None:
+        """A batch costs little more than one record, so let some gather unless a query waits."""
+        self._asked.clear()
+        if self.position >= self._wanted:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_REST_S):
+                    await self._asked.wait()
 
     async def _open(self) -> sqlite3.Connection | None:
         """None if the file is a fold of another log, or was laid out by another release."""

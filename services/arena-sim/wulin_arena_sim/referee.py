@@ -16,6 +16,8 @@ from wulin_schemas.conduct import Transcript
 from wulin_schemas.envelope import Record
 from wulin_schemas.match import MATCH, Entrant, MatchEvent, MatchPlayed, MatchScheduled
 
+_RECENT_VERSIONS = 128
+
 MATCH_SECONDS = Histogram(
     "wulin_match_seconds",
     "From a match being scheduled to its result being in the log",
@@ -29,6 +31,7 @@ class Referee:
         self._private = service.private
         self._vault = Vault(service.bus)
         self._pool = pool
+        self._recent_code: dict[str, str] = {}
         self._matches = Entities(service.log, MATCH, match)
         self._shares = Shares(pool.size, enforced=service.common.rate_limits)
 
@@ -62,12 +65,21 @@ class Referee:
 
     async def _code(self, entrant: Entrant) -> str:
         if entrant.script is None:
-            return (await self._private.get(entrant.code_hash or "")).decode()
+            return await self._stored_code(entrant.code_hash or "")
         try:
             return await self._vault.decrypt(entrant.script, str)
         except Erased:
             # With no code it forfeits, and the match still comes to an end.
             return ""
+
+    async def _stored_code(self, code_hash: str) -> str:
+        """A new version plays its fifty rated matches in a row."""
+        if (code := self._recent_code.pop(code_hash, None)) is None:
+            code = (await self._private.get(code_hash)).decode()
+        self._recent_code[code_hash] = code
+        if len(self._recent_code) > _RECENT_VERSIONS:
+            del self._recent_code[next(iter(self._recent_code))]
+        return code
 
     async def _keep(self, transcript: Transcript, entrant: Entrant) -> str | None:
         """A duellist has no token to read one with, and a player's could never be erased."""
