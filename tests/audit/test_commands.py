@@ -16,7 +16,7 @@ from tests.audit import forging, recorded
 from tests.foundation import purse
 from tests.harness import ROOT, WULIN, clean_environment, eventually, wulin
 from wulin.history import explore, parked
-from wulin.history.files import read_checkpoint
+from wulin.history.files import MAX_KEPT_BYTES, read_checkpoint
 from wulin_eventlog.entities import Entities
 from wulin_schemas.problems import Refusal
 
@@ -80,6 +80,18 @@ def test_a_kept_checkpoint_is_read_however_it_was_saved(tmp_path):
         (tmp_path / "kept").write_bytes(saved)
         with pytest.raises(Refusal, match="kept"):
             read_checkpoint(tmp_path / "kept")
+
+
+def test_a_huge_file_is_not_taken_for_a_checkpoint(tmp_path):
+    (tmp_path / "kept").write_bytes(b" " * (MAX_KEPT_BYTES + 1))
+    with pytest.raises(Refusal, match="too large"):
+        read_checkpoint(tmp_path / "kept")
+
+
+async def test_a_trace_has_a_limit(monkeypatch):
+    monkeypatch.setattr(explore, "MAX_TRACED", 3)
+    with pytest.raises(Refusal, match="more than 3 records"):
+        await explore.trace("li", export=HISTORY.file)
 
 
 def test_the_example_fold_counts_every_decided_match():

@@ -224,8 +224,12 @@ def test_the_commands_on_data_folders(tmp_path):
     with Up(tmp_path / "old", "--no-ladder", only=["replay-store", "arena-sim", "vault"]):
         key = run("audit", "key", "--data", "old")
         run("audit", "rotate", "--data", "old")
-        run("backup", "backup", "--data", "old")
-    run("restore", "backup", "--data", "new", "--latest")
+        (tmp_path / "checkpoint").write_text(run("audit", "checkpoint", "--data", "old"))
+        (tmp_path / "erasures").write_text(run("audit", "erasures", "--data", "old"))
+    run("backup", "backup", "--data", "old")
+    run(
+        "restore", "backup", "--data", "new", "--checkpoint", "checkpoint", "--erasures", "erasures"
+    )
     run("audit", "export", "export", "--data", "new")
     assert "rotated after record" in run("audit", "verify", "export", "--key", key)
     for secret in "seal.key", "server.secret", "operator.token", "auditor.token":

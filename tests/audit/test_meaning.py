@@ -214,6 +214,20 @@ def test_a_forfeit_is_no_cover_for_a_forgery(forfeit, true_for_frames):
     assert judge(with_made_up_match(forfeit, true_for_frames), rerun_workers=1).verdict == "forged"
 
 
+def test_a_duel_with_a_players_own_script_is_unconfirmed():
+    raws = with_made_up_match()
+    script = {"name": "A wanderer", "script": {"player": "p", "ciphertext": ""}}
+    raws[-2] = edited(RAWS, SCHEDULED, setting("MatchScheduled", "a", to=script))[
+        SCHEDULED.sequence - 1
+    ]
+    assert found(judge(raws, rerun_workers=1).unconfirmed) == [("private_script", len(raws))]
+
+
+def test_findings_are_all_counted_and_the_first_thousand_listed():
+    forged = judge([b"junk"] * 1500).forged
+    assert (forged.count, len(forged.listed)) == (1500, 1000)
+
+
 def test_without_the_code_every_match_is_unconfirmed():
     report = judge(RAWS, code=(), rerun_workers=1)
     assert (report.verdict, report.checked.matches_rerun) == ("unconfirmed", 0)

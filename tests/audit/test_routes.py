@@ -10,6 +10,7 @@ from tests.audit.live import write
 from tests.harness import AUDITOR_TOKEN, OPERATOR_TOKEN
 from wulin_audit.statements import open_checkpoint
 from wulin_audit.verification import verify
+from wulin_runtime.rates import Rate
 
 AUDITOR = {"Authorization": f"Bearer {AUDITOR_TOKEN}"}
 OPERATOR = {"Authorization": f"Bearer {OPERATOR_TOKEN}"}
@@ -62,6 +63,11 @@ async def test_who_may_read_the_records_the_code_and_the_erasures(http, start):
         ("erasures", AUDITOR, 200),
     ]:
         assert (await http.get(path, headers=headers)).status_code == status, path
+
+
+async def test_exports_have_a_rate(http, monkeypatch):
+    monkeypatch.setattr("wulin_gateway.usecases.audit.EXPORTS", Rate("exports", 1, window_s=86400))
+    assert [(await http.get("export", headers=AUDITOR)).status_code for _ in "ab"] == [200, 429]
 
 
 async def test_an_export_can_be_taken_from_any_position_and_joined_to_the_last(http, link):

@@ -131,7 +131,10 @@ async def _is_running(link: Link, service: str) -> bool:
 
 def _write_secrets(folder: DataFolder, secrets: Secrets) -> None:
     folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder.write("seal.key", secrets.seal_key)
+    key_file = folder.path / "seal.key"
+    # A file that has the backup's key may also have a later one, which must not be lost.
+    if not (key_file.exists() and secrets.seal_key.split()[-1] in read_kept(key_file).split()):
+        folder.write(key_file.name, secrets.seal_key)
     folder.write("server.secret", secrets.server_secret + "\n")
     folder.write("operator.token", secrets.operator_token + "\n")
     folder.write("auditor.token", secrets.auditor_token + "\n")

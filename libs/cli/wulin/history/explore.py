@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from difflib import get_close_matches
 from typing import Annotated
 
+import msgspec
 from cyclopts import Parameter, validators
 
 from wulin.history.printing import as_json, record_as_json, record_in_brief
@@ -110,6 +111,9 @@ async def show(
             states = await _states_at(source, entity, moment)
         except UnknownEvent as unknown:
             raise Refusal("unknown_event", f"{unknown}.") from None
+        except (msgspec.DecodeError, LookupError) as error:
+            detail = f"A record cannot be folded ({error!r}). `wulin audit verify` will name it."
+            raise Refusal("unfoldable", detail) from None
     if not states:
         raise Refusal("not_found", f"{entity} has no record{f' up to {at}' if at else ''}.", 404)
     for state in states:

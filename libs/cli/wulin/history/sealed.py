@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import sys
 from contextlib import aclosing
 from pathlib import Path
 from typing import Annotated
@@ -65,10 +66,12 @@ async def checkpoint(*, data: DataOption = None) -> None:
     """Print the latest checkpoint, for `audit verify --since` and `restore --checkpoint`."""
     async with open_system(data, needs=_SEALER) as link:
         try:
-            print((await close_export(link)).seal.checkpoint, end="")
+            note = (await close_export(link)).seal.checkpoint
         except Refusal:
             # During an alarm the last good checkpoint is the very thing that a restore needs.
-            print((await link.bus.ask(GetSealStatus())).checkpoint, end="")
+            note = (await link.bus.ask(GetSealStatus())).checkpoint
+    # A note is UTF-8, whatever the locale.
+    sys.stdout.buffer.write(note.encode())
 
 
 async def erasures(*, data: DataOption = None) -> None:
