@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from tests.foundation import purse
@@ -6,6 +8,7 @@ from tests.harness import eventually
 from wulin_eventlog.causes import Cause
 from wulin_eventlog.entities import Entities
 from wulin_eventlog.projections import Projection
+from wulin_eventlog.reading import BATCH
 from wulin_eventlog.streams import LOG_STREAM, set_up
 from wulin_runtime.rebuilding import rebuild_all
 from wulin_schemas.problems import Unavailable
@@ -67,6 +70,21 @@ async def test_a_restart_goes_on_from_its_position(link, purses, bank, applied):
     await bank()
     assert await link.bus.ask(GetTotal()) == 3
     assert applied == [1, 2]
+
+
+async def test_a_fold_that_is_far_behind_leaps_over_other_kinds(link, purses, bank, applied):
+    async def write_others():
+        others = (link.jetstream.publish("wulin.log.other.o", b"") for _ in range(BATCH))
+        await asyncio.gather(*others)
+
+    for coins in 1, 2:
+        await purses.execute("p", coins)
+        await write_others()
+    await bank()
+    assert await link.bus.ask(GetTotal()) == 3
+    await purses.execute("p", 4)
+    assert await link.bus.ask(GetTotal()) == 7
+    assert applied == [1, BATCH + 2, 2 * BATCH + 3]
 
 
 async def test_a_damaged_file_is_folded_again(link, purses, bank, tmp_path):

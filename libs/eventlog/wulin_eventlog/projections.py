@@ -140,23 +140,41 @@ class Projector:
         if db is None:
             return self.drop()
         await self._announce()
+        if self.projection.kinds:
+            await self._leap(db, [kind.subject() for kind in self.projection.kinds])
         async with aclosing(read(self._log, after=self.position, follow=True)) as batches:
             async for batch in batches:
-                if self._dropped.is_set():
-                    break
-                last = batch[-1]
-                with db:
-                    ours = [r for r in batch if r.subject.startswith(self._prefixes)]
-                    self.projection.apply(db, ours)
-                    db.execute(
-                        "UPDATE position SET sequence = ?, record_hash = ?",
-                        (last.sequence, content_hash(last.raw)),
-                    )
-                self.position, self.stopped_by = last.sequence, None
-                await self._announce()
+                await self._store(db, batch)
                 if len(batch) < BATCH:
                     await self._rest()
         return None
+
+    async def _leap(self, db: sqlite3.Connection, subjects: list[str]) -> None:
+        """Far behind, read only our own kinds. Following needs the others, to know the end."""
+        end = await self._log.end()
+        if end - self.position <= BATCH:
+            return
+        async with aclosing(read(self._log, after=self.position, subject=subjects)) as batches:
+            async for batch in batches:
+                await self._store(db, batch)
+        # A follower may have served that reader, so the leader must agree that none is left.
+        unread = [await self._log.next(subject, self.position) for subject in subjects]
+        left = any(record.sequence <= end for record in unread if record)
+        if not left and self.position < end and (last := await self._log.at(end)):
+            await self._store(db, [last])
+
+    async def _store(self, db: sqlite3.Connection, batch: Sequence[Record]) -> None:
+        if self._dropped.is_set():
+            raise asyncio.CancelledError  # `run` sends one too, but the NATS client may swallow it
+        last = batch[-1]
+        with db:
+            self.projection.apply(db, [r for r in batch if r.subject.startswith(self._prefixes)])
+            db.execute(
+                "UPDATE position SET sequence = ?, record_hash = ?",
+                (last.sequence, content_hash(last.raw)),
+            )
+        self.position, self.stopped_by = last.sequence, None
+        await self._announce()
 
     async def _rest(self) -> None:
         """A batch costs little more than one record, so let some gather unless a query waits."""

@@ -34,7 +34,7 @@ async def read(
     log: Log,
     *,
     after: int = 0,
-    subject: str | None = None,
+    subject: str | list[str] | None = None,
     follow: bool = False,
     stream: str = LOG_STREAM,
 ) -> AsyncGenerator[list[Record], None]:
@@ -59,7 +59,11 @@ async def read(
 
 
 async def _pull(
-    jetstream: JetStreamContext, stream: str, subject: str | None, after: int, follow: bool
+    jetstream: JetStreamContext,
+    stream: str,
+    subject: str | list[str] | None,
+    after: int,
+    follow: bool,
 ) -> AsyncGenerator[list[Record], None]:
     # Cut off, the client would take the server for an old one, and ask on a forbidden subject.
     if not jetstream._nc.is_connected:
@@ -67,7 +71,8 @@ async def _pull(
     name = f"reader-{secrets.token_hex(8)}"
     config = ConsumerConfig(
         name=name,
-        filter_subject=subject,
+        filter_subject=subject if isinstance(subject, str) else None,
+        filter_subjects=subject if isinstance(subject, list) else None,
         deliver_policy=DeliverPolicy.BY_START_SEQUENCE,
         opt_start_seq=after + 1,
         ack_policy=AckPolicy.NONE,
