@@ -184,6 +184,15 @@ def test_names_logs_and_errors_stay_text(site, api, open_page):
     expect(page.locator(".log")).to_contain_text("<b>x</b>")
 
 
+def test_a_namesake_of_a_house_fighter_has_no_badge(site, api, open_page):
+    match = Owner(api, "tangmen_novice", agent="house").fight("tangmen_novice")
+    page = open_page(f"{site}/matches/{match}")
+    for path, scope in ((f"/matches/{match}", ".bars"), ("/matches", ".matches li:first-child")):
+        page.goto(site + path)
+        expect(page.locator(f"{scope} .side-b .house")).to_be_visible()
+        expect(page.locator(f"{scope} .side-a .house")).to_have_count(0)
+
+
 def test_only_the_owner_sees_the_console(site, api):
     match = Owner(api).fight()
     assert "marching" not in httpx.get(f"{site}/matches/{match}", timeout=90).text
@@ -237,6 +246,7 @@ def test_every_page_fits_a_phone(site, api, open_page, language):
         "/matches": ".matches",
         "/leaderboard": "#fighters",
         "/register": "fieldset",
+        "/guide": "h2#a-fuller-fighter",
         f"/fighters/{owner.id}": ".editor",
         f"/matches/{match}": ".stage",
     }

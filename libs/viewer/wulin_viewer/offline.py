@@ -5,7 +5,7 @@ from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
 
-from jinja2 import Template
+from jinja2 import Environment
 from markupsafe import Markup
 
 from wulin_names import DEFAULT_LANGUAGE, names
@@ -32,7 +32,8 @@ def offline_page(
     script = "const modules = {};\n" + "".join(_linked("replay.js", {}).values())
     style = _static("paper.css") + _static("viewer.css")
     page = (files("wulin_viewer") / "offline.html").read_text(encoding="utf-8")
-    return Template(page, autoescape=True).render(
+    template = Environment(autoescape=True).from_string(page)
+    return template.render(
         language=language,
         policy=f"default-src 'none'; script-src {_allow(script)}; style-src {_allow(style)}",
         title=words["stage.title"].format(a=fighters[0], b=fighters[1]),

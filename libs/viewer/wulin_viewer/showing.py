@@ -19,6 +19,7 @@ class Billing(msgspec.Struct, frozen=True):
 
     name: str
     url: str | None = None
+    house: bool = False
 
 
 class Showing(msgspec.Struct, frozen=True, kw_only=True):

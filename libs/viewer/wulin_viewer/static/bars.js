@@ -21,7 +21,7 @@ function bar(kind, label, most) {
 
 function corner(side, player, wording) {
   const { replay } = player.timeline;
-  const { name, url } = wording.match.fighters[side];
+  const { name, url, house } = wording.match.fighters[side];
   const hp = bar("hp", wording.say("stage.hp"), replay[side].max_hp);
   const qi = bar("qi", wording.say("stage.qi"), replay[side].max_qi);
   const statuses = html("span", { class: "statuses" });
@@ -37,7 +37,8 @@ function corner(side, player, wording) {
   });
   const title = html("a", { class: "name", dir: "auto", ...(url && { href: url }) }, name);
   const sect = html("span", { class: "sect" }, wording.name("sect", replay[side].key));
-  const who = html("div", { class: "who" }, title, sect, statuses);
+  const badge = house && html("span", { class: "house" }, wording.say("stage.house"));
+  const who = html("div", { class: "who" }, title, badge, sect, statuses);
   return html("div", { class: `corner side-${side}` }, who, hp.meter, qi.meter);
 }
 

@@ -49,7 +49,7 @@ export function noise(at) {
 /** A Catmull-Rom spline through the points. */
 function smooth(points) {
   const last = points.length - 1;
-  const steps = Math.ceil(18 / last);
+  const steps = Math.ceil(24 / last);
   return times(last * steps + 1, (sample) => {
     const index = Math.min(last - 1, Math.floor(sample / steps));
     const t = sample / steps - index;
@@ -178,11 +178,11 @@ export function splatter(ctx, centre, radius, count, paint, seed, squash = 1) {
 }
 
 /** Centred text with a rim of paper, so that it reads on any ground. */
-export function inscribe(ctx, text, [x, y], size, paint, rim = tint(WHITE, 0.9)) {
+export function inscribe(ctx, text, [x, y], size, paint, rim = tint(WHITE)) {
   ctx.font = `700 ${size}px ${SERIF}`;
   ctx.textAlign = "center";
   ctx.textBaseline = "middle";
-  ctx.lineWidth = size / 4.5;
+  ctx.lineWidth = 4 + size / 7;
   ctx.strokeStyle = rim;
   ctx.strokeText(text, x, y);
   ctx.fillStyle = paint;

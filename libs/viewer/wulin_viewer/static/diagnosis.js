@@ -35,11 +35,6 @@ function skillTable({ skills }, sect, side, wording) {
   return html("table", { class: "skill-table" }, head, html("tbody", {}, rows));
 }
 
-function finding(title, count, rule, frames, frameLink) {
-  const heading = html("b", {}, `${title} ×${count}`);
-  return html("li", {}, heading, " ", frames.map(frameLink), html("small", {}, rule));
-}
-
 /** Faults and refusals. With `seek`, each frame that they name is a button that goes there. */
 export function findings(diagnosis, wording, seek) {
   const frameLink = (frame) => {
@@ -48,18 +43,22 @@ export function findings(diagnosis, wording, seek) {
     const attributes = { class: "frame", "aria-label": label, onclick: () => seek(frame) };
     return html("button", attributes, frame);
   };
+  const finding = (title, count, rule, frames) => {
+    const first = html("div", {}, wording.say("diagnosis.first_frames"), frames.map(frameLink));
+    return html("li", {}, html("b", {}, `${title} ×${count}`), first, html("small", {}, rule));
+  };
   const refusals = REFUSALS.flatMap((group) => {
     const { by_reason: counts, first_frames: frames, ids } = diagnosis[group];
     return Object.entries(counts).map(([reason, count]) => {
       const title = wording.say(`diagnosis.${group}`, { reason: wording.name("reason", reason) });
       const rule = [wording.text("reason", reason), ids[reason]?.join(", ")].filter(Boolean);
-      return finding(title, count, rule.join(" — "), frames[reason] ?? [], frameLink);
+      return finding(title, count, rule.join(" — "), frames[reason] ?? []);
     });
   });
   const faults = diagnosis.faults.map(({ kind, frame, line, count, message }) => {
     const reason = wording.name("reason", kind);
     const title = line ? wording.say("diagnosis.on_line", { reason, line }) : reason;
-    return finding(title, count, message, [frame], frameLink);
+    return finding(title, count, message, [frame]);
   });
   const all = [...faults, ...refusals];
   if (!all.length) return html("p", { class: "clean" }, wording.say("diagnosis.clean"));

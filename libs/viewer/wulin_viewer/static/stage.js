@@ -83,8 +83,8 @@ export class Stage {
     this.#drawSkills("over", clock);
     ctx.fillStyle = this.grain;
     ctx.fillRect(0, 0, ...this.size);
-    for (const fighter of fighters) this.#drawBanner(fighter, fighters, clock);
     for (const each of timeline.recent(timeline.byFrame, clock)) this.#drawOutcome(each, clock);
+    for (const fighter of fighters) this.#drawBanner(fighter, fighters, clock);
     this.#drawInscriptions(clock);
   }
 
@@ -228,8 +228,8 @@ export class Stage {
     if (kind === "hit") {
       const wound = shifted(spot(target), 0, -CHEST);
       const away = Math.sign(wound[0] - at[0]) || (side === "a" ? 1 : -1);
-      const size = this.#textSize(clamp(17 + damage / 7, 0, 42));
-      this.#faded(fade(age) * ease(age * 2 - 0.6), (ctx) => {
+      const size = this.#textSize(clamp(20 + damage / 8, 0, 42));
+      this.#faded(fade(damage > 70 ? age : age * 1.55) * ease(age * 2 - 0.6), (ctx) => {
         splatter(ctx, wound, (24 + damage / 3) * Math.sqrt(age), 6 + damage / 8, tint(INK), frame);
         const place = shifted(wound, away * (58 + size), -24 - age * 16);
         inscribe(ctx, `−${damage}`, place, size, tint(colour));

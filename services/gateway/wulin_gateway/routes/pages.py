@@ -16,7 +16,6 @@ from wulin_gateway.usecases.gallery import Gallery
 from wulin_gateway.usecases.watching import Watching
 from wulin_names import LANGUAGES
 from wulin_runtime.service import Service
-from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_schemas.api import MAX_TRIAL_MATCHES
 from wulin_schemas.views import ListMatches, Result
 
@@ -76,7 +75,6 @@ def router(service: Service) -> Router:
             query=query,
             page=await watching.matches(query),
             rules=CURRENT,
-            house=HOUSE_FIGHTERS,
             placement_matches=PLACEMENT_MATCHES,
             most_trial_matches=MAX_TRIAL_MATCHES,
         )

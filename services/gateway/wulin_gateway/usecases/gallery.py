@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from wulin_gateway.usecases.arena import Arena
 from wulin_gateway.usecases.watching import Watching
 from wulin_runtime.service import Service
+from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_schemas.problems import Unavailable
 from wulin_schemas.views import EntrantView, MatchView
 from wulin_viewer.showing import Billing, Showing
@@ -39,4 +40,5 @@ class Gallery:
 
 
 def _billing(entrant: EntrantView) -> Billing:
-    return Billing(entrant.name, entrant.id and f"/fighters/{entrant.id}")
+    url = entrant.id and f"/fighters/{entrant.id}"
+    return Billing(entrant.name, url, house=entrant.id in HOUSE_FIGHTERS)
