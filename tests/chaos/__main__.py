@@ -1,5 +1,6 @@
 import argparse
 import asyncio
+import logging
 import shutil
 import signal
 import sys
@@ -18,6 +19,8 @@ parser.add_argument("--rolling", action=argparse.BooleanOptionalAction, default=
 parser.add_argument("--remove", dest="removed", action="append", default=[], choices=GUARANTEES)
 options = parser.parse_args()
 
+# Our own links to NATS would report each fault that we cause.
+logging.disable(logging.WARNING)
 # Leave no process behind, whichever way we are told to stop.
 signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
 folder = Path(tempfile.mkdtemp(prefix=f"wulin-chaos-{options.seed}-"))

@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -44,7 +45,7 @@ class Clients:
         self.told = Told()
         self._fleet = fleet
         self._lot = random.Random(seed)
-        self._stopping = False
+        self._stopping = asyncio.Event()
         self._loops = []
 
     def start(self):
@@ -53,7 +54,7 @@ class Clients:
 
     async def finish(self):
         """Each sees its last request through, so that nothing is left in doubt."""
-        self._stopping = True
+        self._stopping.set()
         await asyncio.gather(*self._loops)
 
     def abandon(self):
@@ -118,7 +119,7 @@ class Clients:
                 self.told.challenges[fighter].append(match["id"])
             if digest := (await self.call("GET", f"/matches/{match['id']}?wait=3"))["digest"]:
                 self.told.digests[match["id"]] = digest
-            await asyncio.sleep(self._lot.uniform(0, 2))
+            await self._rest(self._lot.uniform(0, 2))
 
     async def _post(self, me):
         for turn in self._turns():
@@ -127,7 +128,7 @@ class Clients:
                 "POST", "/letters", letter, token=me["token"], key=f"{turn}"
             )
             self.told.posted[me["id"]].append(sent["number"])
-            await asyncio.sleep(self._lot.uniform(2, 10))
+            await self._rest(self._lot.uniform(2, 10))
 
     async def _player(self, number):
         for turn in self._turns():
@@ -137,7 +138,7 @@ class Clients:
                 await self._mail(address, message_id)
             self.told.letters[address].append(message_id)
             # Often two at once, so that the second could overtake the first.
-            await asyncio.sleep(self._lot.choice([0, self._lot.uniform(0, 5)]))
+            await self._rest(self._lot.choice([0, self._lot.uniform(0, 5)]))
 
     async def _mail(self, address, message_id):
         headers = f"From: {address}\r\nTo: jack@wulin.localhost\r\nMessage-ID: {message_id}\r\n"
@@ -170,8 +171,12 @@ class Clients:
         if refused.code >= 500 or "Something broke" in refused.message:
             self.told.surprises.append(f"SMTP {refused.code} {refused.message}")
 
+    async def _rest(self, seconds):
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._stopping.wait(), seconds)
+
     def _turns(self):
         for turn in count():
-            if self._stopping:
+            if self._stopping.is_set():
                 return
             yield turn
