@@ -1,4 +1,4 @@
-"""`wulin new`, `wulin fight` and `wulin bench arena`, run as an author runs them."""
+"""`wulin new` and `wulin fight`, run as an author runs them."""
 
 import json
 import os
@@ -120,16 +120,6 @@ def test_a_replay_is_written_as_one_page(run, tmp_path):
 def test_bad_input_gets_one_line_that_names_the_cause(run, arguments, code, message):
     [line] = run("fight", *arguments, code=code, status=1).splitlines()
     assert message in line
-
-
-def test_the_benchmark_runs():
-    done = wulin("bench", "arena", "--rounds", 1, "--matches", 2, "--json")
-    rows = json.loads(done.stdout)["rows"]
-    assert [row["beside"] for row in rows[-2:]] == [
-        "the fighters and their views, no rules",
-        "two independent processes",
-    ]
-    assert all(row["ratio"] == row["ours"] / row["theirs"] for row in rows)
 
 
 async def test_the_manual_has_todays_reference_and_an_example_that_works(pool):

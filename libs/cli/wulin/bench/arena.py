@@ -5,19 +5,16 @@ import contextlib
 import importlib
 import importlib.util
 import io
-import statistics
-import subprocess
 import sys
-from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
+from subprocess import DEVNULL
 from time import perf_counter, process_time
 from typing import Annotated, Any
 
-import msgspec
 from cyclopts import Parameter, validators
-from rich.console import Console
-from rich.table import Table
 
+from wulin.bench._report import Json, Report, Rounds, compare, show, take_turns
 from wulin_arena.bout import Bout
 from wulin_arena.maps import DEFAULT_MAP
 from wulin_sandbox.corner import random_words, scenery_json
@@ -31,73 +28,60 @@ FIGHTER = HOUSE_FIGHTERS["chunyang_novice"]
 SETUP = Setup(seed=1, map=DEFAULT_MAP, sect_a=FIGHTER.sect, sect_b=FIGHTER.sect)
 MATCHES_PER_ROUND = 200
 PEER_GAMES_PER_ROUND = 15
+PEER = "kaggle-environments' connectx"
 PEER_INSTALL = (
     "pip install --no-deps kaggle-environments==1.33.2 && "
     "pip install jsonschema numpy requests flask"
 )
 
-Positive = Annotated[int, Parameter(validator=validators.Number(gte=1))]
-
-
-class Row(msgspec.Struct, frozen=True):
-    """`ratio` is the median of each round's own ratio, and `spread` is their range."""
-
-    work: str
-    beside: str
-    unit: str
-    ours: float
-    theirs: float
-    ratio: float
-    spread: tuple[float, float]
-
 
 async def command(
     *,
-    rounds: Positive = 5,
-    matches: Annotated[int, Parameter(validator=validators.Number(gte=2))] = 2000,
-    json: Annotated[bool, Parameter(negative=())] = False,
+    rounds: Rounds = 5,
+    matches: Annotated[int, Parameter(validator=validators.Number(gte=4))] = 2000,
+    json: Json = False,
 ) -> None:
     """Time simple fighters beside kaggle-environments' connectx, and beside two floors.
 
     Parameters
     ----------
-    rounds
-        How many times to take turns with each baseline.
     matches
-        The matches of the two-workers row.
-    json
-        Print JSON, and nothing else.
+        The matches of the two-workers rows.
     """
-    peer, floor = _connectx(), _Floor()
-    rates: dict[str, list[float]] = defaultdict(list)
+    show(await _decisions(rounds) + await _second_core(rounds, matches), json)
+
+
+async def _decisions(rounds: int) -> Report:
+    peer = _connectx()
     async with Pool(1) as pool:
         await _arena(pool)  # the worker's start is no part of a decision, nor is the peer's import
-        for _ in range(rounds):
-            rates["arena"].append(await _arena(pool))
-            rates["floor"].append(floor.measure())
-            if peer:
-                rates["peer"].append(peer())
-    for _ in range(rounds):
-        rates["pooled"].append(await asyncio.to_thread(_fights, matches, processes=1, workers=2))
-        rates["apart"].append(await asyncio.to_thread(_fights, matches, processes=2, workers=1))
-
-    decisions = "decisions per CPU second"
-    comparisons = [
-        ("Simple fighters", "kaggle-environments' connectx", decisions, "arena", "peer"),
-        ("Simple fighters", "the fighters and their views, no rules", decisions, "arena", "floor"),
-        ("Two workers", "two independent processes", "matches per second", "pooled", "apart"),
-    ]  # fmt: skip
+        ours, floor, *peers = await take_turns(
+            rounds, partial(_arena, pool), _Floor().measure, *([peer] if peer else [])
+        )
+    work, unit = "Simple fighters", "decisions per CPU second"
     rows = [
-        _row(work, beside, unit, rates[ours], rates[theirs])
-        for work, beside, unit, ours, theirs in comparisons
-        if rates[theirs]
+        *(compare(work, PEER, unit, ours, rates, at_least=100) for rates in peers),
+        compare(work, "the fighters and their views, no rules", unit, ours, floor, at_least=0.25),
     ]
-    if json:
-        print(msgspec.json.encode({"rows": rows}).decode())
-    else:
-        Console().print(_table(rows))
-    if not peer:
-        print(f"To compare with connectx too: {PEER_INSTALL}", file=sys.stderr)
+    return Report(rows=rows, skipped=[] if peer else [f"{PEER}: {PEER_INSTALL}"])
+
+
+async def _second_core(rounds: int, matches: int) -> Report:
+    """Two processes start up twice, so the second row takes a run of two matches off each side."""
+    pooled_s, apart_s, *start_ups_s = await take_turns(
+        rounds,
+        *(partial(_fights_s, count, processes) for count in (matches, 2) for processes in (1, 2)),
+    )
+    whole = [[matches / s for s in side_s] for side_s in (pooled_s, apart_s)]
+    net = [
+        [(matches - 2) / (s - min(start_up_s)) for s in side_s]
+        for side_s, start_up_s in zip((pooled_s, apart_s), start_ups_s, strict=True)
+    ]
+    rows = [
+        compare(work, "two independent processes", "matches per second", *rates, at_least=0.9)
+        for work, rates in (("Two workers", whole), ("Two workers, less start-up", net))
+    ]
+    return Report(rows=rows)
 
 
 async def _arena(pool: Pool) -> float:
@@ -124,7 +108,7 @@ class _Floor:
                 script.turn(view)
                 bout.ask(side, script.answer())
 
-    def measure(self) -> float:
+    async def measure(self) -> float:
         began_s = process_time()
         for _ in range(MATCHES_PER_ROUND):
             self._load()
@@ -138,7 +122,7 @@ class _Floor:
             script.load(FIGHTER.code.encode(), scene, random_words(SETUP.seed, side))
 
 
-def _connectx() -> Callable[[], float] | None:
+def _connectx() -> Callable[[], Awaitable[float]] | None:
     """It is another game, so this compares harnesses. Its agents take the first open column."""
     if importlib.util.find_spec("kaggle_environments") is None:
         return None
@@ -149,7 +133,7 @@ def _connectx() -> Callable[[], float] | None:
     def first_open_column(observation: Any, _configuration: Any) -> Any:
         return observation.board.index(0)
 
-    def measure() -> float:
+    async def measure() -> float:
         began_s = process_time()
         games = (environment.run([first_open_column] * 2) for _ in range(PEER_GAMES_PER_ROUND))
         return sum(len(steps) - 1 for steps in games) / (process_time() - began_s)
@@ -157,34 +141,16 @@ def _connectx() -> Callable[[], float] | None:
     return measure
 
 
-def _fights(matches: int, *, processes: int, workers: int) -> float:
-    """Whole commands by the wall clock, with their start-up."""
+async def _fights_s(matches: int, processes: int) -> float:
+    """Whole commands by the wall clock, with two workers among them."""
     share = matches // processes
     fight = [sys.executable, "-m", "wulin", "fight", FIGHTER.name, FIGHTER.name, "--json"]
-    fight += [f"--matches={share}", f"--workers={workers}"]
+    fight += [f"--matches={share}", f"--workers={2 // processes}"]
     began_s = perf_counter()
     running = [
-        subprocess.Popen([*fight, f"--seed={n * share}"], stdout=subprocess.DEVNULL)
+        await asyncio.create_subprocess_exec(*fight, f"--seed={n * share}", stdout=DEVNULL)
         for n in range(processes)
     ]
-    for process in running:
-        if process.wait():
-            raise ChildProcessError("wulin fight failed")
-    return share * processes / (perf_counter() - began_s)
-
-
-def _row(work: str, beside: str, unit: str, ours: list[float], theirs: list[float]) -> Row:
-    ratios = [mine / other for mine, other in zip(ours, theirs, strict=True)]
-    medians = statistics.median(ours), statistics.median(theirs), statistics.median(ratios)
-    return Row(work, beside, unit, *medians, (min(ratios), max(ratios)))
-
-
-def _table(rows: list[Row]) -> Table:
-    table = Table("Work", "Beside", "Unit", "Ours", "Theirs", "Ratio", "Range", box=None)
-    for row in rows:
-        shown = "{:.0f}×".format if row.ratio > 2 else "{:.0%}".format
-        table.add_row(
-            *(row.work, row.beside, row.unit, f"{row.ours:,.0f}", f"{row.theirs:,.0f}"),
-            *(shown(row.ratio), "–".join(map(shown, row.spread))),
-        )
-    return table
+    if any([await process.wait() for process in running]):
+        raise ChildProcessError("wulin fight failed")
+    return perf_counter() - began_s

@@ -1,6 +1,5 @@
 """`wulin bench pal`: the demo's walkthrough beside real time, and replays of random runs."""
 
-import statistics
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -10,9 +9,9 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Annotated
 
-import msgspec
 from cyclopts import Parameter, validators
 
+from wulin.bench._report import Figure, Json, Report, Rounds, compare, show
 from wulin.client import Client
 from wulin.local.folder import DataFolder
 from wulin.local.system import free_ports, run_system
@@ -32,11 +31,11 @@ RANDOM_COMMANDS = 1000
 
 async def command(
     *,
-    rounds: Annotated[int, Parameter(validator=validators.Number(gte=1))] = 7,
+    rounds: Rounds = 7,
     real_time: Flag = False,
     random_runs: Annotated[int, Parameter(validator=validators.Number(gte=0))] = 0,
     engine: EngineOption = None,
-    json: Flag = False,
+    json: Json = False,
 ) -> None:
     """Time the demo's walkthrough through the gateway, with every command logged.
 
@@ -48,12 +47,9 @@ async def command(
         Measure the baseline too, by playing it with fast-forward off, and not by the game's clock.
     random_runs
         Also play this many runs of 1,000 random commands, and replay each.
-    json
-        Print JSON, and nothing else.
     """
     if engine is None:
-        print("Skipped: WULIN_SDLPAL names no engine.", file=sys.stderr)
-        return print('{"rows":[]}') if json else None
+        return show(Report(skipped=["the SDLPAL walkthrough: WULIN_SDLPAL names no engine"]), json)
     async with _system(engine) as (server, installation):
         await _walk_through(server, seed=0)  # the services' first requests load code
         times = []
@@ -62,7 +58,7 @@ async def command(
             real_s = (await _walk_through(server, seed, fast=False))[0] if real_time else game_s
             times.append((wall_s, real_s))
         identical = [await _replays_alike(server, installation, n) for n in range(random_runs)]
-    _report(times, identical, json)
+    show(_report(times, identical), json)
     return None if all(identical) else sys.exit(1)
 
 
@@ -116,26 +112,10 @@ async def _replays_alike(server: str, installation: Installation, seed: int) -> 
             return False
 
 
-def _report(times: list[tuple[float, float]], identical: list[bool], json: bool) -> None:
-    ratios = [real_s / wall_s for wall_s, real_s in times]
-    ours, theirs = (statistics.median(column) for column in zip(*times, strict=True))
-    ratio, spread = statistics.median(ratios), (min(ratios), max(ratios))
-    if json:
-        row = {
-            "work": "The SDLPAL walkthrough with logging on",
-            "beside": "real time",
-            "unit": "seconds",
-            "ours": ours,
-            "theirs": theirs,
-            "ratio": ratio,
-            "spread": spread,
-        }
-        print(msgspec.json.encode({"rows": [row], "replays_identical": identical}).decode())
-        return
-    print(
-        f"The walkthrough takes {ours:.2f} s, and {theirs:.0f} s in real time: "
-        f"{ratio:.0f}× ({spread[0]:.0f}–{spread[1]:.0f}× over {len(times)} rounds)."
-    )
-    if identical:
-        runs = f"random runs of {RANDOM_COMMANDS:,} commands"
-        print(f"{sum(identical)} of {len(identical)} {runs} replay identically.")
+def _report(times: list[tuple[float, float]], identical: list[bool]) -> Report:
+    ours, theirs = ([60 / spent_s for spent_s in column] for column in zip(*times, strict=True))
+    work = "The SDLPAL walkthrough with logging on"
+    row = compare(work, "real time", "walkthroughs per minute", ours, theirs, at_least=100)
+    runs = f"of {len(identical)} random runs of {RANDOM_COMMANDS:,} commands"
+    figures = [Figure("Replayed identically", sum(identical), runs)] if identical else []
+    return Report(rows=[row], figures=figures)

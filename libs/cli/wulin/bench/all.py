@@ -1,0 +1,48 @@
+"""`wulin bench all`: every benchmark, each in a process of its own, in one report."""
+
+import os
+import subprocess
+import sys
+from typing import Annotated
+
+import msgspec
+from cyclopts import Parameter
+
+from wulin.bench._report import Json, Report, show
+
+# Each benchmark, and the flags that make it as small as it can be.
+BENCHMARKS = {
+    "arena": "--rounds=1 --matches=4",
+    "matches": "--rounds=1 --fighters=1",
+    "replicas": "--rounds=1 --matches=1",
+    "rebuild": "--rounds=1 --matches=200",
+    "audit": "--rounds=1 --events=1000",
+    "appends": "--rounds=1 --appends=2",
+    "pal": "--rounds=1",
+    "growth": "--rounds=1 --matches=10 --letters=1 --requests=1",
+    "footprint": "--starts=1 --idle-s=1",
+}
+
+
+def command(*, quick: Annotated[bool, Parameter(negative=())] = False, json: Json = False) -> None:
+    """Run every benchmark, which takes about a quarter of an hour and wants an idle machine.
+
+    It exits with 1 if a benchmark breaks, and not if a ratio falls short of its target.
+
+    Parameters
+    ----------
+    quick
+        Tiny sizes, which show that the benchmarks run and say nothing about speed.
+    """
+    report, broken = Report(), False
+    for name, small in BENCHMARKS.items():
+        print(f"wulin bench {name} (load average {os.getloadavg()[0]:.1f})", file=sys.stderr)
+        flags = small.split() if quick else []
+        bench = [sys.executable, "-m", "wulin", "bench", name, "--json", *flags]
+        done = subprocess.run(bench, stdout=subprocess.PIPE)
+        if done.returncode:
+            report, broken = report + Report(skipped=[f"wulin bench {name}: it broke"]), True
+        else:
+            report += msgspec.json.decode(done.stdout, type=Report)
+    show(report, json)
+    sys.exit(broken)
