@@ -43,14 +43,14 @@ def order():
 
 
 def position():
-    """A projection that starts again skips to the end of the log."""
+    """The standings' projection, when it starts again, skips to the end of the log."""
     from wulin_eventlog.projections import Projector
 
     open_file = Projector._open
 
     async def open_and_skip(self):
         db = await open_file(self)
-        if self.position:
+        if self.position and self.projection.name == "arena":
             self.position = await self._log.end()
         return db
 

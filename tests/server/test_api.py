@@ -95,7 +95,8 @@ async def test_an_idempotency_key_makes_one_match(me):
     await me.submit("function onIdle() {}")
     assert {*ids, await me.challenge("badao_novice", key="once")} == {ids[0]}
     assert [match.id for match in (await me.matches(me.id)).matches] == [ids[0]]
-    assert await refusal_of(me.challenge("badao_master", key="once")) == (422, "key_reused")
+    reused = me.challenge("badao_master", key="once")
+    assert await refusal_of(reused) == (422, "idempotency_key_reused")
 
 
 async def test_matches_are_paged_and_filtered(me):
@@ -131,7 +132,9 @@ async def test_bad_input_names_its_cause_and_writes_nothing(me, http, link):
         ("PUT", code, {"cod": ""}, 400, "invalid_request", "cod"),
         ("PUT", code, b'{"code": ', 400, "malformed_json", "truncated"),
         ("PUT", code, b"[" * 100_000, 400, "malformed_json", "nested"),
-        ("PUT", code, b"", 400, "invalid_request", "data"),
+        ("PUT", code, b"", 400, "invalid_request", "empty"),
+        ("PUT", code, BRAWLER.encode(), 400, "malformed_json", "text/javascript"),
+        ("PUT", code, {"code": f"// sect: Badao\r\n{BRAWLER}"}, 422, "wrong_sect", "chunyang"),
         ("PUT", "/fighters/badao_novice/code", {"code": BRAWLER}, 403, "not_yours", me.id),
         ("POST", "/fighters", {"name": "A", "sect": "wudang"}, 422, "unknown_sect", "chunyang"),
         ("POST", "/fighters", {"name": " "}, 422, "bad_name", "1 to 64"),
@@ -160,6 +163,8 @@ async def test_a_file_may_be_sent_as_it_was_saved(me, http):
     headers = signed(me) | {"Content-Type": "text/javascript"}
     response = await http.put(f"/fighters/{me.id}/code", content=saved, headers=headers)
     assert response.json()["version"] == 1
+    empty = await http.put(f"/fighters/{me.id}/code", content=b"", headers=headers)
+    assert empty.json()["code"] == "missing_on_idle"
     plain, kept = [await me.trial(c, "badao_novice", 2, seed=1) for c in (BRAWLER, saved.decode())]
     assert (kept.wins, kept.decisions) == (plain.wins, plain.decisions)
 
@@ -202,6 +207,12 @@ async def test_going_too_fast_gets_429_with_retry_after(me, http, monkeypatch):
     response = await http.put(f"/fighters/{me.id}/code", json={"code": ""}, headers=signed(me))
     assert (response.status_code, response.json()["code"]) == (429, "rate_limited")
     assert int(response.headers["retry-after"]) > 0
+
+
+async def test_head_works_wherever_get_does(arena, http):
+    head, whole = await http.head("/rules"), await http.get("/rules")
+    assert (head.status_code, head.content) == (200, b"")
+    assert head.headers["content-length"] == whole.headers["content-length"]
 
 
 async def test_a_missing_service_is_a_503(arena, http, environment):

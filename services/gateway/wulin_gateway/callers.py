@@ -16,10 +16,15 @@ BODY_PATIENCE_S = 60
 
 
 class Call(Request[Any, Any, Any]):
+    @property
+    def _is_script(self) -> bool:
+        return self.content_type[0].endswith("/javascript")
+
     async def body(self) -> bytes:
         try:
             async with asyncio.timeout(BODY_PATIENCE_S):
-                return await super().body()
+                # Litestar takes no bytes for no body, but an empty file is a file.
+                return await super().body() or (b"\n" if self._is_script else b"")
         except TimeoutError:
             detail = f"The body did not arrive within {BODY_PATIENCE_S} s."
             raise Refusal("body_too_slow", detail, 408) from None
@@ -28,13 +33,14 @@ class Call(Request[Any, Any, Any]):
         """A body sent as JavaScript stands for `{"code": ...}`, which spares curl the quoting."""
         try:
             text = (await self.body()).decode("utf-8-sig")
-            if self.content_type[0].endswith("/javascript"):
+            if self._is_script:
                 return {"code": text}
             return msgspec.json.decode(text)
         except (UnicodeDecodeError, msgspec.DecodeError) as error:
-            raise Refusal(
-                "malformed_json", f"The body is not JSON in UTF-8: {error}.", 400
-            ) from None
+            detail = f"The body is not JSON in UTF-8: {error}."
+            if self.scope["path"].endswith("/code"):
+                detail += " To send the file itself, add `Content-Type: text/javascript`."
+            raise Refusal("malformed_json", detail, 400) from None
         except RecursionError:
             raise Refusal("malformed_json", "The body is nested too deeply.", 400) from None
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from litestar.datastructures import MutableScopeHeaders
@@ -44,6 +44,9 @@ def abandonable(app: ASGIApp) -> ASGIApp:
 def stamped(app: ASGIApp) -> ASGIApp:
     async def stamp(scope: Scope, receive: Receive, send: Send) -> None:
         cause = Cause.fresh()
+        if scope.get("method") == "HEAD":
+            # In a copy: the server, which leaves the body out, goes by the original.
+            scope = cast(Scope, {**scope, "method": "GET"})
         with caused_by(cause), span("http", "server"):
             await app(scope, receive, _Stamper(send, cause, scope.get("path", "")).send)
 

@@ -60,4 +60,6 @@ def problem_of(error: Exception) -> Problem:
 def _causes(error: HTTPException) -> str:
     found = error.extra if isinstance(error.extra, list) else []
     causes = [f"{each.get('key', 'body')}: {each['message']}" for each in found]
+    if causes == ["data: 'data'"]:
+        return "The body is empty."
     return "; ".join(causes)[:500] or error.detail

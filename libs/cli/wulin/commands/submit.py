@@ -4,7 +4,7 @@ from pathlib import Path
 
 from wulin.client import DEFAULT_SERVER, Client
 from wulin.options import ServerOption, TokenOption
-from wulin_sandbox.source import declared_sect, read_code
+from wulin_sandbox.source import read_code
 from wulin_schemas.problems import Refusal
 
 
@@ -28,9 +28,6 @@ async def command(
     code = read_code(file)
     async with Client(server, token) as wulin:
         me = await wulin.me()
-        if (sect := declared_sect(code)) not in (None, me.sect):
-            detail = f"{file} says `// sect: {sect}`, but this fighter's sect is {me.sect}."
-            raise Refusal("wrong_sect", detail)
         try:
             submitted = await wulin.submit(code)
         except Refusal as refusal:
