@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 
 import nats.errors
 from nats.js import JetStreamContext
-from nats.js.api import DiscardPolicy, KeyValueConfig, StorageType, StreamConfig
+from nats.js.api import DiscardPolicy, KeyValueConfig, StreamConfig
 from nats.js.errors import NotFoundError
 
 from wulin_schemas.envelope import LOG_SUBJECTS
@@ -50,7 +50,7 @@ async def set_up(
         KeyValueConfig(SNAPSHOTS_BUCKET),
         KeyValueConfig(PARKED_BUCKET),
         KeyValueConfig(BUDGETS_BUCKET, ttl=BUDGETS_TTL_S),
-        KeyValueConfig(RATES_BUCKET, ttl=RATES_TTL_S, storage=StorageType.MEMORY),
+        KeyValueConfig(RATES_BUCKET, ttl=RATES_TTL_S),
     ):
         try:
             stored = (await jetstream.stream_info(f"KV_{bucket.bucket}")).config
