@@ -13,7 +13,7 @@ from wulin_arena_sim.referee import Referee
 from wulin_gateway import callers
 from wulin_gateway.parameters import MAX_PAGE
 from wulin_gateway.usecases import watching
-from wulin_gateway.usecases.arena import MAX_KEY_CHARS
+from wulin_gateway.usecases.idempotency import MAX_KEY_CHARS
 from wulin_runtime.answers import MAX_REPLY_BYTES
 from wulin_schemas.api import MAX_TRIAL_MATCHES
 from wulin_schemas.problems import Refusal
@@ -41,7 +41,11 @@ async def test_the_apis_sizes(start, gateway):
         (MAX_NAME_CHARS, lambda n: register(name="武" * n), "bad_name"),
         (MAX_NAME_CHARS, lambda n: register(agent="武" * n), "bad_agent"),
         (callers.MAX_BODY_BYTES, padded, "body_too_large"),
-        (MAX_KEY_CHARS, lambda n: me.challenge(**{"Idempotency-Key": "k" * n}), "bad_key"),
+        (
+            MAX_KEY_CHARS,
+            lambda n: me.challenge(**{"Idempotency-Key": "k" * n}),
+            "bad_idempotency_key",
+        ),
         (MAX_PAGE, lambda n: http.get(f"/matches?limit={n}"), "invalid_request"),
         (MAX_PAGE, lambda n: http.get(f"/leaderboard?limit={n}"), "invalid_request"),
         (MAX_TRIAL_MATCHES, lambda n: me.trial(n, "function onIdle() { for (;;); }"), None),
