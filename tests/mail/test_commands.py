@@ -5,6 +5,7 @@ import pytest
 
 from tests.harness import eventually, free_port, wulin
 from tests.mail.postal import PLAYER, letter
+from wulin.local.folder import DataFolder
 from wulin.mail.records import Records
 from wulin_runtime.mail import MailSettings
 from wulin_schemas.problems import Refusal
@@ -36,6 +37,15 @@ async def test_send_prints_the_reply(inn, start, environment):
     assert await eventually(inn.texts) == ["A room?"]
     await inn.answer("Room \x1b[2Jseven.")
     assert (await running).stdout == "Jack:\n\nRoom [2Jseven.\n\n-- \nFriendship: 3\n"
+
+
+@pytest.mark.parametrize("command", [("send", "jack", "Hello"), ("doctor",)])
+def test_a_stopped_system_is_not_started(command, tmp_path):
+    DataFolder(tmp_path / ".wulin").claim().close()
+    done = wulin("mail", *command, cwd=tmp_path, env={"WULIN_URL": "http://127.0.0.1:1"})
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "No `wulin up` is running" in done.stderr
+    assert "set WULIN_NATS_URL" in done.stderr
 
 
 async def test_doctor_reports_each_check(names, relay, start, environment):

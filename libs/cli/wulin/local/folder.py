@@ -73,6 +73,14 @@ class DataFolder:
             "WULIN_VAULT_DIR": str(self.path / "vault"),
         }
 
+    def running_environment(self, otherwise: str) -> dict[str, str]:
+        """For a command that must not start a stopped system: it would lack its relay and model."""
+        environment = self.environment() if self.exists() and self.is_in_use() else {}
+        if "WULIN_URL" not in environment:
+            detail = f"No `wulin up` is running in {self.path}. Start it, pass --data DIR, or "
+            raise Refusal("no_system", detail + otherwise)
+        return environment
+
     def _try_lock(self) -> TextIO | None:
         lock = self._lock_file.open("a")
         try:

@@ -48,6 +48,14 @@ async def open_system(data: Path | None, needs: Sequence[str] = ()) -> AsyncIter
         yield link
 
 
+def running_system(data: Path | None) -> dict[str, str]:
+    """The settings that reach a cluster, or a local system that is up."""
+    if data is None and os.environ.get("WULIN_NATS_URL"):
+        return dict(os.environ)
+    otherwise = "set WULIN_NATS_URL and its credentials. This command does not use WULIN_URL."
+    return {**os.environ, **DataFolder(data or DEFAULT_FOLDER).running_environment(otherwise)}
+
+
 @asynccontextmanager
 async def run_system(
     folder: DataFolder, services: Sequence[str], settings: Mapping[str, str]

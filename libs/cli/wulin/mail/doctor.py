@@ -13,10 +13,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from wulin.local.folder import DEFAULT_FOLDER, DataFolder
-from wulin.local.system import DataOption, open_system
+from wulin.local.system import DataOption, running_system
 from wulin.mail.records import Records
 from wulin_letters.mime import printable
+from wulin_runtime.link import connect
 from wulin_runtime.mail import is_loopback
 from wulin_runtime.relay import Relay, RelaySettings
 from wulin_runtime.settings import read_settings
@@ -31,14 +31,13 @@ async def doctor(
 ) -> None:
     """Check MX, SPF, DKIM, DMARC, the relay, the model and the public address. No mail is sent.
 
-    Run it with the same WULIN_* variables as the server. It exits 1 if any check fails.
+    Run it with the server up, and with its WULIN_* variables. It exits 1 if any check fails.
 
     Args:
         selector: A DKIM selector that the relay signs with. Repeat it for each.
     """
-    folder = DataFolder(data or DEFAULT_FOLDER)
-    running = folder.exists() and folder.is_in_use()
-    environment = {**(folder.environment() if running else {}), **os.environ}
+    system = running_system(data)
+    environment = system | dict(os.environ)
     settings = read_settings(RelaySettings, environment)
     records = Records(settings)
     checks = {
@@ -47,7 +46,7 @@ async def doctor(
         "DKIM": records.dkim(selector),
         "DMARC": records.dmarc(),
         "relay": _relay(settings),
-        "model": _model(data),
+        "model": _model(system),
         "public address": _public_address(environment),
     }
     verdicts = await asyncio.gather(*map(_verdict, checks.values()))
@@ -81,8 +80,8 @@ async def _relay(settings: RelaySettings) -> str:
     return f"{where} lets us in and takes our domain as sender."
 
 
-async def _model(data: DataOption) -> str:
-    async with open_system(data, needs=["npc-agent"]) as link:
+async def _model(system: Mapping[str, str]) -> str:
+    async with connect(system) as link:
         return await link.bus.ask(CheckModel())
 
 

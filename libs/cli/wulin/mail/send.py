@@ -8,16 +8,15 @@ from typing import Annotated
 import msgspec
 from cyclopts import Parameter
 
-from wulin.local.system import DataOption, open_system
+from wulin.local.system import DataOption, running_system
 from wulin_letters.addresses import DESIGNER, player_address
 from wulin_letters.mime import decode, printable
 from wulin_letters.reading import MAX_BODY_BYTES, typed_letter
+from wulin_runtime.link import connect
 from wulin_runtime.mail import wait_for_replies
 from wulin_schemas.delivery import ListReplies, ReceivedReply
 from wulin_schemas.inbox import PostLetter
 from wulin_schemas.problems import Refusal
-
-_SERVICES = ("vault", "npc-agent", "mail-ingress", "mail-egress")
 
 
 async def send(
@@ -43,6 +42,7 @@ async def send(
         wait: Seconds to wait for the reply. 0 only posts the letter.
         json: Print one JSON object.
     """
+    environment = running_system(data)
     if text is None:
         text = decode(sys.stdin.buffer.read(MAX_BODY_BYTES), None)
     script = decode(attach.read_bytes(), None) if attach else None
@@ -53,7 +53,7 @@ async def send(
         script=script,
         idempotency_key=secrets.token_hex(16),
     )
-    async with open_system(data, needs=_SERVICES) as link:
+    async with connect(environment) as link:
         number = (await link.bus.ask(request)).number
         query = ListReplies(address=request.address, answering=number)
         replies = await wait_for_replies(link.bus, query, wait) if wait > 0 else ()
