@@ -151,6 +151,11 @@ def test_a_short_match_is_told_frame_by_frame():
     ]
 
 
+def test_a_battle_log_tells_when_a_wind_up_began():
+    bouts = [brawl(seed) for seed in range(5)]
+    assert any(" begun" in battle_log(bout.setup, bout.recording()) for bout in bouts)
+
+
 @pytest.fixture(scope="module")
 def count_tokens():
     """A real model's tokenizer, from the file that comes with litellm."""

@@ -18,8 +18,8 @@ MAX_ID_LENGTH = 22
 
 def battle_log(setup: Setup, recording: Recording) -> str:
     match = replay(setup, recording)
-    told = [(each, phrase) for each in match.happenings if (phrase := _phrase(match, each))]
     for span in SPANS_FRAMES:
+        told = [(each, said) for each in match.happenings if (said := _phrase(match, each, span))]
         lines = [*_opening(match), *_story(match, told, span), _closing(match, recording)]
         text = "\n".join(lines) + "\n"
         if len(text) <= MAX_LENGTH:
@@ -75,7 +75,7 @@ def _deeds(entries: list[tuple[Happening, str]]) -> str:
     return ", ".join(deeds)
 
 
-def _phrase(match: Replay, happening: Happening) -> str | None:
+def _phrase(match: Replay, happening: Happening, span: int) -> str | None:
     asked = happening.skill
     if happening.unknown_id is not None:
         asked = f"'{ascii(happening.unknown_id)[1:-1][:MAX_ID_LENGTH]}'"
@@ -94,6 +94,9 @@ def _phrase(match: Replay, happening: Happening) -> str | None:
             return "was thrown"
         case "wall":
             return "raised a wall"
+        # A wind-up that ends within its own line is told by how it ends.
+        case "cast" if happening.frame % span + happening.frames >= span:
+            return f"{asked} begun"
         case "cast" if not (match.a.skills | match.b.skills)[str(asked)].damage:
             return f"{asked} cast"
     return None

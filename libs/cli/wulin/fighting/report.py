@@ -11,6 +11,7 @@ from wulin.fighting.entrants import Entrant
 from wulin_arena.sects import SECTS
 from wulin_names import Names
 from wulin_sandbox.limits import CALL_STEPS
+from wulin_sandbox.source import declared_sect
 from wulin_schemas.combat import Recording, Setup
 from wulin_schemas.report import Diagnosis, Refusals
 from wulin_schemas.series import Diagnoses, Series
@@ -74,13 +75,13 @@ class Report:
         yield from self._refusals("Blocked", "move", diagnosis.moves_blocked)
         yield from self._refusals("Refused", "cast", diagnosis.casts_refused)
         yield from self._refusals("Cut short", "queue", diagnosis.queue_overflows)
-        yield from _sect_hint(side, diagnosis)
         for fault in diagnosis.faults:
             place = self._entrants[side].place(fault.line)
             when = f"{_count(fault.count, 'time')} from" if fault.count > 1 else "in"
             kind = self._names.name("reason", fault.kind)
             yield _plain(f"{kind} at {place}, {when} frame {fault.frame}", "red")
             yield _note(fault.message)
+        yield from _sect_hint(side, self._entrants[side], diagnosis)
         yield from _console_output(diagnosis)
 
     def _skills(self, diagnosis: Diagnosis) -> Table:
@@ -114,11 +115,18 @@ class Report:
         return self._names.name("map", self._setup.map)
 
 
-def _sect_hint(side: str, diagnosis: Diagnosis) -> Iterator[RenderableType]:
-    unknown = diagnosis.casts_refused.ids.get("unknown_skill", ())
-    for sect in SECTS.values():
-        if any(skill.key in unknown for skill in sect.skills):
-            yield _note(f"Is this a {sect.key} fighter? Pass --sect-{side} {sect.key}.")
+def _sect_hint(side: str, entrant: Entrant, diagnosis: Diagnosis) -> Iterator[RenderableType]:
+    """Another sect's skill is refused when it is cast, and is undefined in `me.skills`."""
+    refused = " ".join(diagnosis.casts_refused.ids.get("unknown_skill", ()))
+    threw = any(fault.kind == "exception" for fault in diagnosis.faults)
+    evidence = entrant.code if threw and not declared_sect(entrant.code) else refused
+    named = {key: sum(s.key in evidence for s in sect.skills) for key, sect in SECTS.items()}
+    likely = max(named, key=named.__getitem__)
+    if named[likely] > named[entrant.sect]:
+        yield _note(
+            f"Is this a {likely} fighter? Pass --sect-{side} {likely}, "
+            f"or add the line `// sect: {likely}`."
+        )
 
 
 def _console_output(diagnosis: Diagnosis) -> Iterator[RenderableType]:
