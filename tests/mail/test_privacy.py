@@ -74,6 +74,18 @@ async def test_an_erasure_completes_when_egress_comes_back(inn, ingress, start, 
     await eventually(lambda: not list(tmp_path.glob("outbox/*/*")))
 
 
+async def test_a_replica_that_was_away_clears_its_own_maildir(inn, ingress, start, link, tmp_path):
+    egress = await start("mail-egress")
+    await inn.answer("Riverstone")
+    await eventually(inn.deliveries)
+    await egress.stop()
+    await start("mail-egress", outbox=tmp_path / "another")
+    await link.bus.ask(ErasePlayer(player=await inn.player()))
+    assert list(tmp_path.glob("outbox/*/*"))
+    await start("mail-egress")
+    await eventually(lambda: not list(tmp_path.glob("outbox/*/*")))
+
+
 async def test_an_erasure_completes_when_the_vault_comes_back(inn, ingress, start, link):
     player = await inn.player()
     await inn.vault_service.stop()

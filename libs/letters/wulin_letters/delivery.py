@@ -12,7 +12,10 @@ from wulin_schemas.delivery import (
     SendingDeferred,
     SendingFailed,
 )
+from wulin_schemas.inbox import InvitationIssued
+from wulin_schemas.player import ReplyWritten
 
+Purpose = Literal["reply", "invitation"]
 Status = Literal["waiting", "deferred", "sent", "failed", "withheld"]
 
 _STATUS_AFTER: dict[type[DeliveryEvent], Status] = {
@@ -35,8 +38,13 @@ class RecordAttempt(msgspec.Struct, frozen=True):
     outcome: DeliveryEvent
 
 
-def delivery_id(player: str, purpose: Literal["reply", "invitation"], number: int) -> str:
+def delivery_id(player: str, purpose: Purpose, number: int) -> str:
     return f"{player}-{purpose}-{number}"
+
+
+def delivery_of(player: str, letter: ReplyWritten | InvitationIssued) -> str:
+    purpose: Purpose = "reply" if isinstance(letter, ReplyWritten) else "invitation"
+    return delivery_id(player, purpose, letter.number)
 
 
 def initial() -> Delivery:

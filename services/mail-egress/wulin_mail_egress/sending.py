@@ -9,7 +9,7 @@ from wulin_eventlog.entities import Entities
 from wulin_eventlog.reading import read
 from wulin_letters import delivery, inbox
 from wulin_letters.composing import Outgoing, invitation
-from wulin_letters.delivery import RecordAttempt, delivery_id
+from wulin_letters.delivery import RecordAttempt, delivery_id, delivery_of
 from wulin_mail_egress.adapters.maildir import Maildir
 from wulin_runtime.mail import current_cast
 from wulin_runtime.reactions import Postponed
@@ -53,15 +53,14 @@ class Courier:
         if not isinstance(event, ReplyWritten) or event.thread is None:
             return
         player = record.envelope.entity
-        id = delivery_id(player, "reply", event.number)
+        id = delivery_of(player, event)
         if event.number > 1:
             await self._wait_behind(delivery_id(player, "reply", event.number - 1), id, record)
         await self._deliver(id, record, event)
 
     async def mail_invitation(self, record: Record, event: InboxEvent) -> None:
         if isinstance(event, InvitationIssued):
-            player = record.envelope.entity
-            await self._deliver(delivery_id(player, "invitation", event.number), record, event)
+            await self._deliver(delivery_of(record.envelope.entity, event), record, event)
 
     async def purge(self, request: PurgeOutbox) -> Erasure:
         await self._outbox.purge(request.player)
@@ -69,11 +68,19 @@ class Courier:
 
     async def follow_erasures(self) -> None:
         """Every replica has its own Maildir, and may have been away when a player was erased."""
-        async with aclosing(read(self._log, subject=INBOX.subject(), follow=True)) as batches:
+        end = await self._log.end()
+        for player in await self._outbox.players():
+            await self._purge_if_erased(player)
+        later = read(self._log, after=end, subject=INBOX.subject(), follow=True)
+        async with aclosing(later) as batches:
             async for batch in batches:
                 for envelope in (record.envelope for record in batch):
                     if any(event.type == PlayerErased.__name__ for event in envelope.events):
                         await self._outbox.purge(envelope.entity)
+
+    async def _purge_if_erased(self, player: str) -> None:
+        if (await self._inboxes.load(player)).erased:
+            await self._outbox.purge(player)
 
     async def _wait_behind(self, earlier: str, id: str, record: Record) -> None:
         """One player's replies leave in the order they were written."""
@@ -98,8 +105,7 @@ class Courier:
             outcome = SendingFailed(player=player, reason="expired", smtp_code=outcome.smtp_code)
         await self._record(id, outcome)
         # An erasure may have swept the Maildir while this letter was being written to it.
-        if (await self._inboxes.load(player)).erased:
-            await self._outbox.purge(player)
+        await self._purge_if_erased(player)
         if isinstance(outcome, SendingDeferred):
             raise Postponed(self._pause_s(record))
 

@@ -1,14 +1,15 @@
 """What the operator can see of a player, and do to them."""
 
-import asyncio
 from typing import Any
 
 import msgspec
 
+from wulin_letters.delivery import delivery_of
 from wulin_npc_agent.desk import Desk
+from wulin_schemas.delivery import DELIVERY
 from wulin_schemas.envelope import Event, Record
 from wulin_schemas.ids import is_id
-from wulin_schemas.inbox import INBOX, NOBODY
+from wulin_schemas.inbox import INBOX, NOBODY, InvitationIssued
 from wulin_schemas.player import (
     PLAYER,
     BlockPlayer,
@@ -19,6 +20,7 @@ from wulin_schemas.player import (
     HistoryEntry,
     HistoryPage,
     PlayerView,
+    ReplyWritten,
     ResetPlayer,
 )
 from wulin_schemas.problems import Refusal
@@ -49,7 +51,7 @@ class Operating:
         return await self._execute(request.player, commands.Block(request.blocked))
 
     async def history(self, request: GetPlayerHistory) -> HistoryPage:
-        """The player's inbox and story, merged in the log's order."""
+        """The inbox and the story, merged in the log's order. Its delivery follows each letter."""
         await self._require(request.player)
         log, after, size_bytes = self._desk.log, max(request.after, 0), 0
         subjects = [kind.subject(request.player) for kind in (INBOX, PLAYER)]
@@ -59,11 +61,19 @@ class Operating:
             record = min(waiting, key=lambda record: record.sequence)
             size_bytes += len(record.raw)
             if entries and size_bytes > _PAGE_BYTES:
-                return HistoryPage(entries=tuple(entries), next=entries[-1].sequence)
-            events = INBOX.events(record) if INBOX.holds(record) else PLAYER.events(record)
-            entries += await asyncio.gather(*(self._entry(record, event) for event in events))
-            heads[record.subject] = await log.next(record.subject, record.sequence)
+                return HistoryPage(entries=tuple(entries), next=after)
+            for event in INBOX.events(record) if INBOX.holds(record) else PLAYER.events(record):
+                entries.append(await self._entry(record, event))
+                entries += await self._delivery_of(request.player, event)
+            after = record.sequence
+            heads[record.subject] = await log.next(record.subject, after)
         return HistoryPage(entries=tuple(entries), next=None)
+
+    async def _delivery_of(self, player: str, event: Event) -> list[HistoryEntry]:
+        if not isinstance(event, ReplyWritten | InvitationIssued):
+            return []
+        records = self._desk.log.history(DELIVERY.subject(delivery_of(player, event)))
+        return [await self._entry(r, each) async for r in records for each in DELIVERY.events(r)]
 
     async def _entry(self, record: Record, event: Event) -> HistoryEntry:
         data: dict[str, Any] = msgspec.structs.asdict(event)

@@ -31,6 +31,9 @@ _NOTES = {
     "PlayerBlocked": "the operator blocks the player",
     "PlayerUnblocked": "the operator lifts the block",
     "MailStopped": "the player asks for no more mail",
+    "SendingDeferred": "the relay does not take it yet",
+    "SendingFailed": "it could not be mailed: {reason}",
+    "LetterWithheld": "it is not mailed: {reason}",
     "MailDropped": "mail is dropped: {reason}",
 }
 

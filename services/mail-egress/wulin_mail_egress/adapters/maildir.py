@@ -2,12 +2,14 @@
 
 import asyncio
 import os
+import re
 from pathlib import Path
 
 from wulin_letters.composing import Outgoing, compose
 from wulin_schemas.delivery import LetterSent
 
 _FOLDERS = ("tmp", "new", "cur")
+_PLAYER_IN_NAME = re.compile(r"\.([\w-]+)-[a-z]+-\d+\.wulin", re.ASCII)
 
 
 class Maildir:
@@ -28,6 +30,10 @@ class Maildir:
         await asyncio.to_thread(self._write, letter)
         return LetterSent(player=letter.to.player, message_id=letter.message_id, by="maildir")
 
+    async def players(self) -> set[str]:
+        """Those who have a letter here."""
+        return await asyncio.to_thread(self._players)
+
     async def purge(self, player: str) -> None:
         await asyncio.to_thread(self._purge, player)
 
@@ -45,6 +51,10 @@ class Maildir:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+    def _players(self) -> set[str]:
+        names = (_PLAYER_IN_NAME.search(file.name) for file in self._path.rglob("*.wulin*"))
+        return {name[1] for name in names if name}
 
     def _purge(self, player: str) -> None:
         for file in self._path.rglob(f"*.{player}-*"):
