@@ -196,6 +196,7 @@ class ListPlaythroughs(Request[PlaythroughPage], frozen=True):
     service = "diagnostics"
     agent: str | None = None
     before: str | None = None
+    limit: int = 100
 
 
 class GetPlaythroughDiagnosis(Request[PlaythroughDiagnosis], frozen=True):

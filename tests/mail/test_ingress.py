@@ -173,7 +173,7 @@ async def test_the_webhook_takes_raw_mail_from_whoever_has_the_token(inn, start)
             response = await client.post("/mail", content=content, headers=good | headers)
             return response.status_code, response.json().get("code")
 
-        assert await post({"Authorization": "Bearer wrong"}) == (401, "unauthorized")
+        assert await post({"Authorization": "Bearer wrong"}) == (401, "bad_token")
         assert await post({"Content-Type": "text/plain"}) == (415, "wrong_content_type")
         assert await post({"Envelope-To": ""}) == (400, "bad_envelope")
         assert await post({"Envelope-To": "x@wulin.localhost"}) == (404, "unknown_character")

@@ -168,6 +168,27 @@ async def test_with_no_engine_it_says_how_to_attach_one(start_proxy, new_game):
         await new_game()
 
 
+async def test_a_broken_installation_does_not_show_its_path(start_proxy, new_game, tmp_path):
+    await start_proxy(pal_data=tmp_path / "my-games")
+    with pytest.raises(Refusal, match="wulin pal doctor") as caught:
+        await new_game()
+    assert (caught.value.code, "my-games" in str(caught.value)) == ("no_game_data", False)
+
+
+async def test_a_repeated_start_gives_the_same_playthrough(start_proxy, start, environment):
+    await start_proxy()
+    await start("gateway")
+    key = "k" * usecases.MIN_START_KEY_CHARS
+    async with Client(environment["WULIN_URL"]) as wulin:
+        first = await pal.start(wulin, "a", SEED, key)
+        assert await pal.start(wulin, "a", SEED, key) == first
+        assert await code_of(pal.start(wulin, "b", SEED, key)) == "idempotency_key_reused"
+        assert await code_of(pal.start(wulin, "a", SEED, key[1:])) == "bad_idempotency_key"
+        wulin.token = first.token
+        assert (await Playthrough(wulin).do(WALK[0])).number == 1
+    assert len(engine_pids()) == 1
+
+
 async def test_a_repeated_command_runs_once_even_across_a_restart(start_proxy, new_game):
     proxy = await start_proxy()
     game = await new_game()

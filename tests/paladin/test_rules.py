@@ -109,7 +109,7 @@ def test_only_the_latest_holder_records_and_only_until_the_stop():
     assert playthrough.decide(RecordCommand(first, "b"), taken) == [first]
     assert refusal(RecordCommand(first, "b"), replace(taken, commands=1)) == "fenced"
     assert refusal(Claim("a"), after(Stop(), state=taken)) == "playthrough_stopped"
-    assert refusal(Stop(), after()) == "not_found"
+    assert refusal(Stop(), after()) == "unknown_playthrough"
     full = replace(taken, commands=playthrough.MAX_COMMANDS)
     one_more = replace(first, number=full.commands + 1)
     assert refusal(RecordCommand(one_more, "b"), full) == "playthrough_full"

@@ -36,7 +36,7 @@ async def test_the_socket_takes_the_same_commands(start_proxy, new_game):
     line = await Socket().open(started.socket)
     assert (await line.ask(b"\xef\xbb\xbfchoose 1\r\n"))["number"] == 1
     assert (await (await Socket().open(started.socket)).ask())["reason"] == "another_client"
-    assert (await line.ask(b"\xff\n"))["reason"] == "bad_encoding"
+    assert (await line.ask(b"\xff\n"))["reason"] == "not_utf8"
     assert (await line.ask(b"x" * 1_000_000))["reason"] == "line_too_long"
     assert (await line.ask(b"advance\nliveness\n"))["liveness"]["verdict"] == "waiting"
     [engine] = engine_pids()

@@ -11,6 +11,7 @@ from tests.harness import AUDITOR_TOKEN, OPERATOR_TOKEN, eventually, wulin
 from tests.mail.postal import PLAYER as ADDRESS
 from tests.story.playing import NOON, WALKTHROUGH, Table, shipped
 from wulin.commands import player, world
+from wulin_schemas.delivery import DELIVERY
 from wulin_schemas.player import GetPlayerHistory, LetterSetAside
 from wulin_schemas.problems import Refusal
 from wulin_schemas.tools import GiveItem
@@ -111,12 +112,14 @@ async def test_export_gives_every_page_and_erase_leaves_nothing(run, town, link)
     known_as = await town.player()
     assert (await link.bus.ask(GetPlayerHistory(player=known_as))).next is not None
 
+    await eventually(lambda: link.log.last(DELIVERY.subject(f"{known_as}-reply-6")))
     history = json.loads(await run(player.export, ADDRESS))["history"]
     received = [entry["data"] for entry in history if entry["type"] == "LetterReceived"]
     assert [(r["content"]["text"], r["script"]) for r in received] == [
         (t, "// mine") for t in texts
     ]
     assert sum(entry["type"] == "ReplyWritten" for entry in history) == 6
+    assert sum(entry["type"] == "LetterSent" for entry in history) == 6
 
     await run(player.erase, ADDRESS)
     assert (await run(player.list_players)).endswith("0 of 0\n")
@@ -133,7 +136,7 @@ async def test_no_route_answers_without_the_operators_token(run, environment):
             *("PUT /world", "GET /world/diagnostics", "GET /players", "POST /players/lookup"),
             *("GET /players/x", "DELETE /players/x", "GET /players/x/history"),
             *("GET /players/x/diagnostics", "POST /players/x/gifts", "POST /players/x/reset"),
-            "PUT /players/x/blocked",
+            "PATCH /players/x",
         ]
 
         async def statuses(token):

@@ -32,7 +32,7 @@ class PublicKey:
         detail = (
             "That is no public key. One looks like wulin/…+1a2b3c4d+AR…, from `wulin audit key`."
         )
-        raise Refusal("bad_key", detail)
+        raise Refusal("bad_public_key", detail)
 
     @property
     def id(self) -> bytes:

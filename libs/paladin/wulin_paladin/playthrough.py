@@ -58,7 +58,7 @@ def initial() -> Playthrough:
 
 def started(state: Playthrough) -> PlaythroughStarted:
     if state.start is None:
-        raise Refusal("not_found", "There is no such playthrough.", 404)
+        raise Refusal("unknown_playthrough", "There is no such playthrough.", 404)
     return state.start
 
 

@@ -107,7 +107,8 @@ class Errands:
     async def _seat(self, order: Pal, key: str) -> _Seat:
         seat = self._folder.load(_SEAT, _Seat) if self._folder.has(_SEAT) else None
         if seat is None or (order.new and seat.started_by != key):
-            started = await start(self._client, (await self._client.me()).agent or "", seed=None)
+            agent = (await self._client.me()).agent or ""
+            started = await start(self._client, agent, seed=None, key=key)
             seat = _Seat(started.id, started.token, started_by=key)
             self._folder.write(_SEAT, as_json(seat), mode=0o600)
         return seat

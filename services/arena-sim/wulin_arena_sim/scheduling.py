@@ -51,7 +51,7 @@ class Scheduler:
             a, b = await self._corner(request.challenger), await self._corner(request.opponent)
             scheduled = await self._schedule(request.match, "challenge", request.map, a, b)
         if (scheduled.b.fighter, scheduled.setup.map) != (request.opponent, request.map):
-            raise Refusal("key_reused", "This Idempotency-Key was used for another challenge.")
+            raise Refusal("idempotency_key_reused", "That key was used for another challenge.")
 
     async def duel(self, request: ScheduleDuel) -> None:
         if (await self._matches.load(request.match)).scheduled is None:

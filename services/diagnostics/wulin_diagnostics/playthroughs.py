@@ -2,12 +2,11 @@
 
 import sqlite3
 from collections.abc import Sequence
-from functools import partial
 from itertools import groupby, islice
 
 import msgspec
 
-from wulin_eventlog.projections import Projection, Projector
+from wulin_eventlog.projections import Projection
 from wulin_paladin import diagnosis
 from wulin_runtime.service import Service
 from wulin_schemas.envelope import Record
@@ -28,7 +27,6 @@ from wulin_schemas.playthrough import (
 )
 from wulin_schemas.problems import Refusal
 
-PAGE_SIZE = 100
 MAX_COMPARED = 500
 MAX_MILESTONES = 20
 MAX_FINDINGS = 200
@@ -53,9 +51,9 @@ CREATE TABLE firsts (
 def wire(service: Service) -> None:
     projection = Projection(name="playthroughs", tables=_TABLES, apply=_apply, kinds=[PLAYTHROUGH])
     projector = service.project(projection)
-    service.answer(ListPlaythroughs, partial(_list, projector))
-    service.answer(GetPlaythroughDiagnosis, partial(_diagnose, projector))
-    service.answer(ComparePlaythroughs, partial(_compare, projector))
+    service.answer(ListPlaythroughs, projector.query(_list))
+    service.answer(GetPlaythroughDiagnosis, projector.query(_diagnose))
+    service.answer(ComparePlaythroughs, projector.query(_compare))
 
 
 def _apply(db: sqlite3.Connection, records: Sequence[Record]) -> None:
@@ -96,36 +94,33 @@ def _summary(row: sqlite3.Row) -> PlaythroughSummary:
     return msgspec.convert(dict(row), PlaythroughSummary, strict=False)
 
 
-async def _list(projector: Projector, request: ListPlaythroughs) -> PlaythroughPage:
-    async with projector.current() as db:
-        rows = db.execute(
-            """SELECT * FROM playthroughs WHERE (:agent IS NULL OR agent = :agent) AND (:before IS
-            NULL OR sequence < (SELECT sequence FROM playthroughs WHERE id = :before))
-            ORDER BY sequence DESC LIMIT :most""",
-            {"agent": request.agent, "before": request.before, "most": PAGE_SIZE + 1},
-        ).fetchall()
-    page = [_summary(row) for row in rows[:PAGE_SIZE]]
-    return PlaythroughPage(page, next=page[-1].id if len(rows) > PAGE_SIZE else None)
+def _list(db: sqlite3.Connection, request: ListPlaythroughs) -> PlaythroughPage:
+    rows = db.execute(
+        """SELECT * FROM playthroughs WHERE (:agent IS NULL OR agent = :agent) AND (:before IS
+        NULL OR sequence < (SELECT sequence FROM playthroughs WHERE id = :before))
+        ORDER BY sequence DESC LIMIT :most""",
+        {"agent": request.agent, "before": request.before, "most": request.limit + 1},
+    ).fetchall()
+    page = [_summary(row) for row in rows[: request.limit]]
+    return PlaythroughPage(page, next=page[-1].id if len(rows) > request.limit else None)
 
 
-async def _diagnose(projector: Projector, request: GetPlaythroughDiagnosis) -> PlaythroughDiagnosis:
-    async with projector.current() as db:
-        row = db.execute("SELECT * FROM playthroughs WHERE id = ?", (request.id,)).fetchone()
-        if row is None:
-            raise Refusal("not_found", "There is no such playthrough.", 404)
-        commands = db.execute(
-            "SELECT signature, scene, broke_ground FROM commands WHERE playthrough = ?"
-            " ORDER BY number",
-            (request.id,),
-        )
-        marks = [diagnosis.Mark(*command) for command in commands]
-        return PlaythroughDiagnosis(
-            playthrough=_summary(row),
-            refused=_by_reason(db, request.id, "refused"),
-            interrupted=_by_reason(db, request.id, "interrupted"),
-            loops=list(islice(diagnosis.loops(marks), MAX_FINDINGS)),
-            stalls=list(islice(diagnosis.stalls(marks), MAX_FINDINGS)),
-        )
+def _diagnose(db: sqlite3.Connection, request: GetPlaythroughDiagnosis) -> PlaythroughDiagnosis:
+    row = db.execute("SELECT * FROM playthroughs WHERE id = ?", (request.id,)).fetchone()
+    if row is None:
+        raise Refusal("unknown_playthrough", "There is no such playthrough.", 404)
+    commands = db.execute(
+        "SELECT signature, scene, broke_ground FROM commands WHERE playthrough = ? ORDER BY number",
+        (request.id,),
+    )
+    marks = [diagnosis.Mark(*command) for command in commands]
+    return PlaythroughDiagnosis(
+        playthrough=_summary(row),
+        refused=_by_reason(db, request.id, "refused"),
+        interrupted=_by_reason(db, request.id, "interrupted"),
+        loops=list(islice(diagnosis.loops(marks), MAX_FINDINGS)),
+        stalls=list(islice(diagnosis.stalls(marks), MAX_FINDINGS)),
+    )
 
 
 def _by_reason(db: sqlite3.Connection, id: str, status: str) -> dict[str, int]:
@@ -137,18 +132,17 @@ def _by_reason(db: sqlite3.Connection, id: str, status: str) -> dict[str, int]:
     return dict(map(tuple, rows))
 
 
-async def _compare(projector: Projector, request: ComparePlaythroughs) -> Comparison:
+def _compare(db: sqlite3.Connection, request: ComparePlaythroughs) -> Comparison:
     if len(request.milestones) > MAX_MILESTONES:
         raise Refusal("bad_milestone", f"Compare by {MAX_MILESTONES} milestones at most.")
     milestones = dict(map(diagnosis.parse_milestone, request.milestones))
-    async with projector.current() as db:
-        rows = db.execute(
-            """SELECT * FROM playthroughs WHERE :agents = '[]'
-            OR agent IN (SELECT value FROM json_each(:agents))
-            ORDER BY sequence DESC LIMIT :most""",
-            {"agents": msgspec.json.encode(request.agents).decode(), "most": MAX_COMPARED},
-        ).fetchall()
-        runs = [_compared(db, _summary(row), milestones) for row in rows]
+    rows = db.execute(
+        """SELECT * FROM playthroughs WHERE :agents = '[]'
+        OR agent IN (SELECT value FROM json_each(:agents))
+        ORDER BY sequence DESC LIMIT :most""",
+        {"agents": msgspec.json.encode(request.agents).decode(), "most": MAX_COMPARED},
+    ).fetchall()
+    runs = [_compared(db, _summary(row), milestones) for row in rows]
 
     # Scene 2 of one game is not scene 2 of another.
     def group(run: ComparedRun) -> tuple[str, str]:

@@ -35,6 +35,11 @@ class Playthroughs:
         self._entities = Entities(link.log, PLAYTHROUGH, playthrough)
 
     async def start(self, request: StartPlaythrough) -> None:
+        if earlier := (await self._entities.load(request.id)).start:
+            if (earlier.seed, earlier.agent) != (request.seed, request.agent):
+                detail = "That key was used for another playthrough."
+                raise Refusal("idempotency_key_reused", detail)
+            return
         installation = await self._seats.installation()
         async with self._seats.turn(request.id):
             if (await self._entities.load(request.id)).start:

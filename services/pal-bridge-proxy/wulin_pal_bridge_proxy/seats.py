@@ -11,7 +11,7 @@ from typing import Annotated
 import msgspec
 from prometheus_client import Gauge
 
-from wulin_pal_engine.installation import Installation
+from wulin_pal_engine.installation import HOW_TO_ATTACH, Installation
 from wulin_pal_engine.session import Session, open_session
 from wulin_schemas.problems import Refusal, Unavailable
 
@@ -50,9 +50,15 @@ class Seats:
 
     async def installation(self) -> Installation:
         """Read anew each time: the operator may have replaced the files."""
-        return await asyncio.to_thread(
-            Installation.at, self.settings.sdlpal, self.settings.pal_data
-        )
+        try:
+            return await asyncio.to_thread(
+                Installation.at, self.settings.sdlpal, self.settings.pal_data
+            )
+        except Refusal as refusal:
+            # Its words name the operator's files, and anyone may ask to play.
+            logger.warning("%s", refusal)
+            detail = f"No working SDLPAL engine is attached. {HOW_TO_ATTACH}"
+            raise Refusal(refusal.code, detail, refusal.problem.status) from None
 
     def session(self, id: str) -> Session | None:
         return seat.session if (seat := self._seats.get(id)) else None

@@ -76,7 +76,7 @@ async def command(
         Write the match to this file, as a replay that opens in a browser.
     """
     if matches is not None and (log or html):
-        raise Refusal("one_match_only", "--log and --html show one match: leave out --matches.")
+        raise Refusal("bad_flags", "--log and --html show one match: leave out --matches.")
     entrants = entrant(a, sect_a), entrant(b, sect_b)
     setup = Setup(seed=seed, map=map_key.lower(), sect_a=entrants[0].sect, sect_b=entrants[1].sect)
     require_playable(setup)

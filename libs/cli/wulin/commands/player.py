@@ -160,7 +160,7 @@ async def _history(client: Client, path: str) -> AsyncIterator[tuple[HistoryEntr
 
 async def _set_blocked(address: str, data: Path | None, *, blocked: bool) -> None:
     async with _player_at(address, data) as (client, path, _):
-        await client.call("PUT", f"{path}/blocked", PlayerView, Blocking(blocked=blocked))
+        await client.call("PATCH", path, PlayerView, Blocking(blocked=blocked))
 
 
 def _friendship(text: str) -> tuple[str, int]:

@@ -91,9 +91,9 @@ async def run(
         Seconds of a still screen after which an agent with a goal is reminded of it.
     """
     if once and (agent or goal):
-        raise Refusal("bad_options", "--once only serves the mailbox: give no command or goal.")
+        raise Refusal("bad_flags", "--once only serves the mailbox: give no command or goal.")
     if rounds and not goal:
-        raise Refusal("bad_options", '--rounds needs a goal, such as --goal "beat badao_novice".')
+        raise Refusal("bad_flags", '--rounds needs a goal, such as --goal "beat badao_novice".')
     plan = running.Plan(
         root=folder,
         command=list(agent),

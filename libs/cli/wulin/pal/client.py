@@ -81,6 +81,8 @@ class Playthrough:
             after = page.next
 
 
-async def start(client: Client, agent: str, seed: int | None) -> StartedWithToken:
+async def start(
+    client: Client, agent: str, seed: int | None, key: str | None = None
+) -> StartedWithToken:
     order = NewPlaythrough(agent=agent, seed=seed)
-    return await client.call("POST", "/playthroughs", StartedWithToken, order)
+    return await client.call("POST", "/playthroughs", StartedWithToken, order, key=key)

@@ -29,6 +29,7 @@ async def list_(
     *,
     agent: str | None = None,
     before: str | None = None,
+    limit: int = 100,
     json: Flag = False,
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
@@ -42,7 +43,7 @@ async def list_(
         Only those older than this one.
     """
     async with Client(server) as wulin:
-        query = {"agent": agent, "before": before}
+        query = {"agent": agent, "before": before, "limit": limit}
         page = await wulin.call("GET", "/playthroughs", PlaythroughPage, query=query)
     if json:
         return _print_json(page)

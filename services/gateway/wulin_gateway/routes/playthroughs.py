@@ -5,7 +5,7 @@ from litestar.params import FromPath, FromQuery, JSONBody
 
 from wulin_gateway.callers import Call, address, bearer
 from wulin_gateway.openapi import BEARER
-from wulin_gateway.parameters import IdempotencyKey, Position
+from wulin_gateway.parameters import IdempotencyKey, Limit, Position
 from wulin_gateway.usecases.playthroughs import Playthroughs
 from wulin_runtime.service import Service
 from wulin_schemas.paladin import Reply
@@ -29,9 +29,11 @@ def router(service: Service) -> Router:
 
 def _playing(playthroughs: Playthroughs) -> Router:
     @post("/")
-    async def start_playthrough(request: Call, data: JSONBody[NewPlaythrough]) -> StartedWithToken:
-        """Start an engine at the game's title. The token is shown once."""
-        return await playthroughs.start(bearer(request), data, address(request))
+    async def start_playthrough(
+        request: Call, data: JSONBody[NewPlaythrough], key: IdempotencyKey = None
+    ) -> StartedWithToken:
+        """Start an engine at the game's title. Only its Idempotency-Key shows the token again."""
+        return await playthroughs.start(bearer(request), data, address(request), key)
 
     @post("/{id:str}/commands", security=BEARER, status_code=200)
     async def play_command(
@@ -51,10 +53,12 @@ def _playing(playthroughs: Playthroughs) -> Router:
 def _reading(playthroughs: Playthroughs) -> Router:
     @get("/")
     async def list_playthroughs(
-        agent: FromQuery[str | None] = None, before: FromQuery[str | None] = None
+        agent: FromQuery[str | None] = None,
+        before: FromQuery[str | None] = None,
+        limit: Limit = 100,
     ) -> PlaythroughPage:
         """Newest first."""
-        return await playthroughs.page(agent, before)
+        return await playthroughs.page(agent, before, limit)
 
     @get("/comparison")
     async def compare_playthroughs(

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from litestar import Router, delete, get, post, put
+from litestar import Router, delete, get, patch, post, put
 from litestar.connection import ASGIConnection
 from litestar.handlers import BaseRouteHandler
 from litestar.params import FromPath, JSONBody
@@ -112,7 +112,7 @@ def _one_player(service: Service) -> Router:
         """Start the player's story again."""
         return await ask(ResetPlayer(player=player))
 
-    @put("/blocked")
+    @patch()
     async def block_player(player: FromPath[str], data: JSONBody[Blocking]) -> PlayerView:
         """Stop answering the player's letters, or start again."""
         return await ask(BlockPlayer(player=player, blocked=data.blocked))

@@ -11,6 +11,7 @@ from wulin_arena.sects import DEFAULT_SECT
 from wulin_eventlog.locks import Locks
 from wulin_gateway.access import Access
 from wulin_gateway.settings import Settings
+from wulin_gateway.usecases.idempotency import key_or_fresh
 from wulin_gateway.usecases.watching import Watching
 from wulin_runtime.rates import Rate
 from wulin_runtime.service import Service
@@ -38,7 +39,6 @@ CHALLENGES = Rate("challenges", most=120, window_s=60)
 TRIAL_MATCHES = Rate("trial matches", most=5000, window_s=60)
 TOKEN_ROTATIONS = Rate("token rotations", most=30, window_s=3600)
 MAX_WAITING_CHALLENGES = 20
-MAX_KEY_CHARS = 255
 
 
 class Arena:
@@ -102,10 +102,9 @@ class Arena:
     async def challenge(self, token: str, challenge: Challenge, key: str | None = None) -> Accepted:
         """The same `key` from the same fighter is the same match, at any age."""
         caller = await self._access.fighter(token)
-        if key and len(key) > MAX_KEY_CHARS:
-            raise Refusal("bad_key", f"An Idempotency-Key has {MAX_KEY_CHARS} characters at most.")
+        key = key_or_fresh(key)
         await self._spend(CHALLENGES, caller.id)
-        match = derive_id(self._settings.secret, caller.id, key or secrets.token_hex(16))
+        match = derive_id(self._settings.secret, caller.id, key)
         request = ScheduleChallenge(
             match=match,
             challenger=caller.id,

@@ -1,11 +1,9 @@
 """Writing to the characters without email, and reading their replies."""
 
-import secrets
-
 from msgspec.structs import asdict
 
 from wulin_gateway.access import Access
-from wulin_gateway.usecases.arena import MAX_KEY_CHARS
+from wulin_gateway.usecases.idempotency import key_or_fresh
 from wulin_gateway.usecases.watching import MAX_WAIT_S
 from wulin_letters.addresses import fighter_address
 from wulin_letters.reading import typed_letter
@@ -20,7 +18,6 @@ from wulin_schemas.letters_api import (
     LetterOrder,
     Replies,
 )
-from wulin_schemas.problems import Refusal
 
 
 class Letters:
@@ -42,14 +39,12 @@ class Letters:
         return await self.write_as(fighter_address(caller.id), order, key)
 
     async def write_as(self, address: str, order: LetterOrder, key: str | None) -> LetterAccepted:
-        if key and len(key) > MAX_KEY_CHARS:
-            raise Refusal("bad_key", f"An Idempotency-Key has {MAX_KEY_CHARS} characters at most.")
         request = PostLetter(
             address=address,
             character=order.to,
             letter=typed_letter(order.text, "", order.script),
             script=order.script,
-            idempotency_key=key or secrets.token_hex(16),
+            idempotency_key=key_or_fresh(key),
         )
         return LetterAccepted(number=(await self._bus.ask(request)).number)
 

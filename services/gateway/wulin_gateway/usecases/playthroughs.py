@@ -1,6 +1,5 @@
 """Playing Chinese Paladin. Anyone may see how a playthrough went; only its owner sees its words."""
 
-import secrets
 from contextlib import aclosing
 
 import msgspec
@@ -8,6 +7,8 @@ import msgspec
 from wulin_eventlog.entities import Entities
 from wulin_eventlog.reading import read
 from wulin_gateway.access import Access, bad_token
+from wulin_gateway.settings import Settings
+from wulin_gateway.usecases.idempotency import key_or_fresh
 from wulin_paladin import playthrough
 from wulin_paladin.dialog import unpack_lines
 from wulin_paladin.playthrough import Playthrough
@@ -35,10 +36,12 @@ from wulin_schemas.playthrough import (
     TranscriptPage,
 )
 from wulin_schemas.problems import Refusal
-from wulin_schemas.tokens import claimed_entity, new_token, token_hash, token_matches
+from wulin_schemas.tokens import claimed_entity, token_hash, token_matches
 
 STARTS = Rate("playthroughs from one address", most=60, window_s=3600)
 COMMANDS = Rate("commands", most=3000, window_s=60)
+# Starting needs no token, so whoever guessed a key would be given that playthrough's.
+MIN_START_KEY_CHARS = 32
 
 
 class _Settings(msgspec.Struct, frozen=True):
@@ -50,24 +53,28 @@ class Playthroughs:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._settings = service.settings(_Settings)
+        self._secret = service.settings(Settings).secret
         self._access = Access(service)
         self._entities = Entities(service.log, PLAYTHROUGH, playthrough)
         self._ask = service.bus.ask
 
-    async def start(self, token: str, order: NewPlaythrough, address: str) -> StartedWithToken:
+    async def start(
+        self, token: str, order: NewPlaythrough, address: str, key: str | None = None
+    ) -> StartedWithToken:
+        """The same `key` is the same playthrough and the same token, at any age."""
         if self._settings.pal_operator_only:
             self._access.operator(token)
         else:
             await self._service.rates.spend(STARTS, address)
         if not order.agent.isprintable():
             raise Refusal("bad_agent", "An agent's label is one line of printable text.")
-        id = secrets.token_hex(8)
-        own_token = new_token(PLAYTHROUGH.name, id)
-        seed = secrets.randbits(31) if order.seed is None else order.seed
+        key = key_or_fresh(key, MIN_START_KEY_CHARS)
+        id, secret, dice = (derive_id(self._secret, use, key) for use in ("id", "token", "seed"))
+        own_token = f"{PLAYTHROUGH.name}.{id}.{secret}"
+        seed = int(dice, 16) % 2**31 if order.seed is None else order.seed
+        agent = order.agent.strip()
         started = await self._ask(
-            StartPlaythrough(
-                id=id, seed=seed, agent=order.agent.strip(), token_hash=token_hash(own_token)
-            )
+            StartPlaythrough(id=id, seed=seed, agent=agent, token_hash=token_hash(own_token))
         )
         return StartedWithToken(**msgspec.structs.asdict(started), token=own_token)
 
@@ -77,7 +84,7 @@ class Playthroughs:
         """A command that the game refuses is a `Reply` like any other."""
         id, _ = await self._owned(token, only)
         await self._service.rates.spend(COMMANDS, id)
-        key_hash = derive_id(id, key) if key else None
+        key_hash = derive_id(id, key_or_fresh(key)) if key else None
         return await self._ask(PlayCommand(id=id, command=command, idempotency_hash=key_hash))
 
     async def stop(self, token: str, id: str) -> None:
@@ -112,11 +119,11 @@ class Playthroughs:
     async def save(self, token: str, id: str, slot: int) -> bytes:
         _, state = await self._owned(token, id)
         if slot not in state.saves:
-            raise Refusal("not_found", f"Nothing is saved in slot {slot}.", 404)
+            raise Refusal("unknown_save", f"Nothing is saved in slot {slot}.", 404)
         return await self._service.private.get(state.saves[slot])
 
-    async def page(self, agent: str | None, before: str | None) -> PlaythroughPage:
-        return await self._ask(ListPlaythroughs(agent=agent, before=before))
+    async def page(self, agent: str | None, before: str | None, limit: int) -> PlaythroughPage:
+        return await self._ask(ListPlaythroughs(agent=agent, before=before, limit=limit))
 
     async def diagnosis(self, id: str) -> PlaythroughDiagnosis:
         return await self._ask(GetPlaythroughDiagnosis(id=id))

@@ -22,7 +22,8 @@ def webhook(sorter: Sorter, token: str) -> Litestar:
     async def take_mail(request: Request[Any, Any, Any]) -> dict[str, bool]:
         scheme, _, offered = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not hmac.compare_digest(offered.encode(), token.encode()):
-            raise Refusal("unauthorized", "Send `Authorization: Bearer` with the token.", 401)
+            code = "bad_token" if offered else "no_token"
+            raise Refusal(code, "Send `Authorization: Bearer` with the token.", 401)
         if request.content_type[0].lower() != "message/rfc822":
             raise Refusal("wrong_content_type", "Send the raw mail as message/rfc822.", 415)
         listed = request.headers.get("Envelope-To", "").split(",")

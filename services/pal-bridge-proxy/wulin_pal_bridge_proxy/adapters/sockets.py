@@ -122,7 +122,7 @@ class Sockets:
         try:
             reply = await self._play(PlayCommand(id=id, command=line.decode("utf-8-sig").strip()))
         except UnicodeDecodeError:
-            return _refusal("bad_encoding", "A command is UTF-8 text.")
+            return _refusal("not_utf8", "A command is UTF-8 text.")
         except Refusal as refusal:
             return _refusal(refusal.code, str(refusal))
         return msgspec.json.encode(reply) + b"\n"
