@@ -15,10 +15,10 @@ os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
 import litellm
 import msgspec
 
-from wulin.client import DEFAULT_SERVER, Client
-from wulin.pal.client import Playthrough
-from wulin.pal.showing import dialog_line, show
+from wulin.client import DEFAULT_SERVER, Client, Playthrough
+from wulin.printing import say_lines
 from wulin_schemas.playthrough import MAX_LINE_CHARS
+from wulin_text.paladin import dialog_line
 
 REMEMBERED_TURNS = 12
 REMEMBERED_LINES = 60
@@ -55,7 +55,7 @@ async def play(game, model, budget):
             return
         turns.append({"role": "assistant", "content": command})
         reply = await game.do(command)
-        show([f"> {command}: {reply.detail}", *map(dialog_line, reply.dialog)])
+        say_lines([f"> {command}: {reply.detail}", *map(dialog_line, reply.dialog)])
 
 
 async def main():

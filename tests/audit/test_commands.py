@@ -15,8 +15,9 @@ import pytest
 from tests.audit import forging, recorded
 from tests.foundation import purse
 from tests.harness import ROOT, WULIN, clean_environment, eventually, wulin
+from wulin.files import MAX_KEPT_BYTES
 from wulin.history import explore, parked
-from wulin.history.files import MAX_KEPT_BYTES, read_checkpoint
+from wulin.history.checkpoints import read_checkpoint
 from wulin_eventlog.entities import Entities
 from wulin_schemas.problems import Refusal
 
@@ -214,7 +215,7 @@ async def test_a_parked_record_is_listed_and_retried(link, start, environment, m
     await eventually(link.parking.parked)
     await parked.parked()
     assert re.search(
-        r"1  purse/mine  bank count.*\n +ValueError: out of \\u001b", capsys.readouterr().out
+        r"1  purse/mine  bank count.*\n +ValueError: out of \\x1b", capsys.readouterr().out
     )
     with pytest.raises(Refusal, match="still parked"):
         await parked.parked(retry="1")

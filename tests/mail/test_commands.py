@@ -7,7 +7,7 @@ from tests.harness import eventually, free_port, wulin
 from tests.mail.postal import PLAYER, letter
 from wulin.local.folder import DataFolder
 from wulin.mail.records import Records
-from wulin_runtime.mail import MailSettings
+from wulin_mail.settings import MailSettings
 from wulin_schemas.problems import Refusal
 
 ZONE = {

@@ -219,4 +219,4 @@ PIECES = [
 def test_any_bytes_are_read_or_refused(garbled):
     with suppress(Refusal):
         found = read(garbled)
-        assert mime.printable(found.letter.subject) == found.letter.subject
+        assert mime.without_controls(found.letter.subject) == found.letter.subject

@@ -10,7 +10,7 @@ from tests.paladin import recorded_engine
 from tests.paladin.scenarios import SEED
 from wulin.client import Client
 from wulin.pal.attaching import write_demo
-from wulin.pal.client import Playthrough
+from wulin_client.paladin import Playthrough
 
 
 @pytest.fixture(scope="session")

@@ -12,10 +12,10 @@ from tests.harness import AUDITOR_TOKEN, OPERATOR_TOKEN, eventually
 from tests.paladin.playing import engine_pids, play
 from tests.paladin.scenarios import MISHAPS, SEED, WALK
 from wulin.client import Client
-from wulin.pal import client as pal
 from wulin.pal.attaching import write_demo
-from wulin.pal.client import Playthrough
 from wulin.pal.history import replay_record
+from wulin_client import paladin as pal
+from wulin_client.paladin import Playthrough
 from wulin_gateway.usecases import playthroughs as usecases
 from wulin_pal_bridge_proxy import seats
 from wulin_pal_bridge_proxy.adapters.replicas import Replicas

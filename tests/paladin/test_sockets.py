@@ -13,7 +13,7 @@ from tests.paladin.playing import engine_pids, play
 from tests.paladin.scenarios import SEED, WALK
 from wulin.client import Client
 from wulin.pal import client as pal
-from wulin.pal.client import Playthrough
+from wulin_client.paladin import Playthrough
 from wulin_pal_bridge_proxy.adapters import sockets
 from wulin_schemas.problems import Unavailable
 

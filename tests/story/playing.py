@@ -4,13 +4,13 @@ import os
 from datetime import UTC, date, datetime
 from functools import cache, reduce
 
-from wulin_runtime.world_folder import SHIPPED_WORLD, load_files
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_schemas.player import AnswerRecorded, LetterOpened
 from wulin_schemas.vault import Encrypted
 from wulin_story import commands, player
 from wulin_story.script import choose_line
 from wulin_story.source.world import read_world
+from wulin_worlds.folder import SHIPPED_WORLD, load_files
 
 TODAY = date(2026, 1, 1)
 NOON = datetime(2026, 1, 1, 12, tzinfo=UTC)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from tests.harness import ROOT
 from tests.story.playing import Table, read, shipped
-from wulin_runtime.world_folder import SHIPPED_WORLD, STARTER_WORLD, load_files
 from wulin_schemas.problems import Refusal
+from wulin_worlds.folder import SHIPPED_WORLD, STARTER_WORLD, load_files
 
 JACK, YAN, WORLD = "characters/jack.md", "characters/yan.md", "world.yaml"
 FILES = load_files(SHIPPED_WORLD)

@@ -5,6 +5,7 @@ import sys
 from cyclopts import App, Group
 
 from wulin_schemas.problems import Refusal
+from wulin_text.safe import printable
 
 COMMANDS = {
     "Write a fighter": {
@@ -51,6 +52,4 @@ def main() -> None:
         app()
     except (Refusal, OSError) as error:
         # A refusal may quote a file or another player, so it must not carry escape codes.
-        sys.exit(
-            "wulin: " + "".join(c if c.isprintable() or c == "\n" else "?" for c in str(error))
-        )
+        sys.exit(f"wulin: {printable(str(error))}")

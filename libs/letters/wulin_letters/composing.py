@@ -13,7 +13,7 @@ import msgspec
 
 from wulin_letters.addresses import keyed
 from wulin_letters.automatic import LOOP_HEADER
-from wulin_letters.mime import printable
+from wulin_letters.mime import without_controls
 from wulin_schemas.delivery import Reply
 from wulin_schemas.inbox import STOP_NAME, Thread
 from wulin_schemas.vault import Identity
@@ -61,9 +61,9 @@ def compose(letter: Outgoing) -> bytes:
     message = EmailMessage(_POLICY)
     for name, value in _headers(letter, stop_address).items():
         message[name] = value
-    text = printable(letter.reply.text).strip()
+    text = without_controls(letter.reply.text).strip()
     stop = f"To stop these letters, reply STOP or write to {stop_address}"
-    footer = f"{printable(letter.reply.status)}\n{stop}".strip()
+    footer = f"{without_controls(letter.reply.status)}\n{stop}".strip()
     message.set_content(f"{text}\n\n-- \n{footer}\n", cte="quoted-printable")
     message.add_alternative(_html(text, footer), subtype="html", cte="quoted-printable")
     message.set_boundary(f"=_{letter.message_id[1:33]}")
@@ -97,7 +97,7 @@ def _headers(letter: Outgoing, stop_address: str) -> dict[str, object]:
 
 def _one_line(text: str) -> str:
     """The email package would decode an encoded word in it, line breaks and all."""
-    return " ".join(printable(text).split()).replace("=?", "= ?")
+    return " ".join(without_controls(text).split()).replace("=?", "= ?")
 
 
 def _subject(theirs: str, sender_name: str) -> str:

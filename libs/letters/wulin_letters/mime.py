@@ -80,14 +80,14 @@ def decode(data: bytes, charset: str | None) -> str:
     return html_to_unicode(f"text/plain; charset={charset}" if charset else None, data)[1]
 
 
-def printable(text: str) -> str:
+def without_controls(text: str) -> str:
     return _CONTROLS.sub("", text)
 
 
 def raw_header(message: Message, name: str) -> str:
     """One line, with any 8-bit text read and encoded words left alone."""
     value: str = message.get(name, "")
-    return printable(
+    return without_controls(
         " ".join(value.encode(errors="surrogateescape").decode(errors="replace").split())
     )
 
@@ -99,7 +99,7 @@ def words(value: str) -> str:
     except HeaderParseError:
         return value
     text = "".join(_chunk(data, charset) for data, charset in chunks)
-    return printable(" ".join(text.split()))
+    return without_controls(" ".join(text.split()))
 
 
 def _chunk(data: bytes | str, charset: str | None) -> str:

@@ -72,8 +72,8 @@ def _read(message: Message, null_sender: bool) -> Reading:
 def typed_letter(text: str, subject: str, script: str | None) -> Letter:
     """A letter that comes as text, with no mail around it and so no quotes to drop."""
     letter = Letter(
-        text=mime.printable("\n".join(text.splitlines())).strip(),
-        subject=mime.printable(" ".join(subject.split()))[:MAX_SUBJECT_LENGTH],
+        text=mime.without_controls("\n".join(text.splitlines())).strip(),
+        subject=mime.without_controls(" ".join(subject.split()))[:MAX_SUBJECT_LENGTH],
     )
     if not (letter.text or letter.subject or script):
         raise Refusal("empty_letter", "The letter has no text.")
@@ -126,7 +126,7 @@ def _body(parts: Sequence[Message]) -> str:
         contents = [mime.content(part) for part in chosen]
         if sum(map(len, contents)) > MAX_BODY_BYTES:
             raise Refusal("body_too_large", f"The text is over {MAX_BODY_BYTES >> 20} MiB.", 413)
-        body = mime.printable("\n".join(map(_text, chosen, contents)))
+        body = mime.without_controls("\n".join(map(_text, chosen, contents)))
         if len(body.splitlines()) > MAX_BODY_LINES:
             raise Refusal("body_too_large", f"The text is over {MAX_BODY_LINES:,} lines.", 413)
         if body.strip():

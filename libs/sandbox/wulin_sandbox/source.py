@@ -5,6 +5,7 @@ from pathlib import Path
 
 from wulin_sandbox.limits import SOURCE_BYTES
 from wulin_schemas.problems import Refusal
+from wulin_text.utf8 import expecting_utf8
 
 _EXPORT = re.compile(rb"export\b(?:\s+default\b|\s*\{(?P<names>[^}]*)\})?")
 _IMPORT = re.compile(rb"[ \t]*import\b")
@@ -14,11 +15,8 @@ _SECT = re.compile(r"^[ \t]*//[ \t]*sect:[ \t]*(\w+)[ \t]*$", re.IGNORECASE | re
 
 def read_code(path: Path) -> str:
     """Reads just far enough into a huge file for it to be refused as too large."""
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            return file.read(SOURCE_BYTES + 1)
-    except UnicodeDecodeError:
-        raise Refusal("not_utf8", f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    with expecting_utf8(path), path.open(encoding="utf-8-sig") as file:
+        return file.read(SOURCE_BYTES + 1)
 
 
 def encode(code: str) -> bytes:

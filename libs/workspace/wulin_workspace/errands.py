@@ -3,17 +3,17 @@
 import msgspec
 from msgspec.structs import replace
 
-from wulin.client import Client
-from wulin.pal.client import start
+from wulin_client.paladin import start
+from wulin_client.server import Client
 from wulin_schemas.letters_api import Characters, LetterAccepted, LetterOrder, Replies
 from wulin_schemas.paladin import Reply
 from wulin_schemas.playthrough import CommandLine
 from wulin_schemas.problems import Refusal, Unavailable
-from wulin_workspace import briefs
+from wulin_text import briefs
+from wulin_text.safe import as_json
 from wulin_workspace.folder import Folder
 from wulin_workspace.mailbox import Answer
 from wulin_workspace.orders import Challenge, Letter, Letters, Order, Pal, Status, Submit, Trial
-from wulin_workspace.text import as_json
 
 LETTER_WAIT_S = 60
 _SEAT = ".wulin/playthrough.json"

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 
 import msgspec
 
-from wulin.client import Client
+from wulin_client.server import Client
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.series import Series, WinRate
-from wulin_workspace import briefs
+from wulin_text import briefs
+from wulin_text.safe import as_json, one_line
 from wulin_workspace.folder import Folder
 from wulin_workspace.mailbox import Answer, Ticket
-from wulin_workspace.text import as_json, one_line
 
 ROUND_MATCHES = 100
 TASK_FILE = "TASK.md"

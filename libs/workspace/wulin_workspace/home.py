@@ -8,10 +8,10 @@ from pathlib import Path
 
 import msgspec
 
-from wulin.client import Client
+from wulin_client.server import Client
 from wulin_schemas.problems import Refusal
+from wulin_text.safe import as_json
 from wulin_workspace.folder import Folder
-from wulin_workspace.text import as_json
 
 _IDENTITY = ".wulin/fighter.json"
 _LOCK = ".wulin/lock"

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from wulin_schemas.api import MAX_TRIAL_MATCHES
 from wulin_schemas.problems import Refusal
+from wulin_text.utf8 import expecting_utf8
 
 MAX_FILE_BYTES = 256 << 10
 TRIAL_MATCHES = 20
@@ -105,10 +106,8 @@ def may_be_unfinished(outcome: Order | Refusal) -> bool:
 
 
 def _text(path: str, read: Callable[[str], bytes]) -> str:
-    try:
+    with expecting_utf8(path):
         text = read(path).decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise Refusal("not_utf8", f"{path} is not UTF-8 text (byte {error.start}).") from None
     if not text.strip():
         raise Refusal("empty_file", f"{path} is empty.")
     return text

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from wulin.client import Client
+from wulin_client.server import Client
 from wulin_schemas.problems import Refusal
+from wulin_text.safe import one_line
 from wulin_workspace import home, session
 from wulin_workspace.desk import Desk
 from wulin_workspace.errands import Errands
@@ -20,7 +21,6 @@ from wulin_workspace.mailbox import Answer, Mailbox, Ticket
 from wulin_workspace.orders import Order, Trial, is_script
 from wulin_workspace.terminal import agent, console
 from wulin_workspace.terminal.profile import choose_profile
-from wulin_workspace.text import one_line
 from wulin_workspace.transcript import Transcript
 
 GOAL_MISSED = 3

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import msgspec
 
+from wulin_mail.relay import Relay, RelaySettings
 from wulin_mail_egress.adapters.maildir import Maildir
 from wulin_mail_egress.adapters.smtp import RelaySender
 from wulin_mail_egress.correspondence import Archive
 from wulin_mail_egress.sending import Courier, Send
-from wulin_runtime.relay import Relay, RelaySettings
 from wulin_runtime.service import Service
 from wulin_schemas.delivery import GetCorrespondence, ListReplies, PurgeOutbox
 from wulin_schemas.inbox import INBOX

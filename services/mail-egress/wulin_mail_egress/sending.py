@@ -10,8 +10,8 @@ from wulin_eventlog.reading import read
 from wulin_letters import delivery, inbox
 from wulin_letters.composing import Outgoing, invitation
 from wulin_letters.delivery import RecordAttempt, delivery_id, delivery_of
+from wulin_mail.lookups import current_cast
 from wulin_mail_egress.adapters.maildir import Maildir
-from wulin_runtime.mail import current_cast
 from wulin_runtime.reactions import Postponed
 from wulin_runtime.service import Service
 from wulin_runtime.vault import Erased, Vault

@@ -9,8 +9,8 @@ from wulin_letters import inbox
 from wulin_letters.addresses import mailbox_bucket
 from wulin_letters.composing import INVITATION_SUBJECT
 from wulin_letters.reading import Reading, check_size, digest_of
+from wulin_mail.lookups import current_cast
 from wulin_runtime.link import Link
-from wulin_runtime.mail import current_cast
 from wulin_runtime.rates import Rate
 from wulin_runtime.vault import Vault
 from wulin_schemas.delivery import PurgeOutbox

@@ -4,12 +4,13 @@ from typing import Annotated
 
 import msgspec
 
+from wulin_mail.lookups import current_cast
+from wulin_mail.settings import MailSettings, is_loopback
 from wulin_mail_ingress.adapters.signatures import Signatures
 from wulin_mail_ingress.adapters.smtp import smtp_door, starttls_context
 from wulin_mail_ingress.inboxes import Inboxes
 from wulin_mail_ingress.sorting import Sorter
 from wulin_runtime.http import serving
-from wulin_runtime.mail import MailSettings, current_cast, is_loopback
 from wulin_runtime.service import Service
 from wulin_runtime.settings import Port
 from wulin_schemas.inbox import INBOX, Addressee, ErasePlayer, ListAddressees, PostLetter

@@ -8,9 +8,9 @@ from wulin_eventlog.causes import Cause, caused_by
 from wulin_letters import addresses
 from wulin_letters.addresses import Recipient
 from wulin_letters.reading import Reading, check_size, read
+from wulin_mail.lookups import current_cast
 from wulin_mail_ingress.inboxes import Inboxes
 from wulin_runtime.link import Link
-from wulin_runtime.mail import current_cast
 from wulin_runtime.tracing import span
 from wulin_runtime.vault import Erased, Vault
 from wulin_schemas.inbox import STOP_NAME, Proof

@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from wulin_eventlog.entities import Entities
+from wulin_mail.settings import MailSettings
 from wulin_npc_agent.settings import Settings
 from wulin_npc_agent.worlds import Worlds
 from wulin_runtime.link import Link
-from wulin_runtime.mail import MailSettings
 from wulin_runtime.settings import read_settings
 from wulin_runtime.vault import Vault
 from wulin_schemas.inbox import INBOX, LetterReceived

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from wulin_eventlog.entities import Entities
 from wulin_eventlog.log import Log
 from wulin_runtime.private import PrivateContent
-from wulin_runtime.world_folder import SHIPPED_WORLD, load_files
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.world import WORLD, WORLD_ID, Published, PublishWorld, World
 from wulin_story import publication
 from wulin_story.source.world import read_world
+from wulin_worlds.folder import SHIPPED_WORLD, load_files
 
 
 class Worlds:

@@ -15,10 +15,11 @@ from wulin.bench._report import Figure, Json, Report, Rounds, compare, show
 from wulin.client import Client
 from wulin.local.folder import DataFolder
 from wulin.local.system import free_ports, run_system
+from wulin.options import Flag
 from wulin.pal.attaching import WALKTHROUGH, write_demo
-from wulin.pal.client import Playthrough
 from wulin.pal.history import replay_record
-from wulin.pal.options import EngineOption, Flag
+from wulin.pal.options import EngineOption
+from wulin_client.paladin import Playthrough
 from wulin_pal_engine.installation import Installation
 from wulin_pal_engine.session import Divergence
 from wulin_paladin.commands import script_lines

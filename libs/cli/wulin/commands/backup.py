@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from wulin.history.files import written_whole
+from wulin.files import written_whole
 from wulin.local.system import DataOption, open_system
 from wulin_audit.keeping.archive import Secrets
 from wulin_audit.keeping.saving import save

@@ -10,6 +10,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from wulin.fighting.entrants import Entrant, check_both, entrant
 from wulin.fighting.json_report import JsonReport
 from wulin.fighting.report import Report
+from wulin.options import Flag, JsonOption
 from wulin_arena.battle_log import battle_log
 from wulin_arena.diagnose import diagnose
 from wulin_arena.maps import DEFAULT_MAP
@@ -23,8 +24,6 @@ from wulin_schemas.problems import Refusal
 from wulin_schemas.series import Diagnoses, Series
 
 MOST_WORKERS = 256
-
-Switch = Annotated[bool, Parameter(negative=())]
 
 
 async def command(
@@ -41,8 +40,8 @@ async def command(
     sect_b: str | None = None,
     map_key: Annotated[str, Parameter(name="--map")] = DEFAULT_MAP,
     lang: str = DEFAULT_LANGUAGE,
-    json: Switch = False,
-    log: Switch = False,
+    json: JsonOption = False,
+    log: Flag = False,
     html: Path | None = None,
 ) -> None:
     """Play one match and explain it, or play many and give a win rate.
@@ -68,8 +67,6 @@ async def command(
         huashan, temple, bamboo_grove or ferry.
     lang
         The language of names and rules: en, ja, zh-Hant or zh-Hans.
-    json
-        Print JSON, and nothing else.
     log
         Also tell the match as a battle log.
     html

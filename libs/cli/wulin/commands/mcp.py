@@ -13,7 +13,7 @@ from mcp.types.version import LATEST_MODERN_VERSION
 
 from wulin.client import DEFAULT_SERVER
 from wulin.options import ServerOption, TokenOption
-from wulin_workspace.briefs import INSTRUCTIONS
+from wulin_text.briefs import INSTRUCTIONS
 
 T = TypeVar("T")
 

@@ -8,13 +8,12 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 from wulin.client import Client
-from wulin.story.operator import DataOption, JsonOption, operator_client
+from wulin.options import JsonOption, Repeated
+from wulin.printing import say, say_json, say_table
+from wulin.story.operator import DataOption, operator_client
 from wulin.story.printing import (
     describe_calls,
     describe_progress,
-    say,
-    say_json,
-    say_table,
     transcript,
 )
 from wulin_schemas.conversation import (
@@ -29,7 +28,6 @@ from wulin_schemas.problems import Refusal
 from wulin_schemas.vault import Erasure
 
 Address = Annotated[str, Parameter(help="The player's mail address, or fighter:ID.")]
-Keys = Annotated[tuple[str, ...], Parameter(negative=(), show_default=False)]
 
 _PLAYERS = "/operator/players"
 
@@ -73,9 +71,9 @@ async def grant(
     address: Address,
     /,
     *,
-    item: Keys = (),
-    switch: Keys = (),
-    friendship: Keys = (),
+    item: Repeated = (),
+    switch: Repeated = (),
+    friendship: Repeated = (),
     data: DataOption = None,
 ) -> None:
     """Help a player on, whatever the world's conditions. Each option may be repeated.

@@ -6,13 +6,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter
-
-from wulin.history.files import read_checkpoint, read_kept
+from wulin.files import read_text
+from wulin.history.checkpoints import read_checkpoint
 from wulin.local.folder import DEFAULT_FOLDER, DataFolder
 from wulin.local.system import DataOption, run_system
+from wulin.options import Flag
 from wulin_audit.keeping.archive import Manifest, Secrets, open_archive
 from wulin_audit.keeping.planning import Plan, plan
 from wulin_audit.keeping.restoring import Restore
@@ -21,8 +20,6 @@ from wulin_runtime.link import Link, connect
 from wulin_schemas.ids import is_id
 from wulin_schemas.problems import Refusal
 from wulin_schemas.requests import CheckReady
-
-Flag = Annotated[bool, Parameter(negative="")]
 
 _WHAT_CAME_SINCE = """\
 A backup cannot know what was sealed or erased after it. Pass both
@@ -81,7 +78,7 @@ async def command(
 
 def _read_erasures(path: Path | None) -> list[str]:
     players = []
-    for number, line in enumerate(read_kept(path).splitlines() if path else [], 1):
+    for number, line in enumerate(read_text(path).splitlines() if path else [], 1):
         if player := line.strip().lower():
             if not is_id(player):
                 raise Refusal("bad_erasures", f"{path}:{number}: this is not a player's id.")
@@ -133,7 +130,7 @@ def _write_secrets(folder: DataFolder, secrets: Secrets) -> None:
     folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
     key_file = folder.path / "seal.key"
     # A file that has the backup's key may also have a later one, which must not be lost.
-    if not (key_file.exists() and secrets.seal_key.split()[-1] in read_kept(key_file).split()):
+    if not (key_file.exists() and secrets.seal_key.split()[-1] in read_text(key_file).split()):
         folder.write(key_file.name, secrets.seal_key)
     folder.write("server.secret", secrets.server_secret + "\n")
     folder.write("operator.token", secrets.operator_token + "\n")

@@ -12,11 +12,11 @@ from rich.filesize import decimal
 from rich.table import Table
 from rich.text import Text
 
-from wulin.history.printing import as_json, printable
 from wulin.local.folder import DEFAULT_FOLDER, DataFolder
 from wulin.local.system import DataOption, open_system
 from wulin_runtime.status import Status, take_status
 from wulin_schemas.problems import Refusal
+from wulin_text.safe import as_json, printable
 
 
 async def command(

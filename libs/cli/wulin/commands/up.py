@@ -11,6 +11,7 @@ from cyclopts import Parameter, validators
 
 from wulin.local.folder import DEFAULT_FOLDER, DataFolder
 from wulin.local.system import run_system
+from wulin.options import Repeated
 from wulin_runtime.http import listen
 from wulin_runtime.lifecycle import SERVICES, check_service_name
 from wulin_schemas.problems import Refusal
@@ -25,7 +26,7 @@ def command(
     smtp_port: Port = 2525,
     rate_limits: bool = True,
     ladder: bool = True,
-    only: Annotated[tuple[str, ...], Parameter(negative="")] = (),
+    only: Repeated = (),
 ) -> None:
     """Run NATS and every service on this machine, until Ctrl-C.
 

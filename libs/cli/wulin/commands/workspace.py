@@ -9,13 +9,12 @@ from typing import Annotated
 from cyclopts import App, Parameter, validators
 
 from wulin.client import DEFAULT_SERVER
+from wulin.options import Flag
 from wulin_arena.fighter import MAX_NAME_CHARS
 from wulin_schemas.problems import Refusal
 from wulin_workspace import home, running
 
 command = App(name="workspace", help="Run a terminal agent that plays through a mailbox folder.")
-
-Flag = Annotated[bool, Parameter(negative=())]
 
 
 @command.command

@@ -2,15 +2,15 @@
 
 import shutil
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import App, Parameter
+from cyclopts import App
 
-from wulin.story.operator import DataOption, JsonOption, operator_client
-from wulin.story.printing import describe_calls, say, say_json, say_table
+from wulin.options import Flag, JsonOption
+from wulin.printing import say, say_json, say_table
+from wulin.story.operator import DataOption, operator_client
+from wulin.story.printing import describe_calls
 from wulin_arena.rulebook import CURRENT
 from wulin_arena.sects import DEFAULT_SECT
-from wulin_runtime.world_folder import SHIPPED_WORLD, STARTER_WORLD, load_files, world_paths
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.source import declared_sect
@@ -18,12 +18,13 @@ from wulin_schemas.conversation import QuestReport, WorldFiles
 from wulin_schemas.problems import Refusal
 from wulin_schemas.world import Finding, Published, World
 from wulin_story.source.world import read_world
+from wulin_worlds.folder import SHIPPED_WORLD, STARTER_WORLD, load_files, world_paths
 
 command = App(name="world", help="Start, check and publish a world of characters.")
 
 
 @command.command(sort_key=0)
-def new(folder: Path, /, *, shipped: Annotated[bool, Parameter(negative=())] = False) -> None:
+def new(folder: Path, /, *, shipped: Flag = False) -> None:
     """Start a world in a new folder.
 
     Parameters

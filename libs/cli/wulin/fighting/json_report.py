@@ -1,9 +1,8 @@
 """A match or a series, for a program. The same code and seed give the same bytes."""
 
-import sys
-
 import msgspec
 
+from wulin.printing import say_json
 from wulin_sandbox.version import ENGINE_VERSION
 from wulin_schemas.combat import Recording, Setup
 from wulin_schemas.series import Diagnoses, Series
@@ -27,5 +26,4 @@ class JsonReport:
         self._show(**msgspec.structs.asdict(series))
 
     def _show(self, **fields: object) -> None:
-        document = msgspec.json.encode(self._heading | fields)
-        sys.stdout.buffer.write(msgspec.json.format(document) + b"\n")
+        say_json(self._heading | fields)

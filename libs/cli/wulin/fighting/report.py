@@ -15,6 +15,7 @@ from wulin_sandbox.source import declared_sect
 from wulin_schemas.combat import Recording, Setup
 from wulin_schemas.report import Diagnosis, Refusals
 from wulin_schemas.series import Diagnoses, Series
+from wulin_text.safe import printable_line
 
 CONSOLE_LINES_SHOWN = 20
 
@@ -146,7 +147,7 @@ def _note(text: str) -> RenderableType:
 
 def _plain(text: str, style: str = "") -> Text:
     """A fighter's text must not reach the terminal as markup or as escape codes."""
-    return Text("".join(c if c.isprintable() else ascii(c)[1:-1] for c in text), style)
+    return Text(printable_line(text), style)
 
 
 def _count(number: int, noun: str) -> str:

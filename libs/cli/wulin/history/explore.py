@@ -10,9 +10,11 @@ from typing import Annotated
 import msgspec
 from cyclopts import Parameter, validators
 
-from wulin.history.printing import as_json, record_as_json, record_in_brief
+from wulin.history.records import say_record
 from wulin.history.sources import ExportOption, Source, open_source
 from wulin.local.system import DataOption
+from wulin.options import Flag, Repeated
+from wulin.printing import say_json
 from wulin_arena.standings import Standings
 from wulin_audit.exploring import Filter, Moment, chain, evolved, is_after, is_named
 from wulin_audit.lines import envelope_of
@@ -20,9 +22,6 @@ from wulin_schemas import catalog
 from wulin_schemas.envelope import LOG_SUBJECTS, Record, UnknownEvent
 from wulin_schemas.ids import is_id
 from wulin_schemas.problems import Refusal
-
-Flag = Annotated[bool, Parameter(negative="")]
-Names = Annotated[tuple[str, ...], Parameter(negative="")]
 
 MAX_TRACED = 10_000
 _LAST_SEQUENCE = 2**63
@@ -37,8 +36,8 @@ async def tail(
         int | None, Parameter(alias="-n", validator=validators.Number(gte=0, lte=1_000_000))
     ] = None,
     follow: Annotated[Flag, Parameter(alias="-f")] = False,
-    kind: Names = (),
-    type: Names = (),
+    kind: Repeated = (),
+    type: Repeated = (),
     entity: str | None = None,
     correlation: str | None = None,
     after: str | None = None,
@@ -76,19 +75,18 @@ async def tail(
         after=_moment(after) if after else 0,
     )
     subject = _subject(wanted.kinds[0] if len(wanted.kinds) == 1 else None, entity_id)
-    shown = record_as_json if json else record_in_brief
     async with open_source(data, export) as source:
         position = wanted.after if isinstance(wanted.after, int) else 0
         if lines is not None or after is None:
             count = _DEFAULT_LINES if lines is None else lines
             latest, position = await _latest(source, wanted, subject, count)
             for record in latest:
-                print(shown(record), flush=True)
+                say_record(record, json)
             if not follow:
                 return
         async for record in source.records(after=position, subject=subject, follow=follow):
             if wanted.admits(record):
-                print(shown(record), flush=follow)
+                say_record(record, json)
 
 
 async def show(
@@ -107,7 +105,7 @@ async def show(
     async with open_source(data, export) as source:
         try:
             if entity.lower() == "leaderboard":
-                return print(as_json(await _board_at(source, moment)))
+                return say_json(await _board_at(source, moment))
             states = await _states_at(source, entity, moment)
         except UnknownEvent as unknown:
             raise Refusal("unknown_event", f"{unknown}.") from None
@@ -117,7 +115,7 @@ async def show(
     if not states:
         raise Refusal("not_found", f"{entity} has no record{f' up to {at}' if at else ''}.", 404)
     for state in states:
-        print(as_json(state))
+        say_json(state)
     return None
 
 
@@ -143,7 +141,7 @@ async def trace(
             lambda record: bool((e := envelope_of(record)) and e.correlation in correlations),
         )
     for depth, record in chain(named, related):
-        print(record_as_json(record) if json else record_in_brief(record, depth))
+        say_record(record, json, depth)
 
 
 async def _latest(

@@ -1,24 +1,23 @@
 """`wulin log parked`."""
 
 import sys
-from typing import Annotated
 
-from cyclopts import Parameter
-
-from wulin.history.printing import as_json, printable
 from wulin.local.system import DataOption, open_system
+from wulin.options import JsonOption
+from wulin.printing import say, say_json
 from wulin_runtime.link import Link
 from wulin_runtime.parking import Failure
 from wulin_schemas.envelope import LOG_SUBJECTS
 from wulin_schemas.problems import Refusal
 from wulin_schemas.requests import RetryParked
+from wulin_text.safe import printable
 
 
 async def parked(
     *,
     data: DataOption = None,
     retry: str | None = None,
-    json: Annotated[bool, Parameter(negative="")] = False,
+    json: JsonOption = False,
 ) -> None:
     """List the records that a service has given up on, each with its last error.
 
@@ -26,8 +25,6 @@ async def parked(
     ----------
     retry
         A sequence, or `all`: have its service, which must be running, try again now.
-    json
-        Print the list as JSON.
     """
     async with open_system(data) as link:
         failures = await link.parking.parked()
@@ -40,9 +37,10 @@ async def parked(
                     "failed_again", f"{len(still)} of {len(chosen)} are still parked.", 409
                 )
             failures = await link.parking.parked()
-    print(
-        as_json(failures) if json else "\n".join(map(_in_words, failures)) or "Nothing is parked."
-    )
+    if json:
+        say_json(failures)
+    else:
+        say("\n".join(map(_in_words, failures)) or "Nothing is parked.")
 
 
 async def _retried(link: Link, failure: Failure) -> bool:
@@ -59,6 +57,4 @@ async def _retried(link: Link, failure: Failure) -> bool:
 def _in_words(failure: Failure) -> str:
     entity = failure.subject.removeprefix(f"{LOG_SUBJECTS}.").replace(".", "/")
     where = f"{failure.service} {failure.reaction}, {failure.tries} tries, {failure.time:%FT%TZ}"
-    return printable(
-        f"{failure.sequence:>8}  {entity}  {where}\n{'':10}{' '.join(failure.error.split())}"
-    )
+    return f"{failure.sequence:>8}  {entity}  {where}\n{'':10}{' '.join(failure.error.split())}"

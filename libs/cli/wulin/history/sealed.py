@@ -5,12 +5,10 @@ import secrets
 import sys
 from contextlib import aclosing
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter
-
-from wulin.history.files import written_whole
+from wulin.files import written_whole
 from wulin.local.system import DataOption, open_system
+from wulin.options import Flag
 from wulin_audit.erasures import erased_players
 from wulin_audit.exporting import Export, close_export
 from wulin_audit.integrity import Broken, SealCheck, chunks_of
@@ -27,7 +25,7 @@ async def export(
     file: Path,
     *,
     data: DataOption = None,
-    with_code: Annotated[bool, Parameter(negative="")] = False,
+    with_code: Flag = False,
 ) -> None:
     """Write the sealed log as JSON Lines, ending in a checkpoint that covers all of it.
 

@@ -10,8 +10,10 @@ from cyclopts import Parameter, validators
 from rich.console import Console
 from rich.progress import Progress
 
-from wulin.history.files import read_checkpoint, read_kept
-from wulin.history.printing import printable
+from wulin.files import read_text
+from wulin.history.checkpoints import read_checkpoint
+from wulin.options import Flag, JsonOption
+from wulin.printing import say, say_json
 from wulin_audit import verification
 from wulin_audit.integrity import chunks_of
 from wulin_audit.meaning.standings import SavedBoard
@@ -19,8 +21,6 @@ from wulin_audit.notes import PublicKey
 from wulin_audit.report import Findings, Report, Succession
 from wulin_sandbox.pool import usable_cores
 from wulin_schemas.problems import Refusal
-
-Flag = Annotated[bool, Parameter(negative="")]
 
 EXIT_STATUS = {"whole": 0, "broken": 1, "forged": 1, "unconfirmed": 3}
 _SHOWN = 20
@@ -40,7 +40,7 @@ def verify(
     rerun: Flag = False,
     workers: Annotated[int | None, Parameter(validator=validators.Number(gte=1, lte=1024))] = None,
     seals_only: Flag = False,
-    json: Flag = False,
+    json: JsonOption = False,
 ) -> None:
     """Check an export. Exits 0 if it is whole, 1 if broken or forged, and 3 if unconfirmed.
 
@@ -60,8 +60,6 @@ def verify(
         Processes for --rerun. The default is one for each core.
     seals_only
         Check that the file is what was sealed, and not what it means.
-    json
-        Print the report as JSON.
     """
     if seals_only and (rerun or leaderboard):
         raise Refusal("bad_flags", "--seals-only leaves out what --rerun and --leaderboard need.")
@@ -90,23 +88,22 @@ def verify(
             rerun_workers=(workers or usable_cores()) if rerun else 0,
             progress=show_progress,
         )
-    print(
-        msgspec.json.encode(report).decode()
-        if json
-        else printable(_in_words(report, seals_only, rerun))
-    )
+    if json:
+        say_json(report)
+    else:
+        say(_in_words(report, seals_only, rerun))
     sys.exit(EXIT_STATUS[report.verdict])
 
 
 def _public_key(key: str) -> PublicKey:
     with suppress(OSError):
-        key = read_kept(Path(key))
+        key = read_text(Path(key))
     return PublicKey.parse(key.strip())
 
 
 def _saved_board(path: Path) -> SavedBoard:
     try:
-        return msgspec.json.decode(read_kept(path), type=SavedBoard)
+        return msgspec.json.decode(read_text(path), type=SavedBoard)
     except (msgspec.DecodeError, RecursionError) as error:
         raise Refusal("bad_leaderboard", f"{path} is not a saved leaderboard: {error}.") from None
 

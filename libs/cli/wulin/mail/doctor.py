@@ -4,29 +4,28 @@ import asyncio
 import os
 import sys
 from collections.abc import Awaitable, Mapping
-from typing import Annotated
 
 import aiosmtplib
 import httpx
-from cyclopts import Parameter
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from wulin.local.system import DataOption, running_system
 from wulin.mail.records import Records
-from wulin_letters.mime import printable
+from wulin.options import Repeated
+from wulin_mail.relay import Relay, RelaySettings
+from wulin_mail.settings import is_loopback
 from wulin_runtime.link import connect
-from wulin_runtime.mail import is_loopback
-from wulin_runtime.relay import Relay, RelaySettings
 from wulin_runtime.settings import read_settings
 from wulin_schemas.player import CheckModel
 from wulin_schemas.problems import Refusal
+from wulin_text.safe import printable
 
 
 async def doctor(
     *,
-    selector: Annotated[tuple[str, ...], Parameter(negative="")] = (),
+    selector: Repeated = (),
     data: DataOption = None,
 ) -> None:
     """Check MX, SPF, DKIM, DMARC, the relay, the model and the public address. No mail is sent.

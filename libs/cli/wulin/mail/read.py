@@ -1,22 +1,19 @@
 """`wulin mail read`."""
 
-import json as json_text
 import sys
 from pathlib import Path
-from typing import Annotated
 
-from cyclopts import Parameter
-
+from wulin.options import JsonOption
+from wulin.printing import say, say_json
 from wulin_letters import reading
 from wulin_letters.mime import MAX_MAIL_BYTES
 
 
-def read(file: Path, /, *, json: Annotated[bool, Parameter(negative="")] = False) -> None:
+def read(file: Path, /, *, json: JsonOption = False) -> None:
     """Show how a letter is read: what a character would see of it.
 
     Args:
         file: A raw message (.eml).
-        json: Print one JSON object.
     """
     with file.open("rb") as opened:
         found = reading.read(opened.read(MAX_MAIL_BYTES + 1))
@@ -29,11 +26,11 @@ def read(file: Path, /, *, json: Annotated[bool, Parameter(negative="")] = False
         "script_bytes": None if found.script is None else len(found.script.encode()),
     }
     if json:
-        print(json_text.dumps(facts | {"text": found.letter.text}))
+        say_json(facts | {"text": found.letter.text})
         return
     for name, value in facts.items():
         if value:
-            print(f"{name}: {value}")
-    print(f"\n{found.letter.text}".rstrip())
+            say(f"{name}: {value}")
+    say(f"\n{found.letter.text}".rstrip())
     if found.sender is None and not found.automatic:
         print("\nThe From header lacks a single address, so it would be refused.", file=sys.stderr)

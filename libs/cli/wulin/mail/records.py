@@ -7,7 +7,7 @@ import dns.exception
 import dns.resolver
 from dns.rdata import Rdata
 
-from wulin_runtime.mail import MailSettings
+from wulin_mail.settings import MailSettings
 from wulin_schemas.problems import Refusal
 
 

@@ -1,22 +1,26 @@
 """`wulin mail send`."""
 
+import io
 import secrets
 import sys
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 from cyclopts import Parameter
 
+from wulin.files import read_text
 from wulin.local.system import DataOption, running_system
+from wulin.options import JsonOption
+from wulin.printing import say, say_json
 from wulin_letters.addresses import DESIGNER, player_address
-from wulin_letters.mime import decode, printable
+from wulin_letters.mime import without_controls
 from wulin_letters.reading import MAX_BODY_BYTES, typed_letter
+from wulin_mail.lookups import wait_for_replies
 from wulin_runtime.link import connect
-from wulin_runtime.mail import wait_for_replies
 from wulin_schemas.delivery import ListReplies, ReceivedReply
 from wulin_schemas.inbox import PostLetter
 from wulin_schemas.problems import Refusal
+from wulin_text.utf8 import expecting_utf8
 
 
 async def send(
@@ -28,7 +32,7 @@ async def send(
     subject: str = "",
     attach: Path | None = None,
     wait: float = 120,
-    json: Annotated[bool, Parameter(negative="")] = False,
+    json: JsonOption = False,
     data: DataOption = None,
 ) -> None:
     """Write to a character as any player, and print the reply. It is also mailed as usual.
@@ -40,12 +44,12 @@ async def send(
         subject: The subject.
         attach: A fighter's .js file, for a duel.
         wait: Seconds to wait for the reply. 0 only posts the letter.
-        json: Print one JSON object.
     """
     environment = running_system(data)
     if text is None:
-        text = decode(sys.stdin.buffer.read(MAX_BODY_BYTES), None)
-    script = decode(attach.read_bytes(), None) if attach else None
+        with expecting_utf8("The letter"):
+            text = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig").read(MAX_BODY_BYTES)
+    script = read_text(attach) if attach else None
     request = PostLetter(
         address=player_address(sender),
         character=to,
@@ -58,13 +62,13 @@ async def send(
         query = ListReplies(address=request.address, answering=number)
         replies = await wait_for_replies(link.bus, query, wait) if wait > 0 else ()
     if json:
-        print(msgspec.json.encode({"number": number, "replies": replies}).decode())
+        say_json({"number": number, "replies": replies})
     else:
-        print("\n\n".join(map(_shown, replies)) or f"Letter {number} is posted.")
+        say("\n\n".join(map(_shown, replies)) or f"Letter {number} is posted.")
     if wait > 0 and not replies:
         raise Refusal("no_reply_yet", f"No reply came in {wait:g} s. The letter is still waiting.")
 
 
 def _shown(reply: ReceivedReply) -> str:
     text = f"{reply.sender_name}:\n\n{reply.text}\n\n-- \n{reply.status}"
-    return printable(text).replace("\r", "").rstrip()
+    return without_controls(text).rstrip()

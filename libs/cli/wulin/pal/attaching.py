@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from wulin.pal.options import EngineOption, GameOption
-from wulin.pal.showing import show
+from wulin.printing import say
 from wulin_pal_engine.compiling import compile_bridge
 from wulin_pal_engine.installation import HOW_TO_ATTACH, Installation, check_data, check_engine
 from wulin_pal_engine.session import open_session
@@ -26,7 +26,7 @@ def demo(folder: Path, /, *, encoding: pack.Encoding = "big5") -> None:
         big5 has traditional characters, and gbk simplified.
     """
     write_demo(folder, encoding)
-    show([f"Wrote the adventure. Set WULIN_PAL_DATA={shlex.quote(str(folder.absolute()))}"])
+    say(f"Wrote the adventure. Set WULIN_PAL_DATA={shlex.quote(str(folder.absolute()))}")
 
 
 def write_demo(folder: Path, encoding: pack.Encoding = "big5") -> None:
@@ -72,14 +72,14 @@ async def doctor(*, engine: EngineOption = None, game: GameOption = None) -> Non
         try:
             if path is None:
                 raise Refusal("no_engine", "not set")
-            show([f"ok    {name}: {check(path)}"])
+            say(f"ok    {name}: {check(path)}")
         except Refusal as refusal:
-            show([f"FAIL  {name}: {refusal}"])
+            say(f"FAIL  {name}: {refusal}")
             healthy = False
     if not healthy:
         raise Refusal("no_engine", HOW_TO_ATTACH)
     installation = Installation.at(engine, game)
-    show([f"ok    data hash: {installation.data_hash}"])
+    say(f"ok    data hash: {installation.data_hash}")
     await _try_out(installation)
 
 
@@ -88,13 +88,13 @@ async def _try_out(installation: Installation) -> None:
         title = session.game.state.menu
         if title is None or title.kind != "title":
             raise Refusal("no_title", "The engine started, but its title menu did not appear.")
-        show([f"ok    title menu: {', '.join(option.name for option in title.options)}"])
+        say(f"ok    title menu: {', '.join(option.name for option in title.options)}")
         played = [await session.play(line) for line in ("choose 1", "advance", "wait 5")]
         if not (session.game.state.world and session.game.state.party):
             raise Refusal("no_game", "A new game did not begin.")
         said = len(session.game.transcript.lines)
-        show([f"ok    new game: scene {session.game.world.scene}, {said} lines of dialog"])
+        say(f"ok    new game: scene {session.game.world.scene}, {said} lines of dialog")
     async with open_session(installation, seed=1) as again:
         for command in played:
             await again.repeat(command)
-    show(["ok    a second run ends in the same state"])
+    say("ok    a second run ends in the same state")

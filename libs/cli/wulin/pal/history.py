@@ -1,20 +1,13 @@
 """`wulin pal list`, `report`, `transcript`, `compare` and `replay`."""
 
 import statistics
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Annotated
-
-import msgspec
-from cyclopts import Parameter
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+from collections.abc import Iterator
 
 from wulin.client import DEFAULT_SERVER, Client
-from wulin.options import ServerOption
-from wulin.pal.client import Playthrough
-from wulin.pal.options import EngineOption, Flag, GameOption, TokenOption
-from wulin.pal.showing import dialog_line, printable, show
+from wulin.options import Flag, JsonOption, Repeated, ServerOption
+from wulin.pal.options import EngineOption, GameOption, TokenOption
+from wulin.printing import say, say_json, say_lines, say_table
+from wulin_client.paladin import Playthrough
 from wulin_pal_engine.installation import Installation
 from wulin_pal_engine.session import open_session
 from wulin_schemas.playthrough import (
@@ -23,6 +16,7 @@ from wulin_schemas.playthrough import (
     PlaythroughDiagnosis,
     PlaythroughPage,
 )
+from wulin_text.paladin import dialog_line
 
 
 async def list_(
@@ -30,7 +24,7 @@ async def list_(
     agent: str | None = None,
     before: str | None = None,
     limit: int = 100,
-    json: Flag = False,
+    json: JsonOption = False,
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
     """List playthroughs, newest first.
@@ -46,14 +40,14 @@ async def list_(
         query = {"agent": agent, "before": before, "limit": limit}
         page = await wulin.call("GET", "/playthroughs", PlaythroughPage, query=query)
     if json:
-        return _print_json(page)
+        return say_json(page)
     rows = [
         (p.id, p.agent, p.seed, "stopped" if p.stopped else "open", p.commands, p.scene)
         for p in page.playthroughs
     ]
-    _print_table(["Id", "Agent", "Seed", "State", "Commands", "Scene"], rows)
+    say_table(["Id", "Agent", "Seed", "State", "Commands", "Scene"], rows)
     if page.next:
-        show([f"There are more: --before {page.next}"])
+        say(f"There are more: --before {page.next}")
     return None
 
 
@@ -61,7 +55,7 @@ async def report(
     id: str | None = None,
     /,
     *,
-    json: Flag = False,
+    json: JsonOption = False,
     token: TokenOption = None,
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
@@ -69,9 +63,9 @@ async def report(
     async with Client(server, token) as wulin:
         diagnosis = await Playthrough(wulin, id).diagnosis()
     if json:
-        _print_json(diagnosis)
+        say_json(diagnosis)
     else:
-        show(_findings(diagnosis))
+        say_lines(_findings(diagnosis))
 
 
 def _findings(diagnosis: PlaythroughDiagnosis) -> Iterator[str]:
@@ -93,13 +87,13 @@ async def transcript(*, token: TokenOption = None, server: ServerOption = DEFAUL
     async with Client(server, token) as wulin:
         async for entry in Playthrough(wulin).transcript():
             heading = f"{entry.number}> {entry.command}  ({entry.detail})"
-            show([heading, *map(dialog_line, entry.dialog)])
+            say_lines([heading, *map(dialog_line, entry.dialog)])
 
 
 async def compare(
     *milestones: str,
-    agent: Annotated[tuple[str, ...], Parameter(negative="")] = (),
-    json: Flag = False,
+    agent: Repeated = (),
+    json: JsonOption = False,
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
     """Tabulate playthroughs by agent: commands to each milestone, deaths, loads and refusals.
@@ -115,12 +109,12 @@ async def compare(
         query = {"milestone": list(milestones), "agent": list(agent)}
         comparison = await wulin.call("GET", "/playthroughs/comparison", Comparison, query=query)
     if json:
-        return _print_json(comparison)
+        return say_json(comparison)
     agents = comparison.agents
     labels = list(agents[0].runs[0].milestones) if agents else []
     headings = ["Agent", "Data", "Runs", *labels, "Commands", "Deaths", "Loads", "Refusals"]
-    _print_table(headings, [_compared_row(each, labels) for each in agents])
-    return show(["Milestones: median commands (runs that got there). The rest: mean per run."])
+    say_table(headings, [_compared_row(each, labels) for each in agents])
+    return say("Milestones: median commands (runs that got there). The rest: mean per run.")
 
 
 def _compared_row(agent: ComparedAgent, labels: list[str]) -> list[object]:
@@ -156,7 +150,7 @@ async def replay(
     installation = Installation.at(engine, game)
     async with Client(server, token) as wulin:
         commands = await replay_record(Playthrough(wulin, id), installation, watch=watch)
-    show([f"Identical: all {commands} commands end in the recorded state."])
+    say(f"Identical: all {commands} commands end in the recorded state.")
 
 
 async def replay_record(
@@ -171,18 +165,3 @@ async def replay_record(
         for played in (played for page in pages for played in page.commands):
             await session.repeat(played)
         return session.next_number - 1
-
-
-def _print_json(value: object) -> None:
-    print(msgspec.json.encode(value).decode())
-
-
-def _print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(box=None)
-    for heading in headings:
-        table.add_column(Text(printable(heading)), overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(str(cell))) for cell in row))
-    console = Console()
-    console.width = console.width if console.is_terminal else 200
-    console.print(table)

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-Flag = Annotated[bool, Parameter(negative=())]
 TokenOption = Annotated[
     str | None, Parameter(name="--token", env_var="WULIN_PAL_TOKEN", help="Prefer the variable.")
 ]

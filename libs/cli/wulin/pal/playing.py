@@ -10,18 +10,18 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 from cyclopts import Parameter
 
 from wulin.client import DEFAULT_SERVER, Client
-from wulin.options import ServerOption
-from wulin.pal import client
-from wulin.pal.client import Playthrough
-from wulin.pal.options import Flag, TokenOption
-from wulin.pal.showing import printable, reply_lines, show
+from wulin.files import read_text
+from wulin.options import Flag, ServerOption
+from wulin.pal.options import TokenOption
+from wulin.printing import say, say_json, say_lines
+from wulin_client.paladin import Playthrough, start
 from wulin_paladin.commands import script_lines
 from wulin_schemas.paladin import Reply
-from wulin_schemas.problems import Refusal
+from wulin_text.paladin import reply_lines
+from wulin_text.safe import printable
 
 OperatorToken = Annotated[str | None, Parameter(env_var="WULIN_OPERATOR_TOKEN")]
 
@@ -45,7 +45,7 @@ async def new(
         For a server on which only the operator may start one.
     """
     async with Client(server, operator_token) as wulin:
-        started = await client.start(wulin, agent, seed)
+        started = await start(wulin, agent, seed)
     note = f"Started {started.id} with seed {started.seed}; its socket is {started.socket}"
     print(printable(note), file=sys.stderr)
     print(started.token)
@@ -90,9 +90,9 @@ async def play(
     """
     async with Client(server, token) as wulin:
         game = Playthrough(wulin)
-        for line in script_lines(_read(script) if script else _typed()):
+        for line in script_lines(read_text(script).splitlines() if script else _typed()):
             if not json and (script or not sys.stdin.isatty()):
-                show([f"> {line}"])
+                say(f"> {line}")
             _print(reply := await game.do(line), json)
             if script and reply.status != "done":
                 sys.exit(2)
@@ -118,14 +118,7 @@ async def stop(
     async with Client(server, (id and operator_token) or token) as wulin:
         game = Playthrough(wulin, id)
         await game.stop()
-    show([f"Stopped {game.id}."])
-
-
-def _read(script: Path) -> list[str]:
-    try:
-        return script.read_text(encoding="utf-8-sig").splitlines()
-    except UnicodeDecodeError as error:
-        raise Refusal("bad_encoding", f"{script} is not UTF-8 text: {error}.") from None
+    say(f"Stopped {game.id}.")
 
 
 def _typed() -> Iterator[str]:
@@ -144,10 +137,10 @@ def _typed() -> Iterator[str]:
 
 def _print(reply: Reply, json: bool) -> None:
     if json:
-        print(msgspec.json.encode(reply).decode(), flush=True)
+        say_json(reply, compact=True)
     elif reply.screenshot:
         path = next(p for n in count(1) if not (p := Path(f"screenshot-{n}.png")).exists())
         path.write_bytes(reply.screenshot)
         print(f"Wrote {path}.")
     else:
-        show(reply_lines(reply))
+        say_lines(reply_lines(reply))

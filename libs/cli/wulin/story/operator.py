@@ -17,7 +17,6 @@ DataOption = Annotated[
         "WULIN_OPERATOR_TOKEN, or else ./.wulin.",
     ),
 ]
-JsonOption = Annotated[bool, Parameter(name="--json", negative=(), help="Print JSON.")]
 
 
 def operator_client(data: Path | None) -> Client:

@@ -1,18 +1,10 @@
-"""Letters, reports and worlds on a terminal. None of their text is markup or an escape code."""
+"""Letters, tool calls and progress in words."""
 
-import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
-
-import msgspec
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+from collections.abc import Iterable, Iterator
 
 from wulin_schemas.conversation import CallCount
 from wulin_schemas.player import HistoryEntry, Progress
-
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 _NOTES = {
     "FriendshipChanged": "change_friendship {change:+}",
@@ -36,25 +28,6 @@ _NOTES = {
     "LetterWithheld": "it is not mailed: {reason}",
     "MailDropped": "mail is dropped: {reason}",
 }
-
-
-def say(text: str) -> None:
-    print(_inert(text))
-
-
-def say_json(value: object) -> None:
-    text = msgspec.json.format(msgspec.json.encode(value)).decode()
-    print(_CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", text))
-
-
-def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(box=None, pad_edge=False)
-    for heading in headings:
-        table.add_column(heading, overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(_inert(str(cell))) for cell in row))
-    console = Console()
-    (console if console.is_terminal else Console(width=1000)).print(table)
 
 
 def describe_calls(calls: Iterable[CallCount]) -> str:
@@ -105,7 +78,3 @@ def _note(text: str) -> str:
 def _quoted(text: str) -> str:
     """Every line is marked, so that no letter can pass for a tool call."""
     return textwrap.indent(text, "  | ", lambda _: True)
-
-
-def _inert(text: str) -> str:
-    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)

@@ -14,7 +14,7 @@ from wulin_schemas.api import Challenge, Registration, TrialOrder
 from wulin_schemas.letters_api import LetterOrder
 from wulin_schemas.playthrough import NewPlaythrough
 from wulin_schemas.views import ListMatches
-from wulin_workspace import briefs
+from wulin_text import briefs
 
 # Clients commonly give a call a minute.
 WAIT_S = 45

@@ -17,8 +17,8 @@ from wulin_gateway.mcp.calls import Calls, Connection, Outcome
 from wulin_gateway.mcp.tools import TOOLS, description, input_schema
 from wulin_gateway.problems import problem_of
 from wulin_schemas.problems import Problem, Refusal
-from wulin_workspace.briefs import INSTRUCTIONS
-from wulin_workspace.text import one_line
+from wulin_text.briefs import INSTRUCTIONS
+from wulin_text.safe import one_line
 
 _GUIDE = types.Resource(
     uri="wulin://guide",

@@ -7,16 +7,17 @@ from urllib.parse import urlencode, urlsplit
 from litestar import Response, Router, get, post
 from litestar.datastructures import UploadFile
 from litestar.response import Redirect
+from msgspec.structs import replace
 
 from wulin_gateway.callers import Call, language
 from wulin_gateway.pages.rendering import Page, render
 from wulin_gateway.usecases.post_office import PostOffice, is_open
 from wulin_letters.addresses import DESIGNER
-from wulin_letters.mime import decode
-from wulin_runtime.mail import is_loopback
+from wulin_mail.settings import is_loopback
 from wulin_runtime.service import Service
 from wulin_schemas.letters_api import LetterOrder
 from wulin_schemas.problems import Refusal
+from wulin_text.utf8 import expecting_utf8
 
 PATH = "/post-office"
 
@@ -64,12 +65,11 @@ def router(service: Service) -> Router:
         sender, to, text, key = (
             str(form.get(name) or "") for name in ("from", "to", "text", "key")
         )
-        file = form.get("script")
-        script = decode(await file.read(), None) if isinstance(file, UploadFile) else None
-        draft = LetterOrder(to=to, text=text, script=script or None)
+        draft = LetterOrder(to=to, text=text)
         try:
             if "switch" not in form:
-                await office.post(sender, draft, key)
+                script = await _script_in(form.get("script"))
+                await office.post(sender, replace(draft, script=script), key)
         except Refusal as refusal:
             return await page(request, sender, draft, refusal)
         query = urlencode({"from": sender, "to": to, "lang": language(request)})
@@ -77,6 +77,13 @@ def router(service: Service) -> Router:
 
     handlers = [show, send] if is_open(service) else []
     return Router("/", route_handlers=handlers, include_in_schema=False)
+
+
+async def _script_in(upload: object) -> str | None:
+    if not isinstance(upload, UploadFile):
+        return None
+    with expecting_utf8(upload.filename):
+        return (await upload.read()).decode("utf-8-sig") or None
 
 
 def _check_local(request: Call) -> None:

@@ -7,7 +7,8 @@ from wulin_gateway.usecases.idempotency import key_or_fresh
 from wulin_gateway.usecases.watching import MAX_WAIT_S
 from wulin_letters.addresses import fighter_address
 from wulin_letters.reading import typed_letter
-from wulin_runtime.mail import MailSettings, wait_for_replies
+from wulin_mail.lookups import wait_for_replies
+from wulin_mail.settings import MailSettings
 from wulin_runtime.service import Service
 from wulin_schemas.delivery import ListReplies
 from wulin_schemas.inbox import ListAddressees, PostLetter

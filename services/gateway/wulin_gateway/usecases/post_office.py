@@ -4,7 +4,7 @@ import msgspec
 
 from wulin_gateway.usecases.letters import Letters
 from wulin_letters.addresses import player_address
-from wulin_runtime.mail import wait_for_replies
+from wulin_mail.lookups import wait_for_replies
 from wulin_runtime.service import Service
 from wulin_schemas.delivery import GetCorrespondence, ListReplies, ReceivedReply, SentLetter
 from wulin_schemas.letters_api import LetterOrder

@@ -7,8 +7,8 @@ import time
 import aiosmtplib
 
 from wulin_letters.composing import Outgoing, compose
+from wulin_mail.relay import Relay
 from wulin_runtime.rates import Rate, Rates
-from wulin_runtime.relay import Relay
 from wulin_schemas.delivery import DeliveryEvent, LetterSent, SendingDeferred, SendingFailed
 
 _NEEDS_LOGIN = (530, 535)

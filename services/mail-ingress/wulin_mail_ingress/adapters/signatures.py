@@ -12,7 +12,7 @@ import dns.resolver
 from publicsuffixlist import PublicSuffixList
 
 from wulin_letters.addresses import domain_of
-from wulin_runtime.mail import MailSettings
+from wulin_mail.settings import MailSettings
 from wulin_schemas.problems import Unavailable
 
 MAX_SIGNATURES = 5

@@ -1,6 +1,6 @@
-"""Replies as text for a terminal."""
+"""A playthrough's replies as lines of text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from wulin_schemas.paladin import (
     BattleView,
@@ -12,15 +12,6 @@ from wulin_schemas.paladin import (
     Observation,
     Reply,
 )
-
-
-def printable(text: str) -> str:
-    """The game's text and the players' labels must not carry escape codes."""
-    return "".join(c if c.isprintable() else "?" for c in text)
-
-
-def show(lines: Iterable[str]) -> None:
-    print("\n".join(map(printable, lines)), flush=True)
 
 
 def reply_lines(reply: Reply) -> Iterator[str]:

@@ -10,7 +10,7 @@ import secrets
 from collections.abc import AsyncIterator
 from urllib.parse import quote
 
-from wulin.client import Client
+from wulin_client.server import Client
 from wulin_schemas.paladin import Reply
 from wulin_schemas.playthrough import (
     PLAYTHROUGH,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 
-from wulin.pal.showing import reply_lines
 from wulin_schemas.api import Me
 from wulin_schemas.diagnosis import MatchDiagnosis
 from wulin_schemas.letters_api import Characters, Replies
@@ -10,7 +9,8 @@ from wulin_schemas.paladin import Reply
 from wulin_schemas.report import Diagnosis, Refusals
 from wulin_schemas.series import Series
 from wulin_schemas.views import Leaderboard, MatchPage, MatchView
-from wulin_workspace.text import one_line, printable, quoted
+from wulin_text.paladin import reply_lines
+from wulin_text.safe import one_line, printable, quoted
 
 INSTRUCTIONS = (
     "Wulin is a wuxia game. In its arena, JavaScript fighters duel: read `guide`, `register`,"

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 import aiosmtplib
 
-from wulin_runtime.mail import MailSettings, is_loopback
+from wulin_mail.settings import MailSettings, is_loopback
 from wulin_schemas.problems import Refusal
 
 _PORTS = {"smtp": 587, "smtps": 465, "smtp+insecure": 25}

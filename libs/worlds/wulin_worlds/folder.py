@@ -1,12 +1,11 @@
 """Loads a world's folder as texts, for the story's rules to read."""
 
-from importlib.resources import files
 from pathlib import Path
 
 from wulin_schemas.problems import Refusal
 from wulin_schemas.world import MAX_WORLD_BYTES, WORLD_FILE
 
-_WORLDS = Path(str(files("wulin_story"))) / "worlds"
+_WORLDS = Path(__file__).parent
 SHIPPED_WORLD = _WORLDS / "silent-bell"
 STARTER_WORLD = _WORLDS / "starter"
 _SUFFIX_BY_FOLDER = {"characters": ".md", "fighters": ".js"}

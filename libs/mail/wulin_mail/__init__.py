@@ -1,0 +1,1 @@
+"""What the mail services, the gateway and `wulin mail` share beyond the rules of letters."""
