@@ -8,10 +8,10 @@ import yaml
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from tests.deploy.cluster import lasting_ports
 from tests.deploy.manifests import OVERLAYS, WORKLOADS, of_kind, render, render_compose
 from tests.deploy.programs import program
 from tests.harness import ROOT, SHARED
-from wulin.local.system import free_ports
 from wulin_runtime.lifecycle import SERVICES
 
 OPTIONAL = ["keda", "paladin", "webhook", "existing-nats"]
@@ -21,7 +21,7 @@ KEDA_DEFINITION = SHARED / "keda/scaledobjects.yaml"
 @pytest.fixture(scope="module")
 def kubectl(tmp_path_factory):
     folder = tmp_path_factory.mktemp("kubernetes")
-    etcd, peer, api = (f"127.0.0.1:{port}" for port in free_ports(3))
+    etcd, peer, api = (f"127.0.0.1:{port}" for port in lasting_ports(3))
     (folder / "tokens").write_text("a-token,admin,1,system:masters\n")
     (folder / "key").write_bytes(
         ec.generate_private_key(ec.SECP256R1()).private_bytes(

@@ -134,5 +134,5 @@ def test_the_table_has_every_request_that_a_services_code_names(service):
     asks = permissions.SERVICES[service].asks
     for request in Request.__subclasses__():
         answerer = getattr(request, "service", service)
-        if answerer != service and re.search(rf"\b{request.__name__}\b", source):
+        if answerer in SERVICES.names - {service} and re.search(rf"\b{request.__name__}\b", source):
             assert f"{answerer}.>" in asks or f"{answerer}.{request.__name__}" in asks

@@ -14,6 +14,7 @@ from tests.deploy.manifests import compose_containers, containers_of, render, re
 from tests.deploy.programs import output_of
 from tests.harness import eventually, free_port, wulin
 from tests.mail.postal import PLAYER, Relay, letter, send, text_of
+from tests.story.playing import CHALLENGE, WALKTHROUGH
 from wulin.client import Client
 from wulin_runtime.permissions import SERVICES
 
@@ -53,7 +54,7 @@ async def play(host):
 
 
 async def correspond(host):
-    answered = len(host.relay.messages)
+    answered = len(host.relay.to(PLAYER))
     await send(host.ports["mail-ingress", 2525], letter(WORDS, to="jack@wulin.example.com"))
     return (await host.relay.wait_for(answered + 1))[-1]
 
@@ -90,6 +91,18 @@ async def test_a_trace_follows_a_letter_and_nothing_written_down_holds_it(host):
     written = b"".join(host.collector.bodies) + "".join(map(host.log, host.containers)).encode()
     for secret in (PLAYER, "osmanthus", "Good evening", text_of(reply)[:30]):
         assert secret.encode() not in written
+
+
+async def test_a_duel_by_mail_crosses_every_permission(host):
+    sender, port = "duellist@example.com", host.ports["mail-ingress", 2525]
+    for number, (name, text) in enumerate(WALKTHROUGH[: CHALLENGE + 1]):
+        script = CODE if number == CHALLENGE else None
+        await send(port, letter(text, sender, f"{name}@wulin.example.com", script=script))
+    *_, outcome = await host.relay.wait_for(CHALLENGE + 2, sender, 180)
+    assert "https://wulin.example.com/matches/" in text_of(outcome)
+    assert "duel" in host.command("player", "export", sender)
+    host.command("player", "erase", sender)
+    assert host.violations() == []
 
 
 async def test_every_metric_that_an_alert_or_a_panel_reads_is_exported(host, tmp_path):
