@@ -13,9 +13,10 @@ from time import perf_counter
 
 import httpx
 
-from wulin.bench._report import Count, Figure, Json, Report, Rounds, compare, show, take_turns
+from wulin.bench._report import Count, Figure, Report, Rounds, compare, show, take_turns
 from wulin.local.folder import DataFolder
 from wulin.local.system import free_ports, run_system
+from wulin.options import JsonOption
 from wulin_arena.maps import DEFAULT_MAP
 from wulin_arena.sects import DEFAULT_SECT
 from wulin_eventlog.reading import read
@@ -24,7 +25,7 @@ from wulin_schemas.fighter import RegisterFighter, SubmitCode
 from wulin_schemas.match import MATCH, MatchPlayed, ScheduleChallenge
 from wulin_schemas.problems import Refusal
 
-# It never strikes, so every match lasts all its frames and costs the same, whatever the seed.
+# It never strikes, so every match lasts until the mist ends it and costs the same.
 THINKER = """let thought = 1;
 function onIdle(me) {
   for (let i = 0; i < 8000; i++) thought = (thought * 31 + i) % 65521;
@@ -36,7 +37,7 @@ _WULIN = (sys.executable, "-P", "-m", "wulin")
 _SETTINGS = {"WULIN_WORKERS": "1", "WULIN_LADDER": "false", "WULIN_RATE_LIMITS": "false"}
 
 
-async def command(*, rounds: Rounds = 3, matches: Count = 30, json: Json = False) -> None:
+async def command(*, rounds: Rounds = 3, matches: Count = 30, json: JsonOption = False) -> None:
     """Play CPU-heavy fighters on one arena-sim and on two, and in one `wulin fight` and in two.
 
     Each has one worker. Only NATS runs beside the replicas.
