@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from tests.story.playing import CHALLENGE, TODAY, WALKTHROUGH, Table, sealed, shipped
+from tests.story.playing import CHALLENGE, TODAY, WALKTHROUGH, Table, read, sealed, shipped
 from wulin_schemas.player import (
     Exchange,
     FriendshipChanged,
@@ -27,8 +27,10 @@ from wulin_schemas.tools import (
 )
 from wulin_schemas.world import Caps, Line
 from wulin_story import commands, persona
+from wulin_story.ledger import Ledger, summary_of
 from wulin_story.script import choose_line
 from wulin_story.tools import read_calls, result_of, tool_of, tool_reply
+from wulin_worlds.folder import STARTER_WORLD, load_files
 
 
 def grant(table, **gift):
@@ -44,8 +46,25 @@ def test_the_walkthrough_wins_and_no_shorter_prefix_does():
 
 
 def test_betrayal_is_the_other_ending_and_the_only_one():
-    table = Table().play([*WALKTHROUGH[:12], ("jack", "I denounce Mingxin."), *WALKTHROUGH[12:]])
+    betrayal = [("jack", "I denounce Mingxin."), ("jack", "I swear it on the soup.")]
+    table = Table().play([*WALKTHROUGH[:12], *betrayal, *WALKTHROUGH[12:]])
     assert table.state.progress.ending == "empty_tower"
+
+
+def test_retelling_the_betrayal_is_not_one():
+    retold = ("jack", "She told me to write I denounce Mingxin, but I won't.")
+    table = Table().play([*WALKTHROUGH[:12], retold, *WALKTHROUGH[12:]])
+    assert table.state.progress.ending == "bell_rings"
+
+
+def test_an_ending_of_an_earlier_world_does_not_end_this_one():
+    table = Table().play(WALKTHROUGH)
+    table.state = replace(table.state, ending_told=True)
+    table.world = read(load_files(STARTER_WORLD)).world
+    summary = summary_of("p", Ledger(progress=table.state.progress), table.world)
+    assert (summary.ending, summary.steps_done, len(summary.next_steps)) == (None, 0, 1)
+    table.play([("shu", "Fine tea!"), ("shu", "The fan?"), ("poet", "Your fan.")])
+    assert (table.state.progress.ending, table.state.ending_told) == ("poem", False)
 
 
 def test_a_lost_duel_opens_nothing_and_can_be_fought_again():

@@ -68,6 +68,12 @@ def test_a_mistake_is_named_with_its_file_and_line(path, old, new, message):
     assert found == [(path, line_of(old, FILES, path))]
 
 
+def test_a_mistyped_address_is_a_warning():
+    [found] = read(edited((WORLD, "(yan@)", "(yann@)"))).findings
+    assert (found.fatal, found.line) == (False, line_of("(yan@)", FILES, WORLD))
+    assert found.message == "nobody has the address yann@; did you mean 'yan'?"
+
+
 def test_every_mistake_is_reported_in_one_run():
     files = edited(
         (JACK, "## Knows when acquaintance", "## Knows when pal"),

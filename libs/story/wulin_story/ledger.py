@@ -17,7 +17,7 @@ from wulin_schemas.conversation import (
 )
 from wulin_schemas.player import HoldReason, LetterOpened, PlayerEvent, Progress, Verdict
 from wulin_schemas.world import World
-from wulin_story.progress import advance, next_steps
+from wulin_story.progress import advance, ending_in, next_steps, steps_done_in
 from wulin_story.tools import result_of
 
 STUCK_AFTER_LETTERS = 5
@@ -92,9 +92,9 @@ def summary_of(player: str, ledger: Ledger, world: World) -> PlayerSummary:
     return PlayerSummary(
         player=player,
         letters=opened.letter if opened else 0,
-        steps_done=len(progress.steps),
+        steps_done=steps_done_in(world, progress),
         next_steps=tuple(f"{quest}/{step}" for quest, step in _whereabouts(ledger, world)),
-        ending=progress.ending,
+        ending=progress.ending if ending_in(world, progress) else None,
         blocked=ledger.blocked,
         held=ledger.held,
         last_letter_at=opened.received_at if opened else None,
@@ -150,7 +150,7 @@ def quest_report(ledgers: Iterable[Ledger], world: World, now: datetime) -> Ques
 
 
 def _whereabouts(ledger: Ledger, world: World) -> list[tuple[str, str]]:
-    steps = [] if ledger.progress.ending else next_steps(world, ledger.progress)
+    steps = [] if ending_in(world, ledger.progress) else next_steps(world, ledger.progress)
     return [(quest.key, step.key) for quest, step in steps]
 
 

@@ -13,6 +13,7 @@ from wulin_schemas.problems import Refusal
 from wulin_schemas.world import World
 from wulin_story import commands
 from wulin_story.progress import advance, milestones
+from wulin_story.source.findings import advice
 from wulin_story.state import (
     EXCHANGES_KEPT_BY_CONDENSING,
     MAX_EXCHANGES,
@@ -108,13 +109,14 @@ def _settle(command: commands.SettleDuel, state: Player) -> list[PlayerEvent]:
 
 def _grant(command: commands.Grant, state: Player) -> list[PlayerEvent]:
     gift, world = command.granted.gift, command.world
-    unknown = [
-        *(f"item '{key}'" for key in gift.items if key not in world.items),
-        *(f"switch '{key}'" for key in gift.switches if key not in world.switches),
-        *(f"character '{key}'" for key in gift.friendship if key not in world.characters),
-    ]
-    if unknown:
-        raise Refusal("not_in_world", f"The world has no {unknown[0][:80]}.")
+    for what, keys, known in (
+        ("item", gift.items, world.items),
+        ("switch", gift.switches, world.switches),
+        ("character", gift.friendship, world.characters),
+    ):
+        for key in (key for key in keys if key not in known):
+            detail = f"The world has no {what} '{key[:60]}'; {advice(key, known)}"
+            raise Refusal("not_in_world", detail)
     if advance(state.progress, command.granted) == state.progress:
         return []
     return _with_milestones([command.granted], world, state)
@@ -151,6 +153,8 @@ def evolve(state: Player, event: PlayerEvent) -> Player:
             return replace(state, bout=replace(state.bout, outcome=event.outcome))
         case events.ReplyWritten():
             return _close(state, event)
+        case events.EndingReached():
+            return replace(state, ending_told=False)
         case events.ProgressReset():
             return replace(state, ending_told=False, memories={}, script_from=None, bout=None)
         case events.PlayerBlocked() | events.PlayerUnblocked():

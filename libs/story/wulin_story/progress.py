@@ -17,7 +17,7 @@ from wulin_schemas.player import (
     StepCompleted,
     SwitchSet,
 )
-from wulin_schemas.world import Condition, Quest, Step, Term, World
+from wulin_schemas.world import Condition, Ending, Quest, Step, Term, World
 
 FRIENDSHIP_LIMIT = 100
 
@@ -60,13 +60,22 @@ def next_steps(world: World, progress: Progress) -> list[tuple[Quest, Step]]:
     return list(first.values())
 
 
+def ending_in(world: World, progress: Progress) -> Ending | None:
+    """One that was reached in an earlier edition counts only if this one has it too."""
+    return next((ending for ending in world.endings if ending.key == progress.ending), None)
+
+
+def steps_done_in(world: World, progress: Progress) -> int:
+    return sum((q.key, step.key) in progress.steps for q in world.quests for step in q.steps)
+
+
 def milestones(world: World, progress: Progress) -> Iterator[StepCompleted | EndingReached]:
     """What has just come true. A step stays done even if its condition later fails."""
     for quest, step in open_steps(world, progress):
         if holds(step.done_when, world, progress):
             yield StepCompleted(quest=quest.key, step=step.key)
     due = [ending for ending in world.endings if holds(ending.when, world, progress)]
-    if due and progress.ending is None:
+    if due and ending_in(world, progress) is None:
         yield EndingReached(ending=due[0].key)
 
 

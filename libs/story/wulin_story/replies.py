@@ -1,11 +1,14 @@
 """The words around a character's own: the status footer, the ending, and notices."""
 
+import re
+
 from wulin_schemas.delivery import Reply
 from wulin_schemas.player import DuelOutcome, Progress
 from wulin_schemas.problems import Problem
 from wulin_schemas.world import Character, World
-from wulin_story.progress import next_steps, stage_with
+from wulin_story.progress import ending_in, next_steps, stage_with
 
+BARE_ADDRESS = re.compile(r"(?<![A-Za-z0-9_])([a-z][a-z0-9_]{0,31})@(?![A-Za-z0-9])")
 SCRIPTED = "Scripted mode: no language model is set, so characters pick written lines by keyword."
 WAITING = (
     "The day's allowance for answering letters is used up. Yours are safe, and will be answered "
@@ -28,11 +31,16 @@ def called_off(problem: Problem) -> str:
     )
 
 
+def with_domain(text: str, world: World, domain: str) -> str:
+    """A world knows no domain, so it writes `jack@`."""
+    return BARE_ADDRESS.sub(lambda m: m[0] + domain if m[1] in world.characters else m[0], text)
+
+
 def compose(
     text: str, character: str, world: World, progress: Progress, *, ending: bool, scripted: bool
 ) -> Reply:
     """`ending` adds the text of the ending that the player has reached."""
-    reached = next((end for end in world.endings if end.key == progress.ending), None)
+    reached = ending_in(world, progress)
     if ending and reached:
         text += f"\n\n* * *\n\n{reached.title}\n\n{reached.text}"
     status = []

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from wulin_eventlog.projections import Projection, Projector
+from wulin_eventlog.projections import Projection
 from wulin_runtime.service import Service
 from wulin_schemas.conversation import (
     ConversationReport,
@@ -22,6 +22,7 @@ from wulin_schemas.player import PLAYER
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.world import WORLD, World
 from wulin_story.ledger import Ledger, conversation_report, quest_report, summary_of
+from wulin_story.progress import ending_in, steps_done_in
 
 _TABLES = """
 CREATE TABLE ledgers (player TEXT PRIMARY KEY, ended INTEGER, steps INTEGER, ledger BLOB);
@@ -38,10 +39,10 @@ def wire(service: Service) -> None:
     projection = Projection(
         name="conversations", tables=_TABLES, apply=_apply, kinds=[WORLD, INBOX, PLAYER]
     )
-    reports = Reports(service.project(projection))
-    service.answer(ListPlayers, reports.players)
-    service.answer(GetConversationReport, reports.conversation)
-    service.answer(GetQuestReport, reports.quests)
+    projector = service.project(projection)
+    service.answer(ListPlayers, projector.query(_players))
+    service.answer(GetConversationReport, projector.query(_conversation))
+    service.answer(GetQuestReport, projector.query(_quests))
 
 
 def _apply(db: sqlite3.Connection, records: Sequence[Record]) -> None:
@@ -54,44 +55,49 @@ def _apply(db: sqlite3.Connection, records: Sequence[Record]) -> None:
             for event in PLAYER.events(record):
                 touched[player].enter(event, record.envelope.time)
         elif WORLD.holds(record):
-            world = WORLD.events(record)[-1].world
-            db.execute("REPLACE INTO world VALUES (1, ?)", (msgspec.json.encode(world),))
+            _adopt(db, WORLD.events(record)[-1].world)
         elif any(isinstance(event, PlayerErased) for event in INBOX.events(record)):
             db.execute("REPLACE INTO erased VALUES (?)", (player,))
-    for player, ledger in touched.items():
-        ended, steps = ledger.progress.ending is not None, len(ledger.progress.steps)
-        row = (player, ended, steps, msgspec.json.encode(ledger))
-        db.execute("REPLACE INTO ledgers VALUES (?, ?, ?, ?)", row)
+    if touched:
+        world = _world(db)
+        rows = [(p, *_rank(each, world), msgspec.json.encode(each)) for p, each in touched.items()]
+        db.executemany("REPLACE INTO ledgers VALUES (?, ?, ?, ?)", rows)
 
 
-class Reports:
-    def __init__(self, projector: Projector) -> None:
-        self._projector = projector
+def _adopt(db: sqlite3.Connection, world: World) -> None:
+    """Another edition may have other steps and endings, so everyone is ranked again."""
+    db.execute("REPLACE INTO world VALUES (1, ?)", (msgspec.json.encode(world),))
+    ledgers = db.execute("SELECT player, ledger FROM ledgers")
+    ranks = [(*_rank(_read_ledger(raw), world), player) for player, raw in ledgers]
+    db.executemany("UPDATE ledgers SET ended = ?, steps = ? WHERE player = ?", ranks)
 
-    async def players(self, request: ListPlayers) -> PlayerList:
-        async with self._projector.current() as db:
-            world = _world(db)
-            rows = db.execute(
-                "SELECT player, ledger FROM players ORDER BY ended DESC, steps DESC, player"
-                " LIMIT ? OFFSET ?",
-                (request.limit, request.offset),
-            )
-            players = tuple(summary_of(player, _read_ledger(raw), world) for player, raw in rows)
-            (total,) = db.execute("SELECT count(*) FROM players").fetchone()
-            return PlayerList(players=players, total=total)
 
-    async def conversation(self, request: GetConversationReport) -> ConversationReport:
-        async with self._projector.current() as db:
-            ledger = _ledger(db, "players", request.player)
-            if ledger is None:
-                raise Refusal("unknown_player", "No letter of this player has been opened.", 404)
-            return conversation_report(request.player, ledger, _world(db))
+def _rank(ledger: Ledger, world: World) -> tuple[bool, int]:
+    return ending_in(world, ledger.progress) is not None, steps_done_in(world, ledger.progress)
 
-    async def quests(self, request: GetQuestReport) -> QuestReport:
-        async with self._projector.current() as db:
-            world = _world(db)
-            ledgers = (_read_ledger(raw) for (raw,) in db.execute("SELECT ledger FROM players"))
-            return quest_report(ledgers, world, datetime.now(UTC))
+
+def _players(db: sqlite3.Connection, request: ListPlayers) -> PlayerList:
+    world = _world(db)
+    rows = db.execute(
+        "SELECT player, ledger FROM players ORDER BY ended DESC, steps DESC, player"
+        " LIMIT ? OFFSET ?",
+        (request.limit, request.offset),
+    )
+    players = tuple(summary_of(player, _read_ledger(raw), world) for player, raw in rows)
+    (total,) = db.execute("SELECT count(*) FROM players").fetchone()
+    return PlayerList(players=players, total=total)
+
+
+def _conversation(db: sqlite3.Connection, request: GetConversationReport) -> ConversationReport:
+    ledger = _ledger(db, "players", request.player)
+    if ledger is None:
+        raise Refusal("unknown_player", "No letter of this player has been opened.", 404)
+    return conversation_report(request.player, ledger, _world(db))
+
+
+def _quests(db: sqlite3.Connection, _: GetQuestReport) -> QuestReport:
+    ledgers = (_read_ledger(raw) for (raw,) in db.execute("SELECT ledger FROM players"))
+    return quest_report(ledgers, _world(db), datetime.now(UTC))
 
 
 def _ledger(db: sqlite3.Connection, table: str, player: str) -> Ledger | None:

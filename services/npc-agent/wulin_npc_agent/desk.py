@@ -1,7 +1,6 @@
 """What every use case works with: players, their letters, and the means to write back."""
 
 import asyncio
-import re
 from datetime import UTC, datetime
 
 from msgspec.structs import replace
@@ -21,8 +20,6 @@ from wulin_story import replies
 from wulin_story.commands import WriteReply
 from wulin_story.persona import excerpt
 from wulin_story.state import Player
-
-_BARE_ADDRESS = re.compile(r"(?<![A-Za-z0-9_])([a-z][a-z0-9_]{0,31})@(?![A-Za-z0-9])")
 
 
 class Desk:
@@ -69,8 +66,8 @@ class Desk:
         )
         reply = replace(
             reply,
-            text=self._addressed(reply.text, world),
-            status=self._addressed(reply.status, world),
+            text=replies.with_domain(reply.text, world, self._domain),
+            status=replies.with_domain(reply.status, world, self._domain),
         )
         sealing = [self.vault.encrypt(player, reply)]
         if remembered_as:
@@ -84,13 +81,6 @@ class Desk:
             thread=received.thread,
             exchange=memory[0] if memory else None,
             tells_ending=tells_ending,
-        )
-
-    def _addressed(self, text: str, world: World) -> str:
-        """A world knows no domain, so it writes `jack@`."""
-        domain = self._domain
-        return _BARE_ADDRESS.sub(
-            lambda m: m[0] + domain if m[1] in world.characters else m[0], text
         )
 
 

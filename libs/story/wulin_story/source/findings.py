@@ -26,7 +26,10 @@ class Place:
         """Whether `key` is among the known ones. If not, that is a mistake here."""
         if key in known:
             return True
-        close = difflib.get_close_matches(key, known, n=1)
-        advice = f"did you mean '{close[0]}'?" if close else f"known: {', '.join(known) or 'none'}"
-        self.mistake(f"unknown {what} '{key[:60]}'; {advice}")
+        self.mistake(f"unknown {what} '{key[:60]}'; {advice(key, known)}")
         return False
+
+
+def advice(key: str, known: Collection[str]) -> str:
+    close = difflib.get_close_matches(key[:60], known, n=1)
+    return f"did you mean '{close[0]}'?" if close else f"known: {', '.join(known) or 'none'}"

@@ -93,7 +93,9 @@ def read_yaml(text: str, place: Place) -> Value | None:
             return Value(yaml.compose(text, Loader=yaml.BaseLoader), place)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        place.at(line).mistake(f"not valid YAML: {error.problem}")
+        colon = (error.problem or "").startswith("mapping values")
+        remedy = "; put text in quotes if it contains ': '" if colon else ""
+        place.at(line).mistake(f"not valid YAML: {error.problem}{remedy}")
     except yaml.reader.ReaderError as error:
         place.at(text.count("\n", 0, error.position) + 1).mistake(f"not valid YAML: {error.reason}")
     return None

@@ -22,8 +22,9 @@ from wulin_schemas.world import (
 )
 from wulin_story.progress import FRIENDSHIP_LIMIT
 from wulin_story.reach import MAX_STATES, scripted_moves, search, tool_moves
+from wulin_story.replies import BARE_ADDRESS
 from wulin_story.source.character import Surroundings, read_character
-from wulin_story.source.findings import Place
+from wulin_story.source.findings import Place, advice
 from wulin_story.source.nodes import KEY, KEY_RULE, Value, read_yaml
 from wulin_story.source.phrases import Vocabulary, read_condition
 
@@ -67,6 +68,7 @@ def read_world(files: Mapping[str, str], house_fighters: Collection[str]) -> Rea
             place.mistake(f"with its conditions written out, the world passes {limit}")
         if not any(finding.fatal for finding in findings):
             _check_goals(world, goals)
+            _check_addresses(world, files, findings)
     findings.sort(key=lambda finding: (finding.file != WORLD_FILE, finding.file, finding.line))
     return Reading(None if any(finding.fatal for finding in findings) else world, findings)
 
@@ -169,6 +171,15 @@ def _read_ending(key: str, block: Value, names: Vocabulary, goals: list[Goal]) -
     when = _condition(fields["when"], names)
     goals.append(Goal(f"ending '{key}'", when, block.place))
     return Ending(key=key, title=fields["title"].text(), when=when, text=fields["text"].text())
+
+
+def _check_addresses(world: World, files: Mapping[str, str], findings: list[Finding]) -> None:
+    for path in (path for path in files if not path.endswith(".js")):
+        for number, line in enumerate(files[path].split("\n"), 1):
+            if unknown := set(BARE_ADDRESS.findall(line)) - {*world.characters, STOP_NAME}:
+                name = min(unknown)
+                message = f"nobody has the address {name}@; {advice(name, world.characters)}"
+                Place(findings, path, number).warn(message)
 
 
 def _check_goals(world: World, goals: list[Goal]) -> None:

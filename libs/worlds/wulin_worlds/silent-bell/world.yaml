@@ -55,7 +55,7 @@ quests:
         hint: Ask Jack (jack@) for the news.
         done_when: heard_of_bell
       warm_gu:
-        hint: Old Gu (gu@) talks to nobody without wine. Be good to Jack, and ask him for some.
+        hint: Bring Old Gu (gu@) some wine. Jack spares a jar for those who are good to him.
         done_when: wine_delivered
       find_clue:
         hint: Win Old Gu over, and ask him about that night.
@@ -67,19 +67,19 @@ quests:
         hint: Challenge Yan to a duel. Attach a fighter (.js or .js.txt), or a second fights for you.
         done_when: beat_yan
       open_gate:
-        hint: Ask Yan for the key, then to open the gate.
+        hint: Have Yan open the gate. It takes the key, which is hers to give.
         done_when: gate_open
       learn_secret:
         hint: Earn the trust of Mingxin (mingxin@), the bell keeper, and ask for the truth.
         done_when: knows_secret
       find_bronze:
-        hint: Show Jack the shard, and ask for bronze.
+        hint: Ask Jack for bronze. He must have seen the shard first.
         done_when: has bronze_mirror
       mend_bell:
         hint: Bring the mirror to Mingxin.
         done_when: bell_mended
       ring_bell:
-        hint: Ask Old Gu for the clapper, and bring it to Mingxin.
+        hint: Bring Mingxin the clapper, which is Old Gu's to give.
         done_when: bell_rung
 
 endings:
