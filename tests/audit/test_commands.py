@@ -177,7 +177,7 @@ async def test_the_leaderboard_at_any_point(log):
 async def test_trace_leads_from_a_letter_to_its_duel_to_its_reply(log):
     duel = forging.data(json.loads(HISTORY.find("DuelAgreed")[0].raw), "DuelAgreed")["match"]
     letter = HISTORY.find("LetterReceived")[1]
-    story = "LetterReceived.*LetterOpened.*MatchScheduled.*MatchPlayed.*ReplyWritten.*LetterSent"
+    story = "LetterReceived.*DuelAgreed.*MatchScheduled.*MatchPlayed.*ReplyWritten.*LetterSent"
     for name in duel, str(letter.sequence), letter.envelope.id, letter.envelope.correlation:
         chain = await log(explore.trace, name)
         assert re.search(story, chain, re.DOTALL), chain

@@ -84,9 +84,13 @@ def chain(named: Iterable[Record], related: Sequence[Record]) -> Iterator[tuple[
         if record.envelope.causation in effects:
             effects.add(record.envelope.id)
     kept = set(effects)
+    # One reaction may write to an entity in several steps, each of which leads to the next.
+    reactions = set()
     for record in reversed(related):
-        if record.envelope.id in kept and record.envelope.causation in by_id:
-            kept.add(record.envelope.causation)
+        cause = record.envelope.causation
+        if cause in by_id and (record.envelope.id in kept or (cause, record.subject) in reactions):
+            kept |= {record.envelope.id, cause}
+            reactions.add((cause, record.subject))
     children: dict[str | None, list[Record]] = {}
     for record in related:
         if record.envelope.id in kept:

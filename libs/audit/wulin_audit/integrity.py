@@ -59,6 +59,8 @@ class SealCheck:
         try:
             for batch in self._split(chunks):
                 yield from self._read_lines(batch)
+            if not self._line:
+                raise Refusal("cut", "The file is empty.")
             if not self._ended:
                 raise Refusal("cut", "The file stops before its last checkpoint: it has been cut.")
         except Refusal as refusal:

@@ -110,7 +110,9 @@ def _saved_board(path: Path) -> SavedBoard:
 
 def _in_words(report: Report, seals_only: bool, rerun: bool) -> str:
     if broken := report.broken:
-        return f"BROKEN{f' at line {broken.line}' if broken.line else ''}: {broken.detail}"
+        unread = (broken.code, broken.line) == ("bad_line", 1)
+        hint = " If the file is compressed, unpack it first." if unread else ""
+        return f"BROKEN{f' at line {broken.line}' if broken.line else ''}: {broken.detail}{hint}"
     checked = report.checked
     lines = [f"Seals      {checked.records} records under {checked.checkpoints} checkpoints"]
     lines += map(_handover_in_words, report.handovers)
