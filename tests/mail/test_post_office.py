@@ -28,6 +28,7 @@ async def test_a_designer_writes_and_reads_in_a_browser(inn, office):
         await page.goto(office)
         await page.get_by_label("From", exact=True).fill("not an address")
         await page.get_by_label("Your letter").fill(MARKUP)
+        await page.get_by_label("Jack").check()
         await page.get_by_role("button", name="Send").click()
         await expect(page.get_by_role("alert")).to_contain_text("not a mail address")
 
@@ -43,8 +44,10 @@ async def test_a_designer_writes_and_reads_in_a_browser(inn, office):
         assert await inn.vault.decrypt((await inn.letters())[0].script, str) == "// mine"
 
         await page.get_by_label("From", exact=True).fill("other@example.com")
+        await page.get_by_label("Your letter").fill("A draft")
         await page.get_by_role("button", name="Switch player").click()
         await expect(page.locator("#letters")).to_contain_text("No letters yet.")
+        await expect(page.get_by_label("Your letter")).to_have_value("A draft")
 
 
 async def test_it_serves_only_this_machine_and_its_own_form(inn, office):

@@ -11,6 +11,8 @@ from tests.harness import AUDITOR_TOKEN, OPERATOR_TOKEN, eventually, wulin
 from tests.mail.postal import PLAYER as ADDRESS
 from tests.story.playing import NOON, WALKTHROUGH, Table, shipped
 from wulin.commands import player, world
+from wulin.local.folder import DataFolder
+from wulin.story.operator import operator_client
 from wulin_schemas.delivery import DELIVERY
 from wulin_schemas.player import GetPlayerHistory, LetterSetAside
 from wulin_schemas.problems import Refusal
@@ -36,6 +38,19 @@ def test_a_new_world_overwrites_nothing(tmp_path):
     with pytest.raises(Refusal, match="not empty"):
         world.new(tmp_path)
     assert (tmp_path / "world.yaml").read_text() == "mine"
+
+
+def test_the_local_operators_token_goes_only_to_its_own_server(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("WULIN_OPERATOR_TOKEN", raising=False)
+    folder = DataFolder(tmp_path / ".wulin")
+    with folder.claim():
+        folder.publish_addresses({"WULIN_URL": "http://127.0.0.1:1"})
+        monkeypatch.setenv("WULIN_URL", "http://127.0.0.1:1/")
+        assert operator_client(None).token == folder.secret("operator.token")
+        monkeypatch.setenv("WULIN_URL", "http://127.0.0.1:2")
+        with pytest.raises(Refusal, match="Set WULIN_OPERATOR_TOKEN"):
+            operator_client(None)
 
 
 @pytest.fixture

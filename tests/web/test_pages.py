@@ -118,8 +118,10 @@ def test_a_past_version_is_restored_and_a_draft_outlasts_a_reload(site, api, ope
     expect(page.locator("#saved")).to_have_text("Version 3")
     assert api.get("/me", headers=owner.headers).json()["code"] == WALKER
 
+    editor(page).fill("// not for the next person")
     press(page, "Forget the token")
     expect(page.get_by_label("Its token")).to_be_visible()
+    assert page.evaluate("localStorage.length") == 0
 
 
 def test_an_untouched_starter_does_not_hide_what_an_agent_submits_later(site, api, open_page):

@@ -1,5 +1,7 @@
 """The `wulin` command. A subcommand's module is imported only when it runs."""
 
+import os
+import signal
 import sys
 
 from cyclopts import App, Group
@@ -50,6 +52,10 @@ for order, (title, commands) in enumerate(COMMANDS.items()):
 def main() -> None:
     try:
         app()
+    except BrokenPipeError:
+        # The reader has seen enough, as `head` has. Python flushes once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(128 + signal.SIGPIPE)
     except (Refusal, OSError) as error:
         # A refusal may quote a file or another player, so it must not carry escape codes.
         sys.exit(f"wulin: {printable(str(error))}")

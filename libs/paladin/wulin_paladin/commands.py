@@ -110,7 +110,7 @@ def _apply(verb: Literal["use", "equip", "cast", "throw"], rest: str, meaning: s
 
 
 def _trade(verb: Literal["buy", "sell"], meaning: str) -> Form:
-    pattern = r"(.+?)(?: ([0-9]+))?"
+    pattern = r"(.+?)(?: (-?[0-9]+))?"
     return Form(f"{verb} ITEM [COUNT]", meaning, pattern, lambda i, n: Trade(verb, i, _count(n)))
 
 
@@ -158,7 +158,12 @@ FORMS = [
     _plain("flee", "in battle"),
     _slot("save", "slots are 1 to 5"),
     _slot("load", "go back to a save"),
-    Form("wait [FRAMES]", "let time pass", "([0-9]+)?", lambda n: Press((WAIT,) * _count(n))),
+    Form(
+        "wait [FRAMES]",
+        f"let 1 to {MAX_REPEATS} frames pass",
+        "([0-9]+)?",
+        lambda n: Press((WAIT,) * _count(n)),
+    ),
     Form("key KEY...", f"press raw keys: {' '.join(KEYS)}", "(.+)", _keys),
     _question("screenshot", "a PNG, for debugging"),
     _question("liveness", "whether the engine is waiting, busy, stuck or dead"),

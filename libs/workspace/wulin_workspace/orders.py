@@ -1,5 +1,6 @@
 """What a file in the mailbox asks for."""
 
+import re
 from collections.abc import Callable
 from pathlib import PurePath
 from typing import Annotated, Any, get_args
@@ -119,7 +120,9 @@ def _decode(text: str) -> Order:
     except msgspec.ValidationError as error:
         raise Refusal("invalid_request", f"{error}."[:500]) from None
     except msgspec.DecodeError as error:
-        raise Refusal("malformed_json", f"{error}.") from None
+        at = re.search(r"\(byte (\d+)\)", str(error))
+        line = text.encode()[: int(at[1])].count(b"\n") + 1 if at else None
+        raise Refusal("malformed_json", f"{error}.", line=line) from None
     except RecursionError:
         raise Refusal("invalid_request", "The JSON is nested too deeply.") from None
 
@@ -129,5 +132,6 @@ def _in_lower_case(value: object) -> dict[str, Any]:
     fields = {key.lower(): given for key, given in pairs if given is not None}
     if (kind := str(fields.get("type")).strip().lower()) not in _TYPES:
         detail = f'A request is an object whose "type" is one of: {", ".join(_TYPES)}.'
-        raise Refusal("invalid_request", detail)
+        found = f" This one's is {kind[:60]!r}." if "type" in fields else ""
+        raise Refusal("invalid_request", detail + found)
     return fields | {"type": kind}

@@ -96,6 +96,11 @@ def _welcome(folder: DataFolder, environment: dict[str, str]) -> str:
         if environment.get("WULIN_SDLPAL") and environment.get("WULIN_PAL_DATA")
         else "no SDLPAL engine: set WULIN_SDLPAL and WULIN_PAL_DATA, then `wulin pal doctor`"
     )
+    replies = (
+        "through the relay"
+        if environment.get("WULIN_RELAY_URL")
+        else f"{url}/post-office, and the Maildir {environment['WULIN_OUTBOX']}"
+    )
     return f"""\
 Wulin is up. Ctrl-C stops it.
 
@@ -103,6 +108,7 @@ Wulin is up. Ctrl-C stops it.
   Agent's guide {url}/docs/agent.md
   API           {url}/api/v1
   Letters       SMTP on port {environment["WULIN_SMTP_PORT"]}, to jack@{domain}
+  Replies       {replies}
   Paladin       {paladin}
   Data          {folder.path} (logs/, operator.token, auditor.token)
 

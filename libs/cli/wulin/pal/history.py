@@ -114,7 +114,11 @@ async def compare(
     labels = list(agents[0].runs[0].milestones) if agents else []
     headings = ["Agent", "Data", "Runs", *labels, "Commands", "Deaths", "Loads", "Refusals"]
     say_table(headings, [_compared_row(each, labels) for each in agents])
-    return say("Milestones: median commands (runs that got there). The rest: mean per run.")
+    say("Milestones: median commands (runs that got there). The rest: mean per run.")
+    for label in labels:
+        if not any(run.milestones[label] for each in agents for run in each.runs):
+            say(f"No run has reached {label}. Is it spelt as in the game?")
+    return None
 
 
 def _compared_row(agent: ComparedAgent, labels: list[str]) -> list[object]:

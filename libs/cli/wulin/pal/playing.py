@@ -91,6 +91,8 @@ async def play(
     async with Client(server, token) as wulin:
         game = Playthrough(wulin)
         for line in script_lines(read_text(script).splitlines() if script else _typed()):
+            if line.lower() in ("quit", "exit"):
+                return
             if not json and (script or not sys.stdin.isatty()):
                 say(f"> {line}")
             _print(reply := await game.do(line), json)
@@ -131,8 +133,8 @@ def _typed() -> Iterator[str]:
     print("Type help for the commands. Ctrl-D leaves, and the playthrough waits.")
     yield "look"
     with suppress(EOFError, KeyboardInterrupt):
-        while (line := input("pal> ")).strip() not in ("quit", "exit"):
-            yield line
+        while True:
+            yield input("pal> ")
 
 
 def _print(reply: Reply, json: bool) -> None:

@@ -66,10 +66,11 @@ def router(service: Service) -> Router:
             str(form.get(name) or "") for name in ("from", "to", "text", "key")
         )
         draft = LetterOrder(to=to, text=text)
+        if "switch" in form:
+            return await page(request, sender, draft)
         try:
-            if "switch" not in form:
-                script = await _script_in(form.get("script"))
-                await office.post(sender, replace(draft, script=script), key)
+            script = await _script_in(form.get("script"))
+            await office.post(sender, replace(draft, script=script), key)
         except Refusal as refusal:
             return await page(request, sender, draft, refusal)
         query = urlencode({"from": sender, "to": to, "lang": language(request)})

@@ -114,6 +114,7 @@ document.addEventListener("click", ({ target }) => {
 
 byId("lock").addEventListener("click", () => {
   tokens.forget(fighter);
+  localStorage.removeItem(draftKey);
   location.reload();
 });
 
