@@ -1,42 +1,28 @@
 """`wulin status`: who is running, what waits, and what needs attention."""
 
-import os
 import sys
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import Annotated
 
-from cyclopts import Parameter
 from rich.console import Console
 from rich.filesize import decimal
 from rich.table import Table
 from rich.text import Text
 
-from wulin.local.folder import DEFAULT_FOLDER, DataFolder
-from wulin.local.system import DataOption, open_system
+from wulin.local.system import DataOption, running_system
+from wulin.options import JsonOption
+from wulin.printing import say_json
+from wulin_runtime.link import connect
 from wulin_runtime.status import Status, take_status
-from wulin_schemas.problems import Refusal
-from wulin_text.safe import as_json, printable
+from wulin_text.safe import printable
 
 
-async def command(
-    *, data: DataOption = None, json: Annotated[bool, Parameter(negative="")] = False
-) -> None:
-    """Show replicas, lag, parked records, storage and the last seal. Exits 1 if anything is wrong.
-
-    Parameters
-    ----------
-    json
-        Print it as JSON.
-    """
-    folder = DataFolder(data or DEFAULT_FOLDER)
-    local = data or not os.environ.get("WULIN_NATS_URL")
-    if local and folder.exists() and not folder.is_in_use():
-        raise Refusal("not_running", f"Nothing is running in {folder.path}; `wulin up` starts it.")
-    async with open_system(data) as link:
+async def command(*, data: DataOption = None, json: JsonOption = False) -> None:
+    """Show replicas, lag, parked records, storage and the last seal. Exits 1 on a problem."""
+    async with connect(running_system(data)) as link:
         status = await take_status(link)
     if json:
-        print(as_json(status))
+        say_json(status)
     else:
         _show(status, Console(highlight=False, markup=False, emoji=False))
     if status.problems:
