@@ -3,17 +3,15 @@
 import asyncio
 import json
 import os
-import random
 import socket
 import subprocess
 import time
-from contextlib import suppress
-from itertools import islice
 
 import httpx
 
 from tests.harness import ROOT, clean_environment, eventually
 from wulin.local.nats_server import find_nats_server
+from wulin.local.system import free_ports
 from wulin_eventlog.streams import LOG_STREAM, reaching_nats, set_up
 from wulin_runtime.link import connect
 from wulin_schemas.problems import Unavailable
@@ -28,12 +26,6 @@ def make_secrets(folder):
 
 def read_env(file):
     return dict(line.split("=", 1) for line in file.read_text().splitlines())
-
-
-def lasting_ports(count):
-    """Below the system's own range, so no outgoing connection takes one before its owner does."""
-    candidates = random.SystemRandom().sample(range(12_000, 32_000), 10 * count)
-    return list(islice((port for port in candidates if _is_free(port)), count))
 
 
 class Node:
@@ -72,7 +64,7 @@ class Cluster:
 
     def __init__(self, folder, size=3, max_store="1GB"):
         self.secrets = make_secrets(folder / "secrets")
-        ports = lasting_ports(3 * size)
+        ports = free_ports(3 * size)
         self.nodes = [Node(folder, f"nats-{n}", ports[n::size]) for n in range(size)]
         variables = read_env(self.secrets / "nats.env") | {"NATS_MAX_STORE": max_store}
         route = f"nats://route:{variables['NATS_PASSWORD_ROUTE']}@127.0.0.1"
@@ -134,12 +126,6 @@ class Cluster:
             await asyncio.sleep(0.2)
             return False
         return True
-
-
-def _is_free(port):
-    with suppress(OSError), socket.create_server(("127.0.0.1", port)):
-        return True
-    return False
 
 
 def _listens(port):

@@ -9,9 +9,10 @@ from contextlib import suppress
 
 import httpx
 
-from tests.deploy.cluster import lasting_ports, read_env
+from tests.deploy.cluster import read_env
 from tests.harness import WULIN, clean_environment, wulin
 from wulin.local.nats_server import find_nats_server
+from wulin.local.system import free_ports
 from wulin_gateway.settings import Settings as Gateway
 from wulin_mail_ingress.main import Settings as MailIngress
 
@@ -41,7 +42,7 @@ class Host:
             listened = self._port_settings(name).values()
             assert self.containers[name].ports <= set(listened), f"{name} has a port that is shut"
             wanted += [(name, port) for port in listened]
-        self.ports = dict(zip(wanted, lasting_ports(len(wanted)), strict=True))
+        self.ports = dict(zip(wanted, free_ports(len(wanted)), strict=True))
         self.url = self.address("gateway", 8080)
         self.nats_url = ",".join(f"nats://127.0.0.1:{self.ports[n, 4222]}" for n in self.nodes)
         self._http = httpx.Client(trust_env=False, timeout=30)

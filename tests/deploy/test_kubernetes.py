@@ -1,5 +1,6 @@
 """The overlays against a real API server. No kubelet runs, so no pod does."""
 
+import os
 import subprocess
 import time
 
@@ -8,20 +9,20 @@ import yaml
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from tests.deploy.cluster import lasting_ports
 from tests.deploy.manifests import OVERLAYS, WORKLOADS, of_kind, render, render_compose
 from tests.deploy.programs import program
-from tests.harness import ROOT, SHARED
+from tests.harness import ROOT
+from wulin.local.system import free_ports
 from wulin_runtime.lifecycle import SERVICES
 
 OPTIONAL = ["keda", "paladin", "webhook", "existing-nats"]
-KEDA_DEFINITION = SHARED / "keda/scaledobjects.yaml"
+KEDA_DEFINITION = os.environ.get("KEDA_DEFINITION")
 
 
 @pytest.fixture(scope="module")
 def kubectl(tmp_path_factory):
     folder = tmp_path_factory.mktemp("kubernetes")
-    etcd, peer, api = (f"127.0.0.1:{port}" for port in lasting_ports(3))
+    etcd, peer, api = (f"127.0.0.1:{port}" for port in free_ports(3))
     (folder / "tokens").write_text("a-token,admin,1,system:masters\n")
     (folder / "key").write_bytes(
         ec.generate_private_key(ec.SECP256R1()).private_bytes(
@@ -92,7 +93,7 @@ def test_every_optional_component_applies(kubectl, tmp_path):
     assert scaled == unsized == {"arena-sim", "npc-agent", "diagnostics"}
 
 
-@pytest.mark.skipif(not KEDA_DEFINITION.exists(), reason=f"{KEDA_DEFINITION} is absent")
+@pytest.mark.skipif(not KEDA_DEFINITION, reason="KEDA_DEFINITION names no ScaledObject CRD file")
 def test_the_scalers_fit_kedas_own_definition(kubectl, tmp_path):
     assert kubectl("create", "-f", KEDA_DEFINITION).returncode == 0
     assert kubectl("wait", "--for=condition=established", "crd", "--all").returncode == 0
