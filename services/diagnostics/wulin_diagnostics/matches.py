@@ -1,5 +1,7 @@
 """Diagnosing each match that is played, and explaining it on request."""
 
+from functools import reduce
+
 import msgspec
 
 from wulin_arena import diagnosis, match
@@ -22,14 +24,18 @@ def wire(service: Service) -> None:
 
 class MatchDoctor:
     def __init__(self, service: Service) -> None:
+        self._log = service.log
         self._private = service.private
         self._matches = Entities(service.log, MATCH, match)
         self._diagnoses = Entities(service.log, DIAGNOSIS, diagnosis)
 
     async def on_match_event(self, record: Record, event: MatchEvent) -> None:
         if isinstance(event, MatchPlayed):
-            match_id = record.envelope.entity
-            await self._diagnoses.execute(match_id, await self._matches.load(match_id))
+            # Half of the match is in hand, so read only the other half.
+            first = await self._log.next(record.subject, after=0)
+            facts = [*MATCH.events(first or record), event]
+            state = reduce(match.evolve, facts, match.initial())
+            await self._diagnoses.execute(record.envelope.entity, state)
 
     async def explain_match(self, request: ExplainMatch) -> MatchDiagnosis:
         state = await self._matches.load(request.match)

@@ -13,7 +13,6 @@ T = TypeVar("T")
 
 Count = Annotated[int, Parameter(validator=validators.Number(gte=1))]
 Rounds = Annotated[Count, Parameter(help="How many times to take turns with the baseline.")]
-Json = Annotated[bool, Parameter(negative=(), help="Print JSON, and nothing else.")]
 
 
 class Row(msgspec.Struct, frozen=True, kw_only=True):

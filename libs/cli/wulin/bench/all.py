@@ -3,12 +3,11 @@
 import os
 import subprocess
 import sys
-from typing import Annotated
 
 import msgspec
-from cyclopts import Parameter
 
-from wulin.bench._report import Json, Report, show
+from wulin.bench._report import Report, show
+from wulin.options import Flag, JsonOption
 
 # Each benchmark, and the flags that make it as small as it can be.
 BENCHMARKS = {
@@ -24,7 +23,7 @@ BENCHMARKS = {
 }
 
 
-def command(*, quick: Annotated[bool, Parameter(negative=())] = False, json: Json = False) -> None:
+def command(*, quick: Flag = False, json: JsonOption = False) -> None:
     """Run every benchmark, which takes about a quarter of an hour and wants an idle machine.
 
     It exits with 1 if a benchmark breaks, and not if a ratio falls short of its target.

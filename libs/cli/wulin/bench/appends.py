@@ -10,8 +10,9 @@ from functools import partial
 from pathlib import Path
 from time import perf_counter
 
-from wulin.bench._report import Count, Json, Report, Rounds, compare, show, take_turns
+from wulin.bench._report import Count, Report, Rounds, compare, show, take_turns
 from wulin.bench._system import running, scratch_folder
+from wulin.options import JsonOption
 from wulin_arena import fighter
 from wulin_eventlog.entities import Entities
 from wulin_runtime.link import Link
@@ -22,7 +23,7 @@ _WORK = f"Durable appends, {ENTITIES} entities at once"
 _UNIT = "appends per second"
 
 
-async def command(*, rounds: Rounds = 5, appends: Count = 100, json: Json = False) -> None:
+async def command(*, rounds: Rounds = 5, appends: Count = 100, json: JsonOption = False) -> None:
     """Time `Entities.execute` beside bare nats-py, and beside `eventsourcing` on SQLite.
 
     Parameters

@@ -14,7 +14,8 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter, validators
 
-from wulin.bench._report import Json, Report, Rounds, compare, show, take_turns
+from wulin.bench._report import Report, Rounds, compare, show, take_turns
+from wulin.options import JsonOption
 from wulin_arena.bout import Bout
 from wulin_arena.maps import DEFAULT_MAP
 from wulin_sandbox.corner import random_words, scenery_json
@@ -39,7 +40,7 @@ async def command(
     *,
     rounds: Rounds = 5,
     matches: Annotated[int, Parameter(validator=validators.Number(gte=4))] = 2000,
-    json: Json = False,
+    json: JsonOption = False,
 ) -> None:
     """Time simple fighters beside kaggle-environments' connectx, and beside two floors.
 

@@ -12,7 +12,8 @@ import msgspec
 from cyclopts import Parameter, validators
 
 from wulin.bench._history import write_export
-from wulin.bench._report import Figure, Json, Report, Rounds, Row, compare, show, take_turns
+from wulin.bench._report import Figure, Report, Rounds, Row, compare, show, take_turns
+from wulin.options import JsonOption
 from wulin_audit.integrity import chunks_of
 from wulin_audit.notes import PublicKey
 from wulin_audit.report import Report as Verdict
@@ -34,7 +35,7 @@ async def command(
     *,
     events: Annotated[int, Parameter(validator=validators.Number(gte=1000))] = 1_000_000,
     rounds: Rounds = 5,
-    json: Json = False,
+    json: JsonOption = False,
 ) -> None:
     """Time the seals beside reading and hashing each line, then all of `verify`, with its memory.
 

@@ -10,14 +10,15 @@ from time import perf_counter, sleep
 
 import psutil
 
-from wulin.bench._report import Count, Figure, Json, Report, show
+from wulin.bench._report import Count, Figure, Report, show
 from wulin.bench._system import MIB, cpu_s, memory_mib, scratch_folder
 from wulin.local.system import free_ports
+from wulin.options import JsonOption
 
 _WULIN = [sys.executable, "-m", "wulin"]
 
 
-def command(*, starts: Count = 5, idle_s: Count = 30, json: Json = False) -> None:
+def command(*, starts: Count = 5, idle_s: Count = 30, json: JsonOption = False) -> None:
     """Start `wulin up` on empty folders, then leave one alone and watch it.
 
     Parameters

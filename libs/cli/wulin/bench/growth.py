@@ -9,9 +9,10 @@ from pathlib import Path
 from time import perf_counter
 
 from wulin.bench._long_log import FIGHTERS, write_matches
-from wulin.bench._report import Count, Json, Report, Rounds, Row, compare, show, take_turns
+from wulin.bench._report import Count, Report, Rounds, Row, compare, show, take_turns
 from wulin.bench._system import System, running, scratch_folder
 from wulin.client import Client
+from wulin.options import JsonOption
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_schemas.letters_api import LetterAccepted, LetterOrder, Replies
 from wulin_schemas.problems import Refusal
@@ -88,7 +89,7 @@ async def command(
     matches: Count = 10_000,
     letters: Count = 100,
     requests: Count = 7,
-    json: Json = False,
+    json: JsonOption = False,
 ) -> None:
     """Time a restart and everyday requests, and weigh each service, as the history grows tenfold.
 
@@ -107,12 +108,13 @@ async def command(
         try:
             await small.fill(matches, letters)
             await large.fill(matches * _TIMES, letters * _TIMES)
+            # Now, since these are the processes that folded the log and answered the letters.
+            large_mib, small_mib = (server.system.memory_mib() for server in servers)
             restarts_s = await take_turns(rounds, large.restart, small.restart)
             rows = [_row("A restart", beside, "s", restarts_s)]
             for work, request in _REQUESTS.items():
                 measures = [partial(_median_ms, partial(request, s), requests) for s in servers]
                 rows.append(_row(work, beside, "ms", await take_turns(rounds, *measures)))
-            large_mib, small_mib = (server.system.memory_mib() for server in servers)
         finally:
             for server in servers:
                 await server.stop()

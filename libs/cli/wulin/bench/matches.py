@@ -11,9 +11,10 @@ from time import perf_counter
 
 from msgspec.structs import replace
 
-from wulin.bench._report import Count, Figure, Json, Report, Rounds, compare, show
+from wulin.bench._report import Count, Figure, Report, Rounds, compare, show
 from wulin.bench._system import System, running, scratch_folder
 from wulin.client import Client
+from wulin.options import JsonOption
 from wulin_eventlog.reading import read
 from wulin_eventlog.streams import ALL_STREAMS, LOG_STREAM
 from wulin_runtime.link import Link
@@ -40,7 +41,7 @@ class _Season:
     stored_bytes: dict[str, float]
 
 
-async def command(*, rounds: Rounds = 5, fighters: Count = 36, json: Json = False) -> None:
+async def command(*, rounds: Rounds = 5, fighters: Count = 36, json: JsonOption = False) -> None:
     """Run the ladder on a whole system, and play the same pairings as `wulin fight` does.
 
     Parameters

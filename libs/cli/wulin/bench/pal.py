@@ -11,11 +11,11 @@ from typing import Annotated
 
 from cyclopts import Parameter, validators
 
-from wulin.bench._report import Figure, Json, Report, Rounds, compare, show
+from wulin.bench._report import Figure, Report, Rounds, compare, show
 from wulin.client import Client
 from wulin.local.folder import DataFolder
 from wulin.local.system import free_ports, run_system
-from wulin.options import Flag
+from wulin.options import Flag, JsonOption
 from wulin.pal.attaching import WALKTHROUGH, write_demo
 from wulin.pal.history import replay_record
 from wulin.pal.options import EngineOption
@@ -36,7 +36,7 @@ async def command(
     real_time: Flag = False,
     random_runs: Annotated[int, Parameter(validator=validators.Number(gte=0))] = 0,
     engine: EngineOption = None,
-    json: Json = False,
+    json: JsonOption = False,
 ) -> None:
     """Time the demo's walkthrough through the gateway, with every command logged.
 

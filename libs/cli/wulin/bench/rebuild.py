@@ -8,8 +8,9 @@ import msgspec
 from nats.aio.msg import Msg
 
 from wulin.bench._long_log import write_matches
-from wulin.bench._report import Count, Json, Report, Rounds, compare, show, take_turns
+from wulin.bench._report import Count, Report, Rounds, compare, show, take_turns
 from wulin.bench._system import System, running, scratch_folder
+from wulin.options import JsonOption
 from wulin_eventlog.streams import LOG_STREAM
 from wulin_runtime.rebuilding import rebuild_all
 from wulin_schemas.catalog import kinds
@@ -17,7 +18,7 @@ from wulin_schemas.envelope import LOG_SUBJECTS, Envelope
 from wulin_schemas.problems import Refusal
 
 
-async def command(*, rounds: Rounds = 5, matches: Count = 20_000, json: Json = False) -> None:
+async def command(*, rounds: Rounds = 5, matches: Count = 20_000, json: JsonOption = False) -> None:
     """Time `wulin rebuild` beside nats-py's ordered consumer, which decodes each event once.
 
     Parameters
