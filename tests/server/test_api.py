@@ -139,6 +139,7 @@ async def test_bad_input_names_its_cause_and_writes_nothing(me, http, link):
         ("POST", "/fighters", {"name": "A", "sect": "wudang"}, 422, "unknown_sect", "chunyang"),
         ("POST", "/fighters", {"name": " "}, 422, "bad_name", "1 to 64"),
         ("POST", "/fighters", {"name": "\x1b[2J"}, 422, "bad_name", "U+001B"),
+        ("POST", "/fighters", {"name": "A", "agent": " House"}, 422, "bad_agent", "house"),
         ("POST", "/fighters", {"name": 7}, 400, "invalid_request", "name"),
         ("POST", "/matches", {"opponent": "badao_novice"}, 409, "no_code", "Li Xiaoyao"),
         ("POST", "/trials", {"code": BRAWLER, "opponent": "*"}, 404, "unknown_fighter", "id"),

@@ -97,7 +97,11 @@ def evolve(state: Fighter, event: FighterEvent) -> Fighter:
 
 
 def unknown_fighter() -> Refusal:
-    return Refusal("unknown_fighter", "No fighter has this id. The leaderboard lists them.", 404)
+    detail = (
+        "No fighter has this id. A house fighter's is SECT_novice, SECT_adept or SECT_master; "
+        "the leaderboard lists the rest."
+    )
+    return Refusal("unknown_fighter", detail, 404)
 
 
 def check_not_banned(state: Fighter) -> None:
@@ -117,6 +121,8 @@ def code_to_fight_with(state: Fighter) -> str:
 
 def _register(command: RegisterFighter) -> FighterRegistered:
     agent = (command.agent or "").strip()
+    if agent.casefold() == HOUSE_AGENT:
+        raise Refusal("bad_agent", f"The agent {HOUSE_AGENT!r} stands for the house fighters.")
     return FighterRegistered(
         name=_one_line("name", command.name, MAX_NAME_CHARS),
         sect=CURRENT.sect(command.sect.strip().lower()).key,
