@@ -49,6 +49,8 @@ async def test_no_request_breaks_the_api_or_its_description(start, link, environ
         characters.values = ["jack"]
         [parameters]
         "query.wait" = 0
+        # An export that follows the log never ends.
+        "query.follow" = false
         "path.fighter" = {{ dictionary = "fighters", probability = 0.7 }}
         "path.match" = {{ dictionary = "matches", probability = 0.7 }}
         "body.opponent" = {{ dictionary = "opponents", probability = 0.7 }}
