@@ -4,10 +4,12 @@ from itertools import count
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.harness import AUDITOR_TOKEN, OPERATOR_TOKEN, NatsServer, eventually, free_port
+from tests.harness import ARENA, AUDITOR_TOKEN, OPERATOR_TOKEN, NatsServer, eventually, free_port
+from tests.mail.postal import running_relay
 from wulin_eventlog.streams import set_up
 from wulin_runtime.lifecycle import started, wiring_of
 from wulin_runtime.link import connect
+from wulin_sandbox.pool import Pool
 from wulin_schemas.problems import Unavailable
 
 settings.register_profile(
@@ -73,6 +75,24 @@ async def start(link, environment, tmp_path):
 
     async with AsyncExitStack() as everything:
         yield start
+
+
+@pytest.fixture
+async def arena(start):
+    """The four services of the arena, with the ladder off."""
+    return {name: await start(name) for name in ARENA}
+
+
+@pytest.fixture
+async def pool():
+    async with Pool(1) as pool:
+        yield pool
+
+
+@pytest.fixture
+async def relay():
+    async with running_relay() as relay:
+        yield relay
 
 
 async def _is_ready(service):

@@ -17,6 +17,7 @@ from wulin.local.system import free_ports
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 WULIN = [sys.executable, "-m", "wulin"]
+ARENA = ("arena-sim", "replay-store", "diagnostics", "gateway")
 OPERATOR_TOKEN = "operator-token-for-tests"
 AUDITOR_TOKEN = "auditor-token-for-tests"
 

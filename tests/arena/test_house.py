@@ -10,7 +10,6 @@ from wulin_arena.diagnose import diagnose
 from wulin_arena.maps import DEFAULT_MAP, MAPS
 from wulin_arena.sects import SECTS
 from wulin_sandbox.house import HOUSE_FIGHTERS, balance
-from wulin_sandbox.pool import Pool
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "fighters"
 
@@ -34,12 +33,6 @@ function onIdle(me, enemy, game) {
   me.move(Object.keys(STEPS).sort((p, q) => worth(STEPS[q]) - worth(STEPS[p]))[0]);
 }
 """
-
-
-@pytest.fixture
-async def pool():
-    async with Pool(1) as pool:
-        yield pool
 
 
 def test_the_examples_are_the_house_fighters():

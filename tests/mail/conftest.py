@@ -81,12 +81,6 @@ def send(environment):
 
 
 @pytest.fixture
-async def relay():
-    async with postal.running_relay() as relay:
-        yield relay
-
-
-@pytest.fixture
 async def names():
     loop = asyncio.get_running_loop()
     transport, server = await loop.create_datagram_endpoint(postal.NameServer, ("127.0.0.1", 0))

@@ -4,7 +4,6 @@ import pytest
 
 from tests.harness import eventually
 from tests.mail.postal import PLAYER as ADDRESS
-from tests.mail.postal import running_relay
 from tests.story.provider import running_provider
 from wulin_eventlog.reading import read
 from wulin_runtime.vault import Vault
@@ -89,9 +88,3 @@ async def town(link, start):
 async def provider():
     async with running_provider() as provider:
         yield provider
-
-
-@pytest.fixture
-async def relay():
-    async with running_relay() as relay:
-        yield relay

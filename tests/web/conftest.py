@@ -4,9 +4,8 @@ import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.harness import Up
+from tests.harness import ARENA, Up
 
-ARENA = ("gateway", "arena-sim", "replay-store", "diagnostics")
 PATIENCE_MS = 60_000
 
 

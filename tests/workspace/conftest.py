@@ -10,11 +10,6 @@ from wulin_workspace.home import furnish
 
 
 @pytest.fixture
-async def arena(start):
-    return {n: await start(n) for n in ("arena-sim", "replay-store", "diagnostics", "gateway")}
-
-
-@pytest.fixture
 async def story(start):
     for name in ("vault", "npc-agent", "mail-ingress", "mail-egress"):
         await start(name)
