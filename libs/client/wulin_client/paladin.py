@@ -63,22 +63,13 @@ class Playthrough:
     async def diagnosis(self) -> PlaythroughDiagnosis:
         return await self._client.call("GET", f"{self._path}/diagnostics", PlaythroughDiagnosis)
 
-    async def record(self) -> AsyncIterator[RecordPage]:
-        after: int | None = 0
-        while after is not None:
-            path = f"{self._path}/record"
-            page = await self._client.call("GET", path, RecordPage, query={"after": after})
-            yield page
-            after = page.next
+    def record(self) -> AsyncIterator[RecordPage]:
+        return self._client.pages(f"{self._path}/record", RecordPage)
 
     async def transcript(self) -> AsyncIterator[TranscriptEntry]:
-        after: int | None = 0
-        while after is not None:
-            path = f"{self._path}/transcript"
-            page = await self._client.call("GET", path, TranscriptPage, query={"after": after})
+        async for page in self._client.pages(f"{self._path}/transcript", TranscriptPage):
             for entry in page.entries:
                 yield entry
-            after = page.next
 
 
 async def start(

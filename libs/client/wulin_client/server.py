@@ -1,7 +1,7 @@
 """The arena's routes as methods, and any other route through `call`."""
 
-from collections.abc import Mapping
-from typing import Any, Self, TypeVar
+from collections.abc import AsyncIterator, Mapping
+from typing import Any, Protocol, Self, TypeVar
 from urllib.parse import quote
 
 import httpx
@@ -25,7 +25,14 @@ from wulin_schemas.tokens import claimed_entity
 from wulin_schemas.trial import Trial
 from wulin_schemas.views import Leaderboard, MatchPage, MatchReplay, MatchView, Profile, Result
 
+
+class _Page(Protocol):
+    @property
+    def next(self) -> int | None: ...
+
+
 T = TypeVar("T")
+P = TypeVar("P", bound=_Page)
 
 DEFAULT_SERVER = "http://127.0.0.1:8080"
 
@@ -123,6 +130,14 @@ class Client:
             return msgspec.json.decode(response.content, type=reply)
         except msgspec.DecodeError:
             raise self._not_wulin(response) from None
+
+    async def pages(self, path: str, reply: type[P]) -> AsyncIterator[P]:
+        """Every page of a route that takes each reply's `next` as its `after`."""
+        after: int | None = 0
+        while after is not None:
+            page = await self.call("GET", path, reply, query={"after": after})
+            yield page
+            after = page.next
 
     async def send(
         self,

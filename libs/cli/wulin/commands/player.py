@@ -23,7 +23,7 @@ from wulin_schemas.conversation import (
     PlayerList,
     PlayerSummary,
 )
-from wulin_schemas.player import Gift, HistoryEntry, HistoryPage, PlayerView
+from wulin_schemas.player import Gift, HistoryPage, PlayerView
 from wulin_schemas.problems import Refusal
 from wulin_schemas.vault import Erasure
 
@@ -57,8 +57,8 @@ async def list_players(
 async def show(address: Address, /, *, data: DataOption = None) -> None:
     """Show a player's letters and the tool calls between them, then tokens and delays."""
     async with _player_at(address, data) as (client, path, view):
-        async for page in _history(client, path):
-            for line in transcript(page):
+        async for page in client.pages(f"{path}/history", HistoryPage):
+            for line in transcript(page.entries):
                 say(line)
         say(f"\n{describe_progress(view.progress)}\n")
         if view.letters:
@@ -121,7 +121,8 @@ async def unblock(address: Address, /, *, data: DataOption = None) -> None:
 async def export(address: Address, /, *, data: DataOption = None) -> None:
     """Print what the log holds of a player's letters and story, decrypted, as JSON."""
     async with _player_at(address, data) as (client, path, view):
-        history = [entry async for page in _history(client, path) for entry in page]
+        pages = client.pages(f"{path}/history", HistoryPage)
+        history = [entry async for page in pages for entry in page.entries]
     say_json(
         {"address": address, "player": view.player, "progress": view.progress, "history": history}
     )
@@ -144,16 +145,6 @@ async def _player_at(
             "POST", f"{_PLAYERS}/lookup", PlayerView, PlayerAddress(address=address)
         )
         yield client, f"{_PLAYERS}/{view.player}", view
-
-
-async def _history(client: Client, path: str) -> AsyncIterator[tuple[HistoryEntry, ...]]:
-    after: int | None = 0
-    while after is not None:
-        page: HistoryPage = await client.call(
-            "GET", f"{path}/history", HistoryPage, query={"after": after}
-        )
-        yield page.entries
-        after = page.next
 
 
 async def _set_blocked(address: str, data: Path | None, *, blocked: bool) -> None:

@@ -32,8 +32,10 @@ async def doctor(
 
     Run it with the server up, and with its WULIN_* variables. It exits 1 if any check fails.
 
-    Args:
-        selector: A DKIM selector that the relay signs with. Repeat it for each.
+    Parameters
+    ----------
+    selector
+        A DKIM selector that the relay signs with. Repeat it for each.
     """
     system = running_system(data)
     environment = system | dict(os.environ)

@@ -12,8 +12,10 @@ from wulin_letters.mime import MAX_MAIL_BYTES
 def read(file: Path, /, *, json: JsonOption = False) -> None:
     """Show how a letter is read: what a character would see of it.
 
-    Args:
-        file: A raw message (.eml).
+    Parameters
+    ----------
+    file
+        A raw message (.eml).
     """
     with file.open("rb") as opened:
         found = reading.read(opened.read(MAX_MAIL_BYTES + 1))

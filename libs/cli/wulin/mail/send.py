@@ -37,13 +37,20 @@ async def send(
 ) -> None:
     """Write to a character as any player, and print the reply. It is also mailed as usual.
 
-    Args:
-        to: The character: `jack`, or the whole address.
-        text: The letter. Default: standard input.
-        sender: The player's address.
-        subject: The subject.
-        attach: A fighter's .js file, for a duel.
-        wait: Seconds to wait for the reply. 0 only posts the letter.
+    Parameters
+    ----------
+    to
+        The character: `jack`, or the whole address.
+    text
+        The letter. Default: standard input.
+    sender
+        The player's address.
+    subject
+        The subject.
+    attach
+        A fighter's .js file, for a duel.
+    wait
+        Seconds to wait for the reply. 0 only posts the letter.
     """
     environment = running_system(data)
     if text is None:

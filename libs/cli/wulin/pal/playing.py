@@ -14,7 +14,7 @@ from cyclopts import Parameter
 
 from wulin.client import DEFAULT_SERVER, Client
 from wulin.files import read_text
-from wulin.options import Flag, ServerOption
+from wulin.options import Flag, JsonOption, ServerOption
 from wulin.pal.options import TokenOption
 from wulin.printing import say, say_json, say_lines
 from wulin_client.paladin import Playthrough, start
@@ -53,17 +53,11 @@ async def new(
 
 async def do(
     *words: Annotated[str, Parameter(allow_leading_hyphen=True)],
-    json: Flag = False,
+    json: JsonOption = False,
     token: TokenOption = None,
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
-    """Send one command, such as "goto event 3" or "help". Exits 2 if the game refuses it.
-
-    Parameters
-    ----------
-    json
-        Print the reply as the server sent it.
-    """
+    """Send one command, such as "goto event 3" or "help". Exits 2 if the game refuses it."""
     async with Client(server, token) as wulin:
         reply = await Playthrough(wulin).do(" ".join(words) or "look")
     _print(reply, json)

@@ -4,9 +4,8 @@ from litestar import Router, patch, post, put
 from litestar.params import FromPath, JSONBody
 from msgspec.structs import asdict
 
-from wulin_gateway.access import Access
-from wulin_gateway.callers import Call, bearer, language
-from wulin_gateway.openapi import BEARER
+from wulin_gateway.callers import Call, language
+from wulin_gateway.operators import operator_router
 from wulin_gateway.usecases.arena import replace_token
 from wulin_gateway.usecases.watching import Watching
 from wulin_runtime.service import Service
@@ -17,14 +16,11 @@ from wulin_schemas.views import Profile
 
 
 def router(service: Service) -> Router:
-    access, watching = Access(service), Watching(service)
+    watching = Watching(service)
 
     @put("/registration")
-    async def set_registration(
-        request: Call, data: JSONBody[RegistrationState]
-    ) -> RegistrationState:
+    async def set_registration(data: JSONBody[RegistrationState]) -> RegistrationState:
         """Open or close registration."""
-        access.operator(bearer(request))
         await service.bus.ask(SetRegistration(open=data.open))
         return data
 
@@ -33,15 +29,12 @@ def router(service: Service) -> Router:
         request: Call, fighter: FromPath[str], data: JSONBody[Moderation]
     ) -> Profile:
         """Rename a fighter, ban it, or lift its ban."""
-        access.operator(bearer(request))
         await service.bus.ask(ModerateFighter(fighter=fighter, **asdict(data)))
         return await watching.fighter(fighter, language(request))
 
     @post("/fighters/{fighter:str}/token", status_code=200)
-    async def replace_lost_token(request: Call, fighter: FromPath[str]) -> Credentials:
+    async def replace_lost_token(fighter: FromPath[str]) -> Credentials:
         """Give a fighter a new token. The old one stops working at once."""
-        access.operator(bearer(request))
         return await replace_token(service, fighter)
 
-    handlers = [set_registration, moderate, replace_lost_token]
-    return Router("/api/v1/operator", route_handlers=handlers, tags=["operator"], security=BEARER)
+    return operator_router(service, [set_registration, moderate, replace_lost_token])

@@ -1,15 +1,9 @@
 """The operator's powers over the story: its world, and the people who play it."""
 
-from typing import Any
-
 from litestar import Router, delete, get, patch, post, put
-from litestar.connection import ASGIConnection
-from litestar.handlers import BaseRouteHandler
 from litestar.params import FromPath, JSONBody
 
-from wulin_gateway.access import Access
-from wulin_gateway.callers import Call, bearer
-from wulin_gateway.openapi import BEARER
+from wulin_gateway.operators import operator_router
 from wulin_gateway.parameters import Limit, Position
 from wulin_gateway.usecases.story import Roster
 from wulin_runtime.service import Service
@@ -38,20 +32,7 @@ from wulin_schemas.world import Published, PublishWorld
 
 
 def router(service: Service) -> Router:
-    access = Access(service)
-
-    async def operator_only(
-        connection: ASGIConnection[Any, Any, Any, Any], _: BaseRouteHandler
-    ) -> None:
-        access.operator(bearer(Call(connection.scope)))
-
-    return Router(
-        "/api/v1/operator",
-        route_handlers=[_world(service), _players(service), _one_player(service)],
-        guards=[operator_only],
-        tags=["operator"],
-        security=BEARER,
-    )
+    return operator_router(service, [_world(service), _players(service), _one_player(service)])
 
 
 def _world(service: Service) -> Router:
