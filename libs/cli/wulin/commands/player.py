@@ -11,11 +11,7 @@ from wulin.client import Client
 from wulin.options import JsonOption, Repeated
 from wulin.printing import say, say_json, say_table
 from wulin.story.operator import DataOption, operator_client
-from wulin.story.printing import (
-    describe_calls,
-    describe_progress,
-    transcript,
-)
+from wulin.story.printing import describe_calls, describe_progress, transcript
 from wulin_schemas.conversation import (
     Blocking,
     ConversationReport,
