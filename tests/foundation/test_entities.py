@@ -10,7 +10,7 @@ from wulin_eventlog.causes import Cause
 from wulin_eventlog.entities import SNAPSHOT_EVERY, Entities
 from wulin_eventlog.log import MAX_RECORD_BYTES, Conflict
 from wulin_eventlog.reading import read
-from wulin_eventlog.streams import LOG_STREAM, SNAPSHOTS_BUCKET, set_up
+from wulin_eventlog.streams import LOG_STREAM, SNAPSHOTS_BUCKET, reaching_nats, set_up
 from wulin_schemas.envelope import UnknownEvent
 from wulin_schemas.problems import Refusal, Unavailable
 
@@ -119,3 +119,8 @@ async def test_a_reader_misses_nothing_when_its_consumer_is_deleted(link):
             await link.jetstream.delete_consumer(LOG_STREAM, consumer.name)
         sequences += [record.sequence for record in batch]
     assert sequences == list(range(1, 301))
+
+
+def test_a_storage_error_does_not_show_nats_files():
+    with pytest.raises(Unavailable, match="write …: no space left"), reaching_nats():
+        raise nats.errors.Error("write /data/jetstream/$G/1.blk: no space left")

@@ -1,5 +1,6 @@
 """The streams and buckets that Wulin keeps in NATS."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -85,4 +86,6 @@ def reaching_nats() -> Iterator[None]:
     try:
         yield
     except (nats.errors.Error, TimeoutError) as error:
-        raise Unavailable("log_unavailable", f"The log cannot be reached ({error}).") from error
+        # Anyone may be shown this, and a storage error names NATS's files.
+        cause = re.sub(r"/[^\s:']+", "…", str(error))
+        raise Unavailable("log_unavailable", f"The log cannot be reached ({cause}).") from error
