@@ -26,6 +26,7 @@ from wulin_schemas.problems import Unavailable
 BATCH = 256
 _QUIET_S = 3
 _MAX_FAILURES = 10
+_SHORT_REPLY_TOKENS = 9
 
 logger = logging.getLogger(__name__)
 
@@ -98,7 +99,7 @@ async def _pull(
             delivered += len(messages)
             _expect(messages[-1].metadata.sequence.consumer, delivered)
             pending = messages[-1].metadata.num_pending
-            yield [Record(m.metadata.sequence.stream, m.subject, m.data) for m in messages]
+            yield [Record(_sequence_of(m), m.subject, m.data) for m in messages]
     finally:
         with suppress(nats.errors.Error):
             await subscription.unsubscribe()
@@ -137,6 +138,12 @@ class _Inbox:
             self.arrived.append(message)
             if len(self.arrived) >= self._wanted:
                 self._full.set()
+
+
+def _sequence_of(message: Msg) -> int:
+    """`message.metadata` parses all of the reply subject, at a tenth of a rebuild's cost."""
+    tokens = message.reply.split(".")
+    return int(tokens[5] if len(tokens) == _SHORT_REPLY_TOKENS else tokens[Msg.Ack.StreamSeq])
 
 
 def _expect(sent: int, received: int) -> None:

@@ -5,7 +5,7 @@ between other fighters, so the log has the size and shape of a real one. It woul
 """
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import count, islice
 from pathlib import Path
@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from wulin.bench._system import without_fsync
+from wulin.bench._system import running, without_fsync
 from wulin_arena import ladder
 from wulin_arena.diagnose import diagnose
 from wulin_arena.maps import DEFAULT_MAP
@@ -38,8 +38,10 @@ Fact = tuple[Kind[Event], str, Event]
 Outcome = tuple[Setup, MatchPlayed, MatchDiagnosed]
 
 
-async def write_matches(folder: Path, matches: int) -> None:
-    """Any reaction that the folder has already is moved past them, as if it had handled them."""
+async def write_matches(folder: Path, matches: int, services: Sequence[str]) -> None:
+    """The services' reactions are moved past them, as if they had handled each when it came."""
+    async with running(folder, services):
+        pass  # they have made their consumers
     async with Pool(1) as pool:
         outcomes = [await _play(pool, seed) for seed in range(_REAL_MATCHES)]
     async with without_fsync(folder) as link:

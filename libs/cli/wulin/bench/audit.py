@@ -85,7 +85,7 @@ def _verify_apart(file: Path, key: PublicKey, full_match_every: int) -> list[Fig
     """One `wulin audit verify`, in a process of its own."""
     arguments = ["-m", "wulin", "audit", "verify", str(file), "--key", str(key), "--json"]
     output = subprocess.check_output([sys.executable, "-c", _MEASURE, sys.executable, *arguments])
-    verdict, used = output.splitlines()
+    verdict, _, used = output.rstrip().rpartition(b"\n")
     checked = msgspec.json.decode(verdict, type=Verdict).checked
     fought = -(-checked.matches // full_match_every)
     what = f"Verifying {checked.records:,} events, {fought:,} matches fought"

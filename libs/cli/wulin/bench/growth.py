@@ -10,7 +10,7 @@ from time import perf_counter
 
 from wulin.bench._long_log import FIGHTERS, write_matches
 from wulin.bench._report import Count, Report, Rounds, Row, compare, show, take_turns
-from wulin.bench._system import System, running, scratch_folder
+from wulin.bench._system import EVERY_SERVICE, System, running, scratch_folder
 from wulin.client import Client
 from wulin.options import JsonOption
 from wulin_sandbox.house import HOUSE_FIGHTERS
@@ -33,10 +33,7 @@ class _Server:
         self._token: str | None = None
 
     async def fill(self, matches: int, letters: int) -> None:
-        # The services make their consumers before the history comes, as they would in life.
-        await self.restart()
-        await self.stop()
-        await write_matches(self._folder, matches)
+        await write_matches(self._folder, matches, EVERY_SERVICE)
         await self.restart()
         self._token = (await self.wulin.register("Bench")).token
         for _ in range(letters):

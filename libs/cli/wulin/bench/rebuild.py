@@ -17,6 +17,8 @@ from wulin_schemas.catalog import kinds
 from wulin_schemas.envelope import LOG_SUBJECTS, Envelope
 from wulin_schemas.problems import Refusal
 
+_SERVICES = ["replay-store", "diagnostics"]
+
 
 async def command(*, rounds: Rounds = 5, matches: Count = 20_000, json: JsonOption = False) -> None:
     """Time `wulin rebuild` beside nats-py's ordered consumer, which decodes each event once.
@@ -27,8 +29,8 @@ async def command(*, rounds: Rounds = 5, matches: Count = 20_000, json: JsonOpti
         In the log. Each is three records.
     """
     with scratch_folder() as folder:
-        await write_matches(folder, matches)
-        async with running(folder, ["replay-store", "diagnostics"]) as system:
+        await write_matches(folder, matches, _SERVICES)
+        async with running(folder, _SERVICES) as system:
             records = await system.link.log.end()
             ours, theirs = await take_turns(
                 rounds, partial(_rebuild, system), partial(_consume, system, records)
