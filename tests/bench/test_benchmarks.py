@@ -12,6 +12,7 @@ import wulin.bench
 from tests.harness import wulin as run_wulin
 from wulin.bench._report import Figure, Report, compare, show, take_turns
 from wulin.bench.all import BENCHMARKS
+from wulin_runtime.lifecycle import SERVICES
 
 
 def test_all_leaves_no_benchmark_out():
@@ -93,5 +94,6 @@ except SystemExit:
 print(json.dumps(sorted({name.split(".")[0] for name in sys.modules})))
 """
     imported = json.loads(subprocess.check_output([sys.executable, "-c", script]).splitlines()[-1])
-    assert [name for name in imported if name.startswith("wulin")] == ["wulin", "wulin_schemas"]
-    assert not {"nats", "faststream", "litestar", "litellm"} & set(imported)
+    services = {service.module.split(".")[0] for service in SERVICES}
+    assert "wulin" in imported and "wulin_gateway" in services
+    assert not {*services, "nats", "faststream", "litestar", "litellm"} & set(imported)
