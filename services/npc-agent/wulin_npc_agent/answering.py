@@ -11,8 +11,8 @@ from prometheus_client import Counter, Histogram
 from wulin_npc_agent.desk import Desk, seconds_since
 from wulin_npc_agent.model import Answer, Model, ModelAway
 from wulin_runtime.rates import Rate, Rates
-from wulin_runtime.tracing import span
 from wulin_runtime.reactions import Postponed
+from wulin_runtime.tracing import span
 from wulin_schemas import player as events
 from wulin_schemas.inbox import Letter, LetterReceived
 from wulin_schemas.player import Exchange, HoldReason, Occasion, Utterance
