@@ -64,6 +64,9 @@ async def test_a_burst_of_slow_challenges_is_capped_and_holds_up_nobody(slow, ga
 
     other = await Owner.at(slow.http)
     match = (await other.challenge()).json()["id"]
+    # A match counts as slow only once it has run for this long.
+    await eventually(lambda: gate.held)
+    await asyncio.sleep(2 * fairness.SLOW_MATCH_S)
     gate.passes.release()
     assert (await slow.http.get(f"/matches/{match}?wait=60")).json()["status"] == "played"
 

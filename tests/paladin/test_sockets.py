@@ -12,7 +12,7 @@ from tests.harness import Up, eventually
 from tests.paladin.playing import engine_pids, play
 from tests.paladin.scenarios import SEED, WALK
 from wulin.client import Client
-from wulin.pal import client as pal
+from wulin_client import paladin as pal
 from wulin_client.paladin import Playthrough
 from wulin_pal_bridge_proxy.adapters import sockets
 from wulin_schemas.problems import Unavailable
@@ -62,8 +62,9 @@ async def test_a_playthrough_resumes_after_the_proxy_is_killed(
             up.kill("pal-bridge-proxy")
 
             async def is_back():
-                with suppress(Unavailable):
-                    return await game.do("look")
+                # A question that reached the dying proxy would wait out the whole timeout.
+                with suppress(Unavailable, TimeoutError):
+                    return await asyncio.wait_for(game.do("look"), 10)
 
             assert (await eventually(is_back)).observation.mode == "battle"
             await play(game, WALK[27:-1])

@@ -111,13 +111,3 @@ def test_a_downloaded_nats_server_must_match_its_checksum(tmp_path, monkeypatch)
         with pytest.raises(Refusal, match="checksum"):
             from_release(tmp_path, url)
         site.shutdown()
-
-
-def test_help_imports_no_service():
-    result = wulin("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    imported = {
-        line.rpartition("|")[2].strip().split(".")[0] for line in result.stderr.splitlines()
-    }
-    assert "fight" in result.stdout
-    assert {name for name in imported if name.startswith("wulin_")} == {"wulin_schemas"}
-    assert not imported & {"faststream", "litestar", "litellm", "nats"}

@@ -187,7 +187,7 @@ def test_names_logs_and_errors_stay_text(site, api, open_page):
 
 
 def test_a_namesake_of_a_house_fighter_has_no_badge(site, api, open_page):
-    match = Owner(api, "tangmen_novice", agent="house").fight("tangmen_novice")
+    match = Owner(api, "tangmen_novice").fight("tangmen_novice")
     page = open_page(f"{site}/matches/{match}")
     for path, scope in ((f"/matches/{match}", ".bars"), ("/matches", ".matches li:first-child")):
         page.goto(site + path)
