@@ -41,7 +41,11 @@ def bank(start, tmp_path, applied):
     async def wire(service):
         projector = service.project(
             Projection(
-                name="moves", tables="CREATE TABLE moves (coins)", apply=apply, kinds=[PURSE]
+                name="moves",
+                tables="CREATE TABLE moves (coins)",
+                apply=apply,
+                kinds=[PURSE],
+                sparse=True,
             )
         )
 

@@ -34,6 +34,8 @@ class Projection:
     """Called with records in log order, inside the transaction that stores the position."""
     kinds: Sequence[Kind[Event]] | None = None
     """None for every record."""
+    sparse: bool = False
+    """Its kinds are a small part of the log. Having NATS filter for a large part is slower."""
     version: int = 1
 
 
@@ -140,7 +142,7 @@ class Projector:
         if db is None:
             return self.drop()
         await self._announce()
-        if self.projection.kinds:
+        if self.projection.kinds and self.projection.sparse:
             await self._leap(db, [kind.subject() for kind in self.projection.kinds])
         async with aclosing(read(self._log, after=self.position, follow=True)) as batches:
             async for batch in batches:

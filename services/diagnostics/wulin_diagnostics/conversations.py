@@ -37,7 +37,11 @@ _read_ledger = msgspec.json.Decoder(Ledger).decode
 
 def wire(service: Service) -> None:
     projection = Projection(
-        name="conversations", tables=_TABLES, apply=_apply, kinds=[WORLD, INBOX, PLAYER]
+        name="conversations",
+        tables=_TABLES,
+        apply=_apply,
+        kinds=[WORLD, INBOX, PLAYER],
+        sparse=True,
     )
     projector = service.project(projection)
     service.answer(ListPlayers, projector.query(_players))

@@ -49,7 +49,9 @@ CREATE TABLE firsts (
 
 
 def wire(service: Service) -> None:
-    projection = Projection(name="playthroughs", tables=_TABLES, apply=_apply, kinds=[PLAYTHROUGH])
+    projection = Projection(
+        name="playthroughs", tables=_TABLES, apply=_apply, kinds=[PLAYTHROUGH], sparse=True
+    )
     projector = service.project(projection)
     service.answer(ListPlaythroughs, projector.query(_list))
     service.answer(GetPlaythroughDiagnosis, projector.query(_diagnose))
