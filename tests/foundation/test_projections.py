@@ -1,4 +1,6 @@
 import asyncio
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -97,6 +99,33 @@ async def test_a_damaged_file_is_folded_again(link, purses, bank, tmp_path):
     (tmp_path / "one/moves.sqlite").write_bytes(b"not a database" * 500)
     await bank()
     assert await link.bus.ask(GetTotal()) == 4
+
+
+async def test_an_unexplained_error_earns_one_new_fold_and_no_more(link, purses, start):
+    tries = []
+
+    def apply(db, records):
+        tries.append([record.sequence for record in records])
+        raise ValueError("a value makes no sense")
+
+    async def wire(service):
+        service.project(Projection(name="moves", tables="CREATE TABLE moves (coins)", apply=apply))
+
+    await purses.execute("p", 1)
+    service = await start("bank", wire, wait=False)
+    await eventually(lambda: len(tries) >= 2)
+    with pytest.raises(Unavailable, match="stopped after record 0: a value makes no sense"):
+        await service.check_ready()
+
+
+async def test_damage_that_sqlite_cannot_see_is_folded_again(link, purses, bank, tmp_path):
+    await purses.execute("p", 4)
+    await (await bank()).stop()
+    with closing(sqlite3.connect(tmp_path / "one/moves.sqlite")) as db:
+        db.execute("ALTER TABLE moves RENAME TO mxves")
+    await purses.execute("p", 1)
+    await bank()
+    assert await link.bus.ask(GetTotal()) == 5
 
 
 async def test_a_fold_of_another_log_is_thrown_away(link, purses, bank):

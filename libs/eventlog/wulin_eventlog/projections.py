@@ -9,9 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+import msgspec
+
 from wulin_eventlog.log import Log
 from wulin_eventlog.reading import BATCH, read
-from wulin_schemas.envelope import Event, Kind, Record
+from wulin_schemas.envelope import Event, Kind, Record, UnknownEvent
 from wulin_schemas.ids import content_hash, derive_id
 from wulin_schemas.problems import Unavailable
 
@@ -21,6 +23,7 @@ A = TypeVar("A")
 QUERY_PATIENCE_S = 5
 _REST_S = 0.25
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_PASSING = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_BUSY)
 
 logger = logging.getLogger(__name__)
 
@@ -54,6 +57,7 @@ class Projector:
         self._caught_up_once = False
         self._advanced = asyncio.Condition()
         self._dropped = asyncio.Event()
+        self._refolded_for: set[str] = set()
         self._wanted = 0
         self._asked = asyncio.Event()
 
@@ -91,7 +95,7 @@ class Projector:
             raise self._behind(end)
         try:
             yield self._db
-        except sqlite3.DatabaseError as error:
+        except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
             if not self._drop_if_damaged(error):
                 raise
             raise self._behind(end) from error
@@ -210,9 +214,16 @@ class Projector:
         return db
 
     def _drop_if_damaged(self, error: Exception) -> bool:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
-            return False
-        logger.warning("%s is damaged (%s); folding it again", self._path.name, error)
+        """SQLite cannot see damage inside a value, so any unexplained error earns one new fold."""
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code not in _DAMAGE:
+            explained = code in _PASSING or isinstance(error, UnknownEvent | OSError)
+            if explained or str(error) in self._refolded_for:
+                return False
+            self._refolded_for.add(str(error))
+        logger.warning(
+            "%s may be damaged (%s); folding it again", self._path.name, type(error).__name__
+        )
         self.drop()
         return True
 
