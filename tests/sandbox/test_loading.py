@@ -3,6 +3,7 @@ import pytest
 
 from tests.sandbox.fighters import NOVICE, RESTER, STUCK, fight, setup_of
 from wulin_sandbox.limits import SOURCE_BYTES
+from wulin_sandbox.source import declared_sect
 from wulin_schemas.problems import Refusal
 
 PLAIN = """// 武林
@@ -107,3 +108,10 @@ async def test_a_setup_that_cannot_be_played_is_refused_before_a_worker_starts(p
     with pytest.raises(Refusal) as refused:
         await pool.play(setup_of(**wrong), RESTER, RESTER)
     assert (refused.value.code, pool.pids) == (cause, [])
+
+
+@pytest.mark.parametrize(
+    "code", ["\ufeff// sect: badao\n", "// sect: badao\r\n", "let x;\r//Sect: Badao\rlet y;"]
+)
+def test_a_sect_is_declared_whatever_the_line_endings(code):
+    assert declared_sect(code) == "badao"

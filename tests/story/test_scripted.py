@@ -48,7 +48,8 @@ async def test_a_players_own_script_fights_the_duel(town, start, link):
     broken = await challenge("function onIdle(me) {\n  me.wait(;\n}", 3)
     assert "could not be fought" in broken
     assert "line 2" in broken
-    idle = "function onIdle(me) { me.wait(); } // my secret style\n// sect: shaolin"
+    # Mail ends an attachment's lines with CRLF.
+    idle = "// sect: shaolin\r\nfunction onIdle(me) { me.wait(); } // my secret style\r\n"
     assert (await challenge(idle, 5)).startswith("The gate stays shut.")
     assert "beat_yan" not in (await town.progress()).switches
     assert (await challenge(HOUSE_FIGHTERS["chunyang_master"].code, 7)).startswith("I yield.")

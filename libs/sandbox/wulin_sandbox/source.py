@@ -20,8 +20,7 @@ def read_code(path: Path) -> str:
 
 
 def encode(code: str) -> bytes:
-    plain = code.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    return plain.encode(errors="replace")
+    return _plain(code).encode(errors="replace")
 
 
 def require_size(source: bytes) -> None:
@@ -33,7 +32,7 @@ def require_size(source: bytes) -> None:
 
 def declared_sect(code: str) -> str | None:
     """From a line such as `// sect: badao`."""
-    declaration = _SECT.search(code)
+    declaration = _SECT.search(_plain(code))
     return declaration[1].lower() if declaration else None
 
 
@@ -53,3 +52,7 @@ def past_syntax_error(source: bytes, message: str, line: int | None, column: int
     alias = _ALIAS.search(export["names"] or b"")
     ending = b"\n;var onIdle = " + alias[1] if alias else b""
     return source[: export.start()] + blank + source[export.end() :] + ending
+
+
+def _plain(code: str) -> str:
+    return code.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -5,9 +5,9 @@ from wulin_arena.fighter import AdoptCode, InstallHouseFighter
 from wulin_arena_sim.fairness import Turns
 from wulin_eventlog.entities import Entities
 from wulin_runtime.service import Service
-from wulin_sandbox import source
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_sandbox.pool import Pool
+from wulin_sandbox.source import declared_sect
 from wulin_schemas.fighter import (
     FIGHTER,
     CodeVersion,
@@ -44,7 +44,7 @@ class Fighters:
 
     async def _check_sect(self, request: SubmitCode) -> None:
         """Code for another sect would load, and then cast nothing."""
-        if declared := source.declared_sect(source.encode(request.code).decode()):
+        if declared := declared_sect(request.code):
             sect = (await self._fighters.load(request.fighter)).sect
             if declared != sect:
                 detail = f"The code says `// sect: {declared}`, but this fighter's sect is {sect}."
