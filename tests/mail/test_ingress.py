@@ -118,9 +118,10 @@ async def test_a_sender_past_the_rate_is_told_to_wait(inn, start, send, monkeypa
 async def test_new_players_past_the_rate_are_told_to_wait(inn, start, send, monkeypatch):
     monkeypatch.setattr(inboxes, "NEW_PLAYERS", Rate("new players", 1, 86400))
     await start("mail-ingress")
-    await send(letter("One"))
+    await send(letter("One"), to=[JACK, "mei@wulin.localhost"])
     assert (await refusal(send(letter("Mine", sender="other@example.com"))))[0] == 450
     await send(letter("Two"))
+    assert await inn.texts() == ["One", "One", "Two"]
 
 
 async def test_what_cannot_be_taken_is_refused_with_its_cause(inn, start, send):

@@ -1,6 +1,7 @@
 """Everything that is written to inboxes, whichever door it came by."""
 
 import time
+from collections.abc import Sequence
 from contextlib import aclosing
 
 from wulin_eventlog.entities import Entities
@@ -47,16 +48,23 @@ class Inboxes:
         self._inboxes = Entities(link.log, INBOX, inbox)
 
     async def receive(
-        self, sender: str, known: Identity | None, reading: Reading, character: str, proof: Proof
+        self,
+        sender: str,
+        known: Identity | None,
+        reading: Reading,
+        characters: Sequence[str],
+        proof: Proof,
     ) -> None:
+        """One mail is a letter to each of the characters."""
         if known is None:
             await self._link.rates.spend(NEW_PLAYERS, "all")
         player = (known or await self._vault.enrol(sender)).player
-        digest = digest_of("letter", character, reading.digest)
-        fingerprint = await self._vault.fingerprint(player, digest)
-        if not await self._earlier(player, fingerprint):
-            letter, script, thread = reading.letter, reading.script, reading.thread
-            await self._record(player, fingerprint, character, proof, letter, script, thread)
+        letter, script, thread = reading.letter, reading.script, reading.thread
+        for character in characters:
+            digest = digest_of("letter", character, reading.digest)
+            fingerprint = await self._vault.fingerprint(player, digest)
+            if not await self._earlier(player, fingerprint):
+                await self._record(player, fingerprint, character, proof, letter, script, thread)
 
     async def post(self, request: PostLetter) -> Posted:
         character = request.character.strip().lower().partition("@")[0]

@@ -88,8 +88,7 @@ class Sorter:
         elif stops:
             await self._inboxes.drop("unverified")
         elif proof:
-            for character in characters:
-                await self._inboxes.receive(sender, known, reading, character, proof)
+            await self._inboxes.receive(sender, known, reading, characters, proof)
         else:
             await self._inboxes.invite(sender, known, reading, characters[0])
         return None
