@@ -1,3 +1,5 @@
+"""The gateway's own `WULIN_*` variables."""
+
 from typing import Annotated
 
 import msgspec

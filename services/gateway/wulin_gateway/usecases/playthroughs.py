@@ -6,7 +6,7 @@ import msgspec
 
 from wulin_eventlog.entities import Entities
 from wulin_eventlog.reading import read
-from wulin_gateway.access import Access, bad_token
+from wulin_gateway.access import Access
 from wulin_gateway.settings import Settings
 from wulin_gateway.usecases.idempotency import key_or_fresh
 from wulin_paladin import playthrough
@@ -36,7 +36,7 @@ from wulin_schemas.playthrough import (
     TranscriptPage,
 )
 from wulin_schemas.problems import Refusal
-from wulin_schemas.tokens import claimed_entity, token_hash, token_matches
+from wulin_schemas.tokens import claimed_entity, token_hash
 
 STARTS = Rate("playthroughs from one address", most=60, window_s=3600)
 COMMANDS = Rate("commands", most=3000, window_s=60)
@@ -82,14 +82,14 @@ class Playthroughs:
         self, token: str, command: str, only: str | None = None, key: str | None = None
     ) -> Reply:
         """A command that the game refuses is a `Reply` like any other."""
-        id, _ = await self._owned(token, only)
+        id = (await self._access.playthrough(token, only)).id
         await self._service.rates.spend(COMMANDS, id)
         key_hash = derive_id(id, key_or_fresh(key)) if key else None
         return await self._ask(PlayCommand(id=id, command=command, idempotency_hash=key_hash))
 
     async def stop(self, token: str, id: str) -> None:
         if claimed_entity(token, PLAYTHROUGH.name) or not token:
-            await self._owned(token, id)
+            await self._access.playthrough(token, id)
         else:
             self._access.operator(token)
         await self._ask(StopPlaythrough(id=id))
@@ -97,7 +97,7 @@ class Playthroughs:
     async def record(self, token: str, id: str, after: int) -> RecordPage:
         """It has no dialog, so an auditor may read it too."""
         if claimed_entity(token, PLAYTHROUGH.name) or not token:
-            _, state = await self._owned(token, id)
+            state = (await self._access.playthrough(token, id)).state
         else:
             self._access.auditor(token)
             state = await self._entities.load(id)
@@ -112,12 +112,12 @@ class Playthroughs:
         )
 
     async def transcript(self, token: str, id: str, after: int) -> TranscriptPage:
-        _, state = await self._owned(token, id)
+        state = (await self._access.playthrough(token, id)).state
         commands, next = await self._page(id, state, after)
         return TranscriptPage([await self._entry(played) for played in commands], next)
 
     async def save(self, token: str, id: str, slot: int) -> bytes:
-        _, state = await self._owned(token, id)
+        state = (await self._access.playthrough(token, id)).state
         if slot not in state.saves:
             raise Refusal("unknown_save", f"Nothing is saved in slot {slot}.", 404)
         return await self._service.private.get(state.saves[slot])
@@ -130,15 +130,6 @@ class Playthroughs:
 
     async def compare(self, milestones: list[str], agents: list[str]) -> Comparison:
         return await self._ask(ComparePlaythroughs(milestones=milestones, agents=tuple(agents)))
-
-    async def _owned(self, token: str, only: str | None) -> tuple[str, Playthrough]:
-        id = claimed_entity(token, PLAYTHROUGH.name) or ""
-        state = await self._entities.load(id)
-        if not token_matches(token, state.start.token_hash if state.start else None):
-            raise bad_token(token, "a playthrough's")
-        if only not in (None, id):
-            raise Refusal("not_yours", f"This token acts only for the playthrough {id}.", 403)
-        return id, state
 
     async def _page(
         self, id: str, state: Playthrough, after: int
