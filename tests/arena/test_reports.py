@@ -13,7 +13,7 @@ from wulin_arena.battle_log import battle_log
 from wulin_arena.bout import A, Bout
 from wulin_arena.diagnose import diagnose, reports
 from wulin_arena.replay import Refold
-from wulin_arena.totals import add_diagnoses, add_reports
+from wulin_arena.totals import add_diagnoses
 from wulin_names.explain import explain
 from wulin_schemas.conduct import Conduct, ConsoleLine, Fault, Transcript
 
@@ -90,15 +90,15 @@ def test_starved_frames_agree_with_a_frame_by_frame_count():
 
 
 def test_reports_add_up_in_a_bounded_size():
-    each = [reports(brawl(seed)).a for seed in range(20)]
-    total = reduce(add_reports, each)
+    each = [explain(reports(brawl(seed)).a, Conduct()) for seed in range(20)]
+    total = reduce(add_diagnoses, each)
     assert total.moves_blocked.by_reason["occupied"] == sum(
         report.moves_blocked.by_reason.get("occupied", 0) for report in each
     )
     assert sum(skill.hits for skill in total.skills.values()) == sum(
         skill.hits for report in each for skill in report.skills.values()
     )
-    assert total == reduce(lambda x, y: add_reports(y, x), reversed(each))
+    assert total == reduce(lambda x, y: add_diagnoses(y, x), reversed(each))
     assert max(map(len, total.casts_refused.first_frames.values())) == 5
     assert max(map(len, total.casts_refused.ids.values())) <= 9
 

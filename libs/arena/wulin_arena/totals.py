@@ -1,14 +1,14 @@
-"""Adding up reports and diagnoses over many matches, in a size that does not grow with them."""
+"""Adding up diagnoses over many matches, in a size that does not grow with them."""
 
 from collections.abc import Callable, Mapping
 from operator import add
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
 from wulin_arena.actions import MAX_UNKNOWN_IDS
 from wulin_arena.diagnose import FIRST_FRAMES
-from wulin_schemas.report import Diagnosis, ExplainedFault, Refusals, Report, SkillReport
+from wulin_schemas.report import Diagnosis, ExplainedFault, Refusals, SkillReport
 
 MAX_FAULTS = 20
 
@@ -16,13 +16,11 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 
-def add_reports(x: Report, y: Report) -> Report:
-    """Counts are summed. First frames are the earliest of any match."""
-    return Report(**_report_fields(x, y))
-
-
 def add_diagnoses(x: Diagnosis, y: Diagnosis) -> Diagnosis:
-    """As `add_reports`. The console is that of the first match that wrote to it."""
+    """Counts are summed, and first frames are the earliest of any match.
+
+    The console is that of the first match that wrote to it.
+    """
     faults = _merge(
         {(fault.kind, fault.line): fault for fault in x.faults},
         {(fault.kind, fault.line): fault for fault in y.faults},
@@ -30,7 +28,16 @@ def add_diagnoses(x: Diagnosis, y: Diagnosis) -> Diagnosis:
     )
     talker = x if x.console else y
     return Diagnosis(
-        **_report_fields(x, y),
+        frames=x.frames + y.frames,
+        skills=_merge(x.skills, y.skills, _add_skills),
+        damage_dealt=x.damage_dealt + y.damage_dealt,
+        damage_taken=_merge(x.damage_taken, y.damage_taken, add),
+        qi_starved_frames=x.qi_starved_frames + y.qi_starved_frames,
+        idle_frames=x.idle_frames + y.idle_frames,
+        rest_frames=x.rest_frames + y.rest_frames,
+        moves_blocked=_add_refusals(x.moves_blocked, y.moves_blocked),
+        casts_refused=_add_refusals(x.casts_refused, y.casts_refused),
+        queue_overflows=_add_refusals(x.queue_overflows, y.queue_overflows),
         faults=list(faults.values())[:MAX_FAULTS],
         decisions=x.decisions + y.decisions,
         steps=x.steps + y.steps,
@@ -39,21 +46,6 @@ def add_diagnoses(x: Diagnosis, y: Diagnosis) -> Diagnosis:
         console_cut=talker.console_cut,
         rules=x.rules | y.rules,
     )
-
-
-def _report_fields(x: Report, y: Report) -> dict[str, Any]:
-    return {
-        "frames": x.frames + y.frames,
-        "skills": _merge(x.skills, y.skills, _add_skills),
-        "damage_dealt": x.damage_dealt + y.damage_dealt,
-        "damage_taken": _merge(x.damage_taken, y.damage_taken, add),
-        "qi_starved_frames": x.qi_starved_frames + y.qi_starved_frames,
-        "idle_frames": x.idle_frames + y.idle_frames,
-        "rest_frames": x.rest_frames + y.rest_frames,
-        "moves_blocked": _add_refusals(x.moves_blocked, y.moves_blocked),
-        "casts_refused": _add_refusals(x.casts_refused, y.casts_refused),
-        "queue_overflows": _add_refusals(x.queue_overflows, y.queue_overflows),
-    }
 
 
 def _add_skills(x: SkillReport, y: SkillReport) -> SkillReport:

@@ -26,7 +26,6 @@ _NOTES = {
     "SendingDeferred": "the relay does not take it yet",
     "SendingFailed": "it could not be mailed: {reason}",
     "LetterWithheld": "it is not mailed: {reason}",
-    "MailDropped": "mail is dropped: {reason}",
 }
 
 
