@@ -6,6 +6,7 @@ import msgspec
 
 from wulin_arena import diagnosis, match
 from wulin_arena.battle_log import battle_log
+from wulin_arena.diagnose import diagnose
 from wulin_eventlog.entities import Entities
 from wulin_names.explain import explain
 from wulin_runtime.service import Service
@@ -38,11 +39,10 @@ class MatchDoctor:
             await self._diagnoses.execute(record.envelope.entity, state)
 
     async def explain_match(self, request: ExplainMatch) -> MatchDiagnosis:
-        state = await self._matches.load(request.match)
-        scheduled, played = match.both_facts(state)
+        scheduled, played = match.both_facts(await self._matches.load(request.match))
         # A reader who is ahead of the reaction gets the same reports, without waiting for it.
         stored = (await self._diagnoses.load(request.match)).reports
-        reports = stored or diagnosis.decide(state, diagnosis.initial())[0].reports
+        reports = stored or diagnose(scheduled.setup, played.recording)
         sides: dict[str | None, Side] = {scheduled.b.fighter: "b", scheduled.a.fighter: "a"}
         you = sides.get(request.reader) if request.reader else None
         a, b = [

@@ -20,7 +20,7 @@ from wulin_schemas.world import WORLD_ID, World
 from wulin_story import commands, persona, replies
 from wulin_story.player import standing_of
 from wulin_story.progress import holds
-from wulin_story.state import MAX_EXCHANGES, Player, Turn
+from wulin_story.state import MAX_EXCHANGES, Memory, Player, Turn
 from wulin_story.tools import read_calls
 
 _DAY_S = 86_400
@@ -92,18 +92,21 @@ class Answering:
 
     async def _scene(self, state: Player, turn: Turn, world: World, words: str) -> persona.Scene:
         vault, memory = self._desk.vault, state.memory_of(turn.opened.character)
-        summaries, exchanges, utterances = await asyncio.gather(
-            asyncio.gather(*(vault.decrypt(s, str) for s in [memory.summary] if s)),
+        summary, exchanges, utterances = await asyncio.gather(
+            self._summary(memory),
             asyncio.gather(*(vault.decrypt(e, Exchange) for e in memory.exchanges)),
             asyncio.gather(*(vault.decrypt(r.content, Utterance) for r in turn.rounds)),
         )
         return persona.Scene(
             standing=standing_of(state, turn, world),
             letter=words,
-            summary="".join(summaries),
+            summary=summary,
             exchanges=tuple(exchanges),
             rounds=tuple(zip(utterances, (r.results for r in turn.rounds), strict=True)),
         )
+
+    async def _summary(self, memory: Memory) -> str:
+        return await self._desk.vault.decrypt(memory.summary, str) if memory.summary else ""
 
     async def _condense(
         self, scene: persona.Scene, received: LetterReceived
