@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
@@ -24,10 +24,14 @@ def say_json(value: object, *, compact: bool = False) -> None:
     sys.stdout.buffer.flush()
 
 
-def say_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def say_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], *, figures: bool = False
+) -> None:
+    """With `figures`, every column but the first is set to the right."""
     table = Table(box=None, pad_edge=False)
-    for heading in headings:
-        table.add_column(Text(printable(heading)), overflow="fold")
+    for place, heading in enumerate(headings):
+        justify: JustifyMethod = "right" if figures and place else "left"
+        table.add_column(Text(printable(heading)), justify=justify, overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(str(cell))) for cell in row))
     console = Console()

@@ -1,17 +1,14 @@
 """`wulin status`: who is running, what waits, and what needs attention."""
 
 import sys
-from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 from rich.console import Console
 from rich.filesize import decimal
-from rich.table import Table
-from rich.text import Text
 
 from wulin.local.system import DataOption, running_system
 from wulin.options import JsonOption
-from wulin.printing import say_json
+from wulin.printing import say_json, say_table
 from wulin_runtime.link import connect
 from wulin_runtime.status import Status, take_status
 from wulin_text.safe import printable
@@ -49,9 +46,13 @@ def _show(status: Status, console: Console) -> None:
         )
         for each in status.streams
     )
-    console.print(_table(("Service", "Ready", "Version"), services), "")
-    console.print(_table(("Reaction", "Lag", "Parked"), reactions), "")
-    console.print(_table(("Stream", "Messages", "Size", "Limit", "Copies"), streams), "")
+    for headings, rows in (
+        (["Service", "Ready", "Version"], services),
+        (["Reaction", "Lag", "Parked"], reactions),
+        (["Stream", "Messages", "Size", "Limit", "Copies"], streams),
+    ):
+        say_table(headings, rows, figures=True)
+        print()
     if seal := status.seal:
         age_s = max((datetime.now(UTC) - seal.time).total_seconds(), 0)
         console.print(f"Sealed {seal.size:,} records {age_s:,.0f} s ago; {seal.unsealed:,} since.")
@@ -59,12 +60,3 @@ def _show(status: Status, console: Console) -> None:
         console.print(printable(problem), style="red", soft_wrap=True)
     if not status.problems:
         console.print("All is well.", style="green")
-
-
-def _table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
-    table = Table(*titles, box=None, pad_edge=False)
-    for column in table.columns[1:]:
-        column.justify = "right"
-    for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
-    return table
