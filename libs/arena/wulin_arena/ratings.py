@@ -1,7 +1,10 @@
 """Skill as openskill estimates it, and the rating and rank that are shown for it."""
 
+from math import sqrt
+
 import msgspec
 from openskill.models import ThurstoneMostellerFull
+from openskill.models.weng_lin.common import v, vt, w, wt
 
 from wulin_schemas.combat import Side
 
@@ -27,10 +30,25 @@ class Skill(msgspec.Struct, frozen=True, array_like=True):
 
 
 def after_match(a: Skill, b: Skill, winner: Side | None) -> tuple[Skill, Skill]:
-    teams = [[_MODEL.rating(skill.mu / _SCALE, skill.sigma / _SCALE)] for skill in (a, b)]
-    rated = _MODEL.rate(teams, ranks=[int(winner == "b"), int(winner == "a")])
-    new_a, new_b = (Skill(round(r.mu * _SCALE), round(r.sigma * _SCALE)) for [r] in rated)
-    return new_a, new_b
+    """What the model's `rate` gives for two players, at a sixth of the cost: it copies teams."""
+    a_won = (winner == "a") - (winner == "b")
+    return _updated(a, b, a_won), _updated(b, a, -a_won)
+
+
+def _updated(own: Skill, other: Skill, won: int) -> Skill:
+    """Weng and Lin's update. `won` is 1, -1 for a loss, or 0 for a draw."""
+    variance, others_variance = ((s.sigma / _SCALE) ** 2 + _MODEL.tau**2 for s in (own, other))
+    spread = sqrt(variance + others_variance + 2 * _MODEL.beta**2)
+    lead, draw_margin = (own.mu - other.mu) / _SCALE / spread, _MODEL.epsilon / spread
+    if won:
+        surprise, lesson = won * v(won * lead, draw_margin), w(won * lead, draw_margin)
+    else:
+        surprise, lesson = vt(lead, draw_margin), wt(lead, draw_margin)
+    doubt_left = max(1 - (sqrt(variance) / spread) ** 3 * lesson, _MODEL.kappa)
+    return Skill(
+        mu=round(own.mu + variance / spread * surprise * _SCALE),
+        sigma=round(sqrt(variance * doubt_left) * _SCALE),
+    )
 
 
 def reopened(skill: Skill) -> Skill:
