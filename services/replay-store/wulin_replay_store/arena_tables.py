@@ -1,16 +1,17 @@
 """The arena's projection: fighters, their versions and their matches."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import starmap
 
 import msgspec
 
 from wulin_arena.standings import Standing, after_fighter_event, after_rated_match, result_for
 from wulin_eventlog.projections import Projection
-from wulin_schemas.combat import Side
+from wulin_schemas.combat import Recording, Side
 from wulin_schemas.envelope import Record
 from wulin_schemas.fighter import FIGHTER, CodeSubmitted, FighterEvent
-from wulin_schemas.match import MATCH, Entrant, MatchPlayed, MatchScheduled
+from wulin_schemas.match import MATCH, MatchPlayed, MatchScheduled
 
 _TABLES = """
 CREATE TABLE fighters (
@@ -36,6 +37,8 @@ CREATE TABLE sides (
 CREATE INDEX rated ON sides (fighter, sequence) WHERE rating IS NOT NULL
 """
 
+_SIDES: tuple[Side, ...] = ("a", "b")
+
 decode_standing = msgspec.json.Decoder(Standing).decode
 decode_scheduled = msgspec.json.Decoder(MatchScheduled).decode
 
@@ -45,16 +48,25 @@ def load_standing(db: sqlite3.Connection, fighter: str) -> Standing | None:
     return decode_standing(row[0]) if row else None
 
 
+class _Match(msgspec.Struct):
+    sequence: int
+    time: str
+    scheduled: MatchScheduled
+    outcome: Recording | None = None
+    ratings: tuple[int | None, int | None] = (None, None)
+
+
 class _Batch:
-    """Standings change with nearly every record, so each is written once for a whole batch."""
+    """Most rows change several times within a batch, so each is written once, at its end."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._changed: dict[str, Standing] = {}
+        self._standings: dict[str, Standing] = {}
+        self._matches: dict[str, _Match] = {}
 
     def fighter_changed(self, record: Record, event: FighterEvent) -> None:
         fighter = record.envelope.entity
-        self._changed[fighter] = after_fighter_event(self._standing(fighter), event)
+        self._standings[fighter] = after_fighter_event(self._standing(fighter), event)
         if isinstance(event, CodeSubmitted):
             self._db.execute(
                 "INSERT INTO versions (fighter, version, code_hash, submitted) VALUES (?, ?, ?, ?)",
@@ -63,75 +75,69 @@ class _Batch:
 
     def match_scheduled(self, record: Record, event: MatchScheduled) -> None:
         envelope = record.envelope
-        challenger = event.a.fighter if event.purpose == "challenge" else None
-        stored = msgspec.json.encode(event)
-        self._db.execute(
-            """INSERT INTO matches (sequence, id, time, scheduled, challenger)
-            VALUES (?, ?, ?, ?, ?)""",
-            (record.sequence, envelope.entity, envelope.time.isoformat(), stored, challenger),
-        )
-        self._db.executemany(
-            "INSERT INTO sides (fighter, sequence, version) VALUES (?, ?, ?)",
-            [(e.fighter, record.sequence, e.version) for e in (event.a, event.b) if e.fighter],
-        )
+        self._matches[envelope.entity] = _Match(record.sequence, envelope.time.isoformat(), event)
 
     def match_played(self, record: Record, event: MatchPlayed) -> None:
-        outcome = event.recording
-        [(sequence, stored)] = self._db.execute(
-            """UPDATE matches SET winner = ?, reason = ?, frames = ?, digest = ? WHERE id = ?
-            RETURNING sequence, scheduled""",
-            (
-                outcome.winner,
-                outcome.reason,
-                outcome.frames,
-                outcome.digest,
-                record.envelope.entity,
-            ),
-        )
-        scheduled = decode_scheduled(stored)
-        if scheduled.a.fighter and scheduled.b.fighter:
+        match = self._match(record.envelope.entity)
+        match.outcome, scheduled = event.recording, match.scheduled
+        if scheduled.purpose == "ladder" and scheduled.a.fighter and scheduled.b.fighter:
             a, b = self._standing(scheduled.a.fighter), self._standing(scheduled.b.fighter)
-            rated = scheduled.purpose == "ladder"
-            if rated:
-                a, b = after_rated_match(a, b, scheduled, event)
-                self._changed |= {a.id: a, b.id: b}
-            self._close_side(
-                sequence, "a", scheduled.a, outcome.winner, a.rating if rated else None
-            )
-            self._close_side(
-                sequence, "b", scheduled.b, outcome.winner, b.rating if rated else None
-            )
+            a, b = after_rated_match(a, b, scheduled, event)
+            self._standings |= {a.id: a, b.id: b}
+            match.ratings = a.rating, b.rating
 
     def save(self) -> None:
+        sides = [side for match in self._matches.values() for side in _side_rows(match)]
         self._db.executemany(
             "REPLACE INTO fighters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            map(_fighter_row, self._changed.values()),
+            map(_fighter_row, self._standings.values()),
         )
-
-    def _close_side(
-        self, sequence: int, side: Side, entrant: Entrant, winner: Side | None, rating: int | None
-    ) -> None:
-        result = result_for(side, winner)
-        self._db.execute(
-            "UPDATE sides SET result = ?, rating = ? WHERE fighter = ? AND sequence = ?",
-            (result, rating, entrant.fighter, sequence),
+        self._db.executemany(
+            "REPLACE INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            starmap(_match_row, self._matches.items()),
         )
-        self._db.execute(
-            """UPDATE versions SET wins = wins + ?, losses = losses + ?, draws = draws + ?
-            WHERE fighter = ? AND version = ?""",
-            (result == "win", result == "loss", result == "draw", entrant.fighter, entrant.version),
+        self._db.executemany("REPLACE INTO sides VALUES (?, ?, ?, ?, ?)", sides)
+        self._db.executemany(
+            """UPDATE versions SET wins = wins + (?3 = 'win'), losses = losses + (?3 = 'loss'),
+            draws = draws + (?3 = 'draw') WHERE fighter = ?1 AND version = ?2""",
+            [(fighter, version, result) for fighter, _, version, result, _ in sides if result],
         )
 
     def _standing(self, fighter: str) -> Standing:
-        return (
-            self._changed.get(fighter) or load_standing(self._db, fighter) or Standing(id=fighter)
-        )
+        known = self._standings.get(fighter) or load_standing(self._db, fighter)
+        return known or Standing(id=fighter)
+
+    def _match(self, match_id: str) -> _Match:
+        if match_id not in self._matches:
+            [(sequence, time, scheduled)] = self._db.execute(
+                "SELECT sequence, time, scheduled FROM matches WHERE id = ?", (match_id,)
+            )
+            self._matches[match_id] = _Match(sequence, time, decode_scheduled(scheduled))
+        return self._matches[match_id]
 
 
 def _fighter_row(standing: Standing) -> tuple[object, ...]:
     sorted_by = (standing.status, standing.score, standing.skill.mu, standing.placed)
     summed_by_agent = (standing.agent, standing.matches, standing.wins)
     return (standing.id, msgspec.json.encode(standing), *sorted_by, *summed_by_agent)
+
+
+def _match_row(match_id: str, match: _Match) -> tuple[object, ...]:
+    scheduled, end = match.scheduled, match.outcome
+    challenger = scheduled.a.fighter if scheduled.purpose == "challenge" else None
+    outcome = (end.winner, end.reason, end.frames, end.digest) if end else (None,) * 4
+    stored = msgspec.json.encode(scheduled)
+    return (match.sequence, match_id, match.time, stored, challenger, *outcome)
+
+
+def _side_rows(match: _Match) -> Iterator[tuple[object, ...]]:
+    """A duel by mail has one fighter only, and does not count in its record."""
+    a, b = match.scheduled.a, match.scheduled.b
+    outcome = match.outcome if a.fighter and b.fighter else None
+    for side, entrant, rating in zip(_SIDES, (a, b), match.ratings, strict=True):
+        if entrant.fighter:
+            result = result_for(side, outcome.winner) if outcome else None
+            yield entrant.fighter, match.sequence, entrant.version, result, rating
 
 
 def _apply(db: sqlite3.Connection, records: Sequence[Record]) -> None:
