@@ -61,8 +61,7 @@ class Host:
         services = services or self.services
         for name in (*self.nodes, *services):
             self.start(name)
-        tries = (self.start("setup").wait() for _ in range(10))
-        assert 0 in tries, self.log("setup")
+        assert self.start("setup").wait() == 0, "\n".join(map(self.log, ("setup", *self.nodes)))
         for name in (*self.nodes, *services):
             self.wait_for_probes(name)
 
