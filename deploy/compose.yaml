@@ -32,7 +32,7 @@ x-service: &service
 services:
   nats:
     <<: *confined
-    image: nats:2.10.27-alpine
+    image: nats:2.15.1-alpine
     command: [nats-server, --config, /etc/nats/single.conf, --store_dir, /data]
     restart: unless-stopped
     env_file: [secrets/nats.env]

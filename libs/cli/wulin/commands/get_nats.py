@@ -16,9 +16,10 @@ import httpx
 from wulin.local.nats_server import BESIDE_WULIN, OLDEST, find_nats_server, version_of
 from wulin_schemas.problems import Refusal
 
-RELEASE = "v2.10.27"
+RELEASE = "v2.15.1"
 RELEASE_URL = f"https://github.com/nats-io/nats-server/releases/download/{RELEASE}"
-_DEBIAN_SUITE = "trixie"
+# Newest first: the stable suite has 2.10, which is sound as one node and not as a cluster.
+_DEBIAN_SUITES = ("sid", "trixie")
 
 
 def command() -> None:
@@ -26,21 +27,22 @@ def command() -> None:
     with suppress(Refusal):
         return print(f"nats-server: {find_nats_server()}")
     with tempfile.TemporaryDirectory() as scratch:
-        server = from_debian(Path(scratch)) or from_release(Path(scratch), RELEASE_URL)
+        builds = (from_debian(Path(scratch, suite), suite) for suite in _DEBIAN_SUITES)
+        server = next(filter(None, builds), None) or from_release(Path(scratch), RELEASE_URL)
         shutil.copy(server, BESIDE_WULIN)
     return print(f"nats-server: {find_nats_server()}")
 
 
-def from_debian(scratch: Path) -> Path | None:
+def from_debian(scratch: Path, suite: str) -> Path | None:
     """Through this machine's own mirror and keyring, with a private list of packages."""
     with suppress(OSError, subprocess.CalledProcessError):
+        (scratch / "lists/partial").mkdir(parents=True)
         codename = platform.freedesktop_os_release().get("VERSION_CODENAME")
         sources = _run(scratch, "apt-get", "update", "--print-uris")
         for mirror in re.findall(rf"'(\S+)/dists/{codename}/InRelease'", sources)[:1]:
             keyring = "/usr/share/keyrings/debian-archive-keyring.gpg"
-            source = f"deb [signed-by={keyring}] {mirror} {_DEBIAN_SUITE} main\n"
+            source = f"deb [signed-by={keyring}] {mirror} {suite} main\n"
             (scratch / "sources.list").write_text(source)
-            (scratch / "lists/partial").mkdir(parents=True)
             apt = [
                 "apt-get",
                 f"-oDir::Etc::sourcelist={scratch}/sources.list",
@@ -49,7 +51,7 @@ def from_debian(scratch: Path) -> Path | None:
                 f"-oDir::Cache={scratch}",
             ]
             _run(scratch, *apt, "update")
-            _run(scratch, *apt, "download", f"nats-server/{_DEBIAN_SUITE}")
+            _run(scratch, *apt, "download", f"nats-server/{suite}")
             _run(scratch, "dpkg", "-x", str(next(scratch.glob("*.deb"))), "unpacked")
             server = next(scratch.glob("unpacked/usr/*bin/nats-server"))
             if version_of(server) >= OLDEST:
