@@ -100,8 +100,8 @@ class Log:
     async def last(self, subject: str) -> Record | None:
         return await self._get(None, subject)
 
-    async def next(self, subject: str, after: int) -> Record | None:
-        return await self._get(after + 1, subject)
+    async def next(self, subject: str, after: int, stream: str = LOG_STREAM) -> Record | None:
+        return await self._get(after + 1, subject, stream)
 
     async def history(self, subject: str, after: int = 0) -> AsyncIterator[Record]:
         """One entity's records, a round trip each. For many records, see `reading.read`."""
@@ -109,12 +109,14 @@ class Log:
             yield record
             after = record.sequence
 
-    async def _get(self, sequence: int | None, subject: str | None) -> Record | None:
+    async def _get(
+        self, sequence: int | None, subject: str | None, stream: str = LOG_STREAM
+    ) -> Record | None:
         # Never a direct read: a follower may answer one with stale data.
         with reaching_nats():
             try:
                 message = await self.jetstream.get_msg(
-                    LOG_STREAM, sequence, subject, next=bool(sequence and subject)
+                    stream, sequence, subject, next=bool(sequence and subject)
                 )
             except NotFoundError as error:
                 if error.err_code != _NO_SUCH_MESSAGE:
@@ -123,7 +125,7 @@ class Log:
         assert message.seq and message.subject
         return Record(message.seq, message.subject, message.data or b"")
 
-    async def end(self) -> int:
+    async def end(self, stream: str = LOG_STREAM) -> int:
         """The sequence of the newest record; 0 in an empty log."""
         with reaching_nats():
-            return (await self.jetstream.stream_info(LOG_STREAM)).state.last_seq
+            return (await self.jetstream.stream_info(stream)).state.last_seq

@@ -163,10 +163,7 @@ class Projector:
         async with aclosing(read(self._log, after=self.position, subject=subjects)) as batches:
             async for batch in batches:
                 await self._store(db, batch)
-        # A follower may have served that reader, so the leader must agree that none is left.
-        unread = [await self._log.next(subject, self.position) for subject in subjects]
-        left = any(record.sequence <= end for record in unread if record)
-        if not left and self.position < end and (last := await self._log.at(end)):
+        if self.position < end and (last := await self._log.at(end)):
             await self._store(db, [last])
 
     async def _store(self, db: sqlite3.Connection, batch: Sequence[Record]) -> None:

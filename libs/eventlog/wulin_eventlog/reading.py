@@ -39,10 +39,11 @@ async def read(
     follow: bool = False,
     stream: str = LOG_STREAM,
 ) -> AsyncGenerator[list[Record], None]:
-    """Records past `after`, until the end or, with `follow`, for good and through any outage."""
-    failures = 0
+    """Records past `after`: at least all that are stored now or, with `follow`, for good."""
+    failures, end = 0, None
     while True:
         try:
+            end = await log.end(stream) if end is None else end
             with reaching_nats():
                 async with aclosing(
                     _pull(log.jetstream, stream, subject, after, follow)
@@ -50,6 +51,8 @@ async def read(
                     async for batch in batches:
                         after, failures = batch[-1].sequence, 0
                         yield batch
+            if after < end:
+                await _check_none_left(log, stream, subject, after, end)
             return
         except Unavailable as error:
             failures += 1
@@ -57,6 +60,15 @@ async def read(
                 raise
             logger.warning("reading %s again after %d: %s", stream, after, error)
             await asyncio.sleep(0.5)
+
+
+async def _check_none_left(
+    log: Log, stream: str, subject: str | list[str] | None, after: int, end: int
+) -> None:
+    """The node that served the reader may be behind. The leader answers this."""
+    for each in subject if isinstance(subject, list) else [subject or ">"]:
+        if (unread := await log.next(each, after, stream)) and unread.sequence <= end:
+            raise Unavailable("log_unavailable", "A node of the log is behind its leader.")
 
 
 async def _pull(
