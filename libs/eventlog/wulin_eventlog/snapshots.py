@@ -2,7 +2,9 @@
 
 import inspect
 from contextlib import suppress
+from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -28,8 +30,7 @@ class Snapshots(Generic[S]):
         self._log = log
         self._bucket = Bucket(log.jetstream, SNAPSHOTS_BUCKET)
         self._state_type = state_type
-        # Other code may fold the same events to another state.
-        self._folded_by = derive_id(version("wulin"), inspect.getsource(rules))
+        self._folded_by = _code_in(Path(inspect.getfile(rules)).parent)
 
     async def load(self, subject: str) -> tuple[S, int] | None:
         saved = await self._bucket.get(self._key(subject))
@@ -56,3 +57,10 @@ class Snapshots(Generic[S]):
     def _key(self, subject: str) -> str:
         """Each service has its own keys, so that none can plant a state in another."""
         return f"{self._log.user}.{subject}"
+
+
+@cache
+def _code_in(domain: Path) -> str:
+    """Other code may fold the same events to another state."""
+    sources = (content_hash(file.read_bytes()) for file in sorted(domain.glob("*.py")))
+    return derive_id(version("wulin"), *sources)
