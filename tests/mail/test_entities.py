@@ -52,3 +52,10 @@ def test_a_delivery_is_deferred_once_and_settled_once():
     assert decide(delivery, [deferred], delivery.RecordAttempt(deferred)) == []
     assert decide(delivery, [deferred], delivery.RecordAttempt(sent)) == [sent]
     assert decide(delivery, [sent], delivery.RecordAttempt(failed)) == []
+
+
+def test_a_long_inbox_forgets_no_letter_and_seldom_suspects_a_new_one():
+    given = [LetterReceived(number=n + 1, fingerprint=f"old {n}", **LETTER) for n in range(5000)]
+    state = reduce(inbox.evolve, given, inbox.initial())
+    assert all(state.may_have_seen(event.fingerprint) for event in given)
+    assert sum(state.may_have_seen(f"new {n}") for n in range(2000)) < 20

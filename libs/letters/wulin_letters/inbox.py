@@ -1,11 +1,12 @@
 """The inbox entity: numbers a player's letters, and lets each have one effect."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 import msgspec
 from msgspec.structs import replace
 
+from wulin_schemas.ids import content_hash
 from wulin_schemas.inbox import (
     DropReason,
     InboxEvent,
@@ -21,6 +22,9 @@ from wulin_schemas.vault import Encrypted
 
 INVITATION_INTERVAL_S = 24 * 60 * 60
 REMEMBERED_FINGERPRINTS = 128
+# With 5,000 letters in the filter, one new letter in 200 is looked up in vain.
+_FILTER_BYTES = 8192
+_BITS_PER_FINGERPRINT = 4
 
 
 class Inbox(msgspec.Struct, frozen=True, kw_only=True):
@@ -30,11 +34,14 @@ class Inbox(msgspec.Struct, frozen=True, kw_only=True):
     invitations: int = 0
     invited_at_s: int | None = None
     recent: tuple[str, ...] = ()
+    older: bytes = b""
+    """A Bloom filter of those that have left `recent`, which spares a new letter the look-up."""
     stopped: bool = False
     erased: bool = False
 
     def may_have_seen(self, fingerprint: str) -> bool:
-        return fingerprint in self.recent or len(self.recent) == REMEMBERED_FINGERPRINTS
+        in_filter = (self.older[byte] & bit for byte, bit in _filter_bits(fingerprint))
+        return fingerprint in self.recent or (bool(self.older) and all(in_filter))
 
     def may_invite(self, now_s: int) -> bool:
         if self.stopped or self.erased:
@@ -101,7 +108,7 @@ def decide(command: Command, state: Inbox) -> Sequence[InboxEvent]:
 
 def evolve(state: Inbox, event: InboxEvent) -> Inbox:
     if fingerprint := fingerprint_of(event):
-        state = replace(state, recent=(*state.recent, fingerprint)[-REMEMBERED_FINGERPRINTS:])
+        state = _remember(state, fingerprint)
     match event:
         case LetterReceived():
             return replace(state, letters=event.number, stopped=False)
@@ -119,6 +126,23 @@ def evolve(state: Inbox, event: InboxEvent) -> Inbox:
 
 def fingerprint_of(event: InboxEvent) -> str | None:
     return None if isinstance(event, MailDropped | PlayerErased) else event.fingerprint
+
+
+def _remember(state: Inbox, fingerprint: str) -> Inbox:
+    recent = (*state.recent, fingerprint)
+    if len(recent) <= REMEMBERED_FINGERPRINTS:
+        return replace(state, recent=recent)
+    older = bytearray(state.older or _FILTER_BYTES)
+    for byte, bit in _filter_bits(recent[0]):
+        older[byte] |= bit
+    return replace(state, recent=recent[1:], older=bytes(older))
+
+
+def _filter_bits(fingerprint: str) -> Iterator[tuple[int, int]]:
+    digest = int(content_hash(fingerprint.encode()), 16)
+    for _ in range(_BITS_PER_FINGERPRINT):
+        digest, place = divmod(digest, 8 * _FILTER_BYTES)
+        yield place // 8, 1 << place % 8
 
 
 def _invitation(command: Invite, state: Inbox) -> InvitationIssued:
