@@ -118,8 +118,9 @@ def test_a_walk_waits_for_someone_to_step_aside():
 
 def test_a_battle_interrupts_a_walk():
     def ambush(frame, state):
-        battle = wire.Battle(False, 0, ())
-        return replace(state, wait="battle", battle=battle) if frame == 1 else state
+        hero = wire.Member(1, "Hero", *[1] * 12, (), (), (), ())
+        fight = {"wait": "battle", "battle": wire.Battle(False, 0, ()), "party": (hero,)}
+        return replace(state, **fight) if frame == 1 else state
 
     played = play("goto 4 0", "@....", each_frame=ambush)
     assert (played.status, played.reason, played.inputs) == ("interrupted", "battle", "right right")
@@ -137,6 +138,17 @@ def test_a_crowded_scene_shows_its_nearest_events():
     seen, _ = run(observe, "@" + "?" * 14 + "#?")
     assert [each.id for each in seen.events] == list(range(1, NEAREST_EVENTS + 1))
     assert seen.more_events == 5
+
+
+def test_a_battle_with_no_party_leaves_only_raw_keys():
+    battle = '"battle": {"boss": false, "turn": 0, "enemies": []}'
+    state = wire.decode(
+        f'{{"type":"state", "protocol":1, "wait":"battle", "clock_ms":0, {battle}}}'
+    )
+    seen, _ = run(lambda _: observe(Game(state)), "@")
+    assert (seen.battle, seen.actions) == (None, ("key KEY", "wait"))
+    played, _ = run(lambda _: turns.play(Game(state), "cast 1", 1), "@")
+    assert (played.status, played.reason) == ("refused", "wrong_mode")
 
 
 @given(st.lists(st.sampled_from("....#!P"), min_size=35, max_size=35))

@@ -217,6 +217,11 @@ class State(Tagged, frozen=True):
     battle: Battle | None = None
     menu: Menu | None = None
 
+    def __post_init__(self) -> None:
+        # With no map loaded the bridge reports no party, and then nobody can be given an order.
+        if not self.party:
+            msgspec.structs.force_setattr(self, "battle", None)
+
 
 class Grid(Tagged, frozen=True):
     open: tuple[Pixel, ...]
