@@ -39,7 +39,7 @@ lock:  ## Pin every dependency with its hashes. Needs uv
 .venv/runs: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Wulin needs Python 3.11 or newer: make PYTHON=python3.12")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(PIP) --require-hashes --no-deps -r requirements.txt
+	$(PIP) --require-hashes --no-deps --use-pep517 -r requirements.txt
 	$(PIP) --no-deps --no-build-isolation --editable .
 	$(BIN)/wulin get-nats
 	touch $@

@@ -111,6 +111,7 @@ async def _pursue(
         if launch:
             await session.Coach(desk, goal, plan.patience_s, report).pursue(launch)
         else:
+            report(f"No agent follows `--`, so point yours to {plan.root}/TASK.md. Ctrl-C stops.")
             await session.serve(desk, goal)
     finally:
         with suppress(OSError):

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,7 @@ from typing import Annotated
 from cyclopts import Parameter, validators
 
 from wulin.local.folder import DEFAULT_FOLDER, DataFolder
+from wulin.local.nats_server import find_nats_server
 from wulin.local.system import run_system
 from wulin.options import Repeated
 from wulin_runtime.http import listen
@@ -53,6 +55,8 @@ def command(
     for flag, port, service in ("http", http_port, "gateway"), ("smtp", smtp_port, "mail-ingress"):
         if service in services:
             _check_free(port, f"--{flag}-port")
+    find_nats_server()
+    print(f"Starting NATS and the services. Their logs are in {folder.logs}", file=sys.stderr)
     address = f"http://127.0.0.1:{http_port}"
     settings = {
         "WULIN_URL": address,
