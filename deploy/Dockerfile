@@ -1,24 +1,34 @@
 # One image for every service. From the repository's root:
 #   docker build -f deploy/Dockerfile -t wulin:0.1.0 .
-# BASE is any image with `python3` (3.11 or newer), its venv module and CA certificates.
+# BASE is a Debian or Ubuntu image with `python3` (3.11 or newer), its venv module and CA certificates.
 ARG BASE=python:3.11-slim
 
 FROM ${BASE} AS build
-ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+RUN apt-get update -qq && apt-get install -qq --no-install-recommends binutils
+ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PYTHONDONTWRITEBYTECODE=1
 WORKDIR /source
 COPY requirements.txt .
 RUN python3 -m venv /opt/wulin \
-    && /opt/wulin/bin/pip install --quiet --require-hashes --no-deps -r requirements.txt
+    && /opt/wulin/bin/pip install --quiet --no-compile --require-hashes --no-deps -r requirements.txt
 COPY pyproject.toml README.md LICENSE ./
 COPY schemas schemas
 COPY libs libs
 COPY services services
+# What goes: build tools, debug symbols, a download accelerator, the web pages of litellm's proxy,
+# and the descriptions of every AWS service but those that log in or serve models.
 RUN /opt/wulin/bin/pip install --quiet --no-deps --no-build-isolation . \
-    && /opt/wulin/bin/pip uninstall --quiet --yes hatchling editables pip \
-    && rm -rf /opt/wulin/lib/python*/site-packages/litellm/proxy/_experimental/out
+    && /opt/wulin/bin/pip uninstall --quiet --yes hatchling editables setuptools hf-xet pip \
+    && cd /opt/wulin/lib/python*/site-packages \
+    && find . -name '*.so' -exec strip --strip-unneeded {} + \
+    && rm -rf litellm/proxy/_experimental/out litellm/proxy/scalar/*.js litellm/proxy/swagger \
+    && find botocore/data -mindepth 1 -maxdepth 1 -type d \
+        ! -name sts ! -name 'sso*' ! -name signin ! -name 'bedrock*' ! -name 'sagemaker*' -exec rm -r {} +
 
 FROM ${BASE}
 COPY --from=build /opt/wulin /opt/wulin
+# A read-only root can keep no bytecode, so leave it here, for only those modules that a start loads.
+RUN /opt/wulin/bin/python -c "import wulin.main, wulin_npc_agent.adapters.language_model; \
+from importlib.metadata import entry_points; [each.load() for each in entry_points(group='wulin.services')]"
 RUN install -d -o 65532 -g 65532 /data
 ENV PATH=/opt/wulin/bin:/usr/local/bin:/usr/bin:/bin \
     HOME=/tmp \

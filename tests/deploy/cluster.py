@@ -19,8 +19,8 @@ from wulin_schemas.problems import Unavailable
 DEPLOY = ROOT / "deploy"
 
 
-def make_secrets(folder):
-    subprocess.run([DEPLOY / "make-secrets", folder], check=True, capture_output=True)
+def make_secrets(folder, *restored):
+    subprocess.run([DEPLOY / "make-secrets", folder, *restored], check=True, capture_output=True)
     return folder
 
 

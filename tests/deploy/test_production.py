@@ -7,7 +7,7 @@ import pytest
 import yaml
 from aiosmtpd.controller import Controller
 
-from tests.deploy.cluster import DEPLOY
+from tests.deploy.cluster import DEPLOY, make_secrets, read_env
 from tests.deploy.collector import running_collector
 from tests.deploy.host import Host
 from tests.deploy.manifests import compose_containers, containers_of, render, render_compose
@@ -139,6 +139,19 @@ async def test_the_operator_can_audit_back_up_and_rebuild_and_a_backup_restores(
         laptop.command("restore", backup, "--latest", "--secrets", "restored", user="setup")
         assert "MatchPlayed" in laptop.command("log", "trace", match)
         assert laptop.violations() == []
+
+    def lasting(folder):
+        own = [read_env(folder / f"{user}.env") for user in ("gateway", "operator")]
+        shared = [{k: v for k, v in each.items() if "NATS" not in k} for each in own]
+        return shared, (folder / "seal.key").read_text(), (folder / "seal.key").stat().st_mode
+
+    password = read_env(secrets / "gateway.env")["WULIN_NATS_PASSWORD"]
+    assert lasting(secrets) != lasting(host.secrets)
+    assert lasting(make_secrets(secrets, tmp_path / "restored")) == lasting(host.secrets)
+    assert read_env(secrets / "gateway.env")["WULIN_NATS_PASSWORD"] == password
+    rotated = (secrets / "seal.key").read_text() + "a later key\n"
+    (secrets / "seal.key").write_text(rotated)
+    assert (make_secrets(secrets, tmp_path / "restored") / "seal.key").read_text() == rotated
 
 
 async def test_status_shows_every_service_and_then_what_has_gone(host):

@@ -72,7 +72,7 @@ async def command(
             await restore.check_target()
             _write_secrets(folder, backup.manifest.secrets)
             await restore.run()
-    then = f"Give the services the secrets in {folder.path}, and start them."
+    then = f"Run `deploy/make-secrets SECRETS {folder.path}`, and start the other services."
     print("Restored.", then if on_cluster else f"Start it with `wulin up --data {folder.path}`.")
 
 
