@@ -3,7 +3,9 @@ import json
 import logging
 
 import httpx
+import nats.errors
 import pytest
+from nats.js import JetStreamContext
 
 from tests.foundation import purse
 from tests.foundation.purse import NEWER_PURSE, PURSE, CoinsMoved, PurseEnchanted
@@ -169,6 +171,25 @@ async def test_a_deleted_consumer_is_made_again(link, start, purses):
     await link.jetstream.delete_consumer(LOG_STREAM, "bank-count")
     await purses.execute("p", 1)
     assert await eventually(lambda: seen) == [1]
+
+
+async def test_a_start_that_fails_halfway_leaves_no_reaction_pulling(start, monkeypatch):
+    subscribe = JetStreamContext.pull_subscribe
+
+    async def time_out(*_, **__):
+        raise nats.errors.TimeoutError
+
+    async def subscribe_once(*arguments, **options):
+        monkeypatch.setattr(JetStreamContext, "pull_subscribe", time_out)
+        return await subscribe(*arguments, **options)
+
+    async def wire(service):
+        service.react("count", PURSE, None, concurrency=2)
+
+    monkeypatch.setattr(JetStreamContext, "pull_subscribe", subscribe_once)
+    with pytest.raises(nats.errors.TimeoutError):
+        await start("bank", wire)
+    assert not [task for task in asyncio.all_tasks() if "_consume_pull" in repr(task)]
 
 
 async def test_replicas_share_one_rate(link):

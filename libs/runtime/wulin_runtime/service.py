@@ -152,8 +152,9 @@ class Service(Link):
                 self.run(partial(_repeat, reaction.count_parked, _PARKED_CHECK_S))
             for job in self._jobs:
                 stack.push_async_callback(_cancel, asyncio.create_task(_keep_running(job)))
-            await self._broker.start()
+            # Also if the start fails halfway: a subscriber spins for ever on a closed connection.
             stack.push_async_callback(self._drain)
+            await self._broker.start()
             joining = asyncio.create_task(_keep_running(self._take_requests))
             stack.push_async_callback(_cancel, joining)
             if not self._projectors:
