@@ -195,6 +195,13 @@ def test_a_namesake_of_a_house_fighter_has_no_badge(site, api, open_page):
         expect(page.locator(f"{scope} .side-a .house")).to_have_count(0)
 
 
+def test_a_long_name_leaves_its_opponents_whole(site, api, open_page):
+    Owner(api, "W" * 64).fight("badao_adept")
+    names = open_page(f"{site}/matches").locator(".matches li:first-child bdi")
+    cut = names.evaluate_all("all => all.map((name) => name.scrollWidth > name.clientWidth)")
+    assert cut == [True, False]
+
+
 def test_only_the_owner_sees_the_console(site, api):
     match = Owner(api).fight()
     assert "marching" not in httpx.get(f"{site}/matches/{match}", timeout=90).text
