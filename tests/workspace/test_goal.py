@@ -51,6 +51,8 @@ async def test_a_dead_agent_is_restarted_a_silent_one_nudged_and_the_limit_kept(
     assert "The agent exited with status 9. Starting it again." in output
     assert "The agent stayed silent. Starting it again." in output
     assert "No script has come for round 1" in workspace.lines("heard.txt")[2]
+    assert "The last script was refused. Round 2 of 2" in workspace.lines("heard.txt")[-1]
+    assert "| 1 | refused |" in output and "Round 1 of 2: refused (syntax_error)" in output
     rounds = json.loads((workspace / "goals/chunyang_novice/rounds.json").read_text())
     assert [each["note"] for each in rounds] == ["syntax_error", ""]
     assert (workspace / BEST).read_text() == WEAK

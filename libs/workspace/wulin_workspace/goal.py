@@ -100,7 +100,8 @@ class Goal:
             rate = each.win_rate
             note = each.note or ("best" if each is self.best else "")
             script = one_line(each.script + (note and f" ({note})"))
-            yield f"| {number} | {rate.a:.0%} | {rate.low:.0%} to {rate.high:.0%} | {script} |"
+            figures = f"{rate.a:.0%} | {rate.low:.0%} to {rate.high:.0%}"
+            yield f"| {number} | {'refused | ' if each.note else figures} | {script} |"
 
     def _record(
         self, ticket: Ticket, code: str, rate: WinRate, reached: bool, note: str = ""
@@ -122,8 +123,8 @@ class Goal:
             self._folder.write(self.best_path, code)
         self._folder.write(self._history_path, as_json(self.rounds))
         self._write_task()
-        bar = "#" * round(20 * rate.a)
-        self._report(f"Round {len(self.rounds)} of {self.last_round}: {rate.a:.0%} {note or bar}")
+        outcome = f"refused ({note})" if note else f"{rate.a:.0%} {'#' * round(20 * rate.a)}"
+        self._report(f"Round {len(self.rounds)} of {self.last_round}: {outcome}")
 
     def _write_task(self) -> None:
         lines = [f"# Task: beat {self.opponent}", "", self._instructions()]

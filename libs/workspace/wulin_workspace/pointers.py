@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from wulin_workspace.goal import TASK_FILE
+from wulin_workspace.goal import TASK_FILE, Round
 
 # Agents run a line that starts with ! or /, and complete one that ends in an @word.
 _PREFIX = "[wulin]"
@@ -17,8 +17,11 @@ def to_replies(stems: Sequence[str]) -> str:
     return f"{_PREFIX} Read {' and '.join(f'replies/{stem}.md' for stem in stems)} now."
 
 
-def to_task(number: int, last: int, win_rate: float | None) -> str:
-    result = "" if win_rate is None else f"The last script won {win_rate:.0%}. "
+def to_task(number: int, last: int, before: Round | None) -> str:
+    result = ""
+    if before:
+        outcome = "was refused" if before.note else f"won {before.win_rate.a:.0%}"
+        result = f"The last script {outcome}. "
     return f"{_PREFIX} {result}Round {number} of {last}. Read {TASK_FILE} and do it."
 
 

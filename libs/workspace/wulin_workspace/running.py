@@ -119,7 +119,7 @@ async def _pursue(
                 print("", *goal.table(), "", sep="\n")
             print(f"The goal is {'' if goal.is_reached else 'not '}reached.")
             if (best := plan.root / goal.best_path).exists():
-                print(f"The best script is {best}.")
+                print(f"The best script is {best}. A goal does not submit it.")
     return 0 if goal.is_reached else GOAL_MISSED
 
 

@@ -121,5 +121,5 @@ class Coach:
 
     def _task_pointer(self) -> str:
         rounds = self._goal.rounds
-        last_rate = rounds[-1].win_rate.a if rounds else None
-        return pointers.to_task(len(rounds) + 1, self._goal.last_round, last_rate)
+        before = rounds[-1] if rounds else None
+        return pointers.to_task(len(rounds) + 1, self._goal.last_round, before)
