@@ -71,11 +71,13 @@ def brawl(seed):
     rng = random.Random(seed)
 
     def choose(bout, side):
+        skills = len(bout.field.fighters[side].sect.skills)
+
         def one():
             if rng.random() < 0.02:
                 ask = rng.choice([bout.unknown_skill, bout.unknown_direction])
                 return ask(side, f"typo{rng.randrange(12)}")
-            return rng.choice([MOVES["toward_enemy"], rng.randrange(FIRST_SKILL + 5)])
+            return rng.choice([MOVES["toward_enemy"], rng.randrange(FIRST_SKILL + skills)])
 
         return [one() for _ in range(rng.choice([0, 1, 1, 1, 1, 2, 9]))]
 

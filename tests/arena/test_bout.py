@@ -11,6 +11,7 @@ from wulin_arena.field import MAX_FRAMES
 from wulin_arena.geometry import cell_at
 from wulin_arena.replay import verify
 from wulin_arena.scenery import scenery
+from wulin_arena.sects import SECTS
 from wulin_schemas.problems import Refusal
 
 
@@ -55,7 +56,10 @@ def test_the_queue_stops_at_its_limit_and_says_so():
     assert [(each.side, each.reason) for each in bout.field.happenings] == [("a", "queue_full")]
 
 
-@pytest.mark.parametrize("number", [-1, FIRST_SKILL + 5, actions.QUEUE_FULL, 24, 255, 10**9])
+PAST_THE_SKILLS = FIRST_SKILL + len(SECTS["chunyang"].skills)
+
+
+@pytest.mark.parametrize("number", [-1, PAST_THE_SKILLS, actions.QUEUE_FULL, 24, 255, 10**9])
 def test_a_number_that_is_no_action_queues_nothing(number):
     bout = Bout(setup())
     with pytest.raises(ValueError, match="not an action"):
