@@ -46,6 +46,8 @@ async def test_everything_is_the_same_after_kill_9_and_a_rebuild(tmp_path):
         assert httpx.get(f"{up.url}/readyz").status_code == 200
         token = wulin("register", "李逍遙", "--server", up.url).stdout.strip()
         wulin("new", fighter)
+        tokenless = wulin("submit", fighter, "--server", up.url)
+        assert (tokenless.returncode, "Set WULIN_TOKEN" in tokenless.stderr) == (1, True)
         variables = {"WULIN_URL": up.url, "WULIN_TOKEN": token}
         submitted = wulin("submit", fighter, "--challenge", "badao_novice", env=variables)
         assert "Version 1 is in" in submitted.stdout, submitted.stderr

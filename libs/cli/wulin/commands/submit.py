@@ -12,7 +12,7 @@ async def command(
     file: Path,
     /,
     *,
-    token: TokenOption,
+    token: TokenOption = "",
     server: ServerOption = DEFAULT_SERVER,
     challenge: str | None = None,
 ) -> None:
@@ -25,6 +25,9 @@ async def command(
     challenge
         Also fight this fighter once, unrated, and print the battle log.
     """
+    if not token:
+        detail = "Set WULIN_TOKEN to the fighter's token. `wulin register NAME` makes a fighter."
+        raise Refusal("no_token", detail)
     code = read_code(file)
     async with Client(server, token) as wulin:
         me = await wulin.me()
