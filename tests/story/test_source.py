@@ -58,6 +58,9 @@ def test_the_shipped_worlds_have_no_mistake_or_warning():
         (WORLD, "title: The Empty Tower", "title: *tower", "aliases"),
         (WORLD, "title: The Empty Tower", "title: " + "[" * 5000, "nested deeper"),
         (WORLD, "title: The Empty Tower", "title: a\0b", "not valid YAML"),
+        (WORLD, "title: The Empty Tower", "title:\xa0The Empty Tower", "no-break space"),
+        (JACK, "name: Jack", "name\N{FULLWIDTH COLON}Jack", "fullwidth colon"),
+        (WORLD, "  friend: 12", "\tfriend: 12", "has a tab"),
     ],
 )
 def test_a_mistake_is_named_with_its_file_and_line(path, old, new, message):
@@ -66,6 +69,14 @@ def test_a_mistake_is_named_with_its_file_and_line(path, old, new, message):
     assert reading.world is None
     found = [(f.file, f.line) for f in reading.findings if message in f.message]
     assert found == [(path, line_of(old, FILES, path))]
+
+
+@pytest.mark.parametrize("name", ["a fan, old and bent", "a fan, bent"])
+def test_a_comma_that_cuts_text_short_is_named(name):
+    world = f"title: T\npremise: P\nitems:\n  fan: {{name: {name}}}\n"
+    files = {WORLD: world, JACK: "---\nname: Jack\nabout: A\n---\nYou.\n## Says\nHello.\n"}
+    [found] = read(files).findings
+    assert found.line == 4 and "in quotes if it contains a comma" in found.message
 
 
 def test_a_mistyped_address_is_a_warning():

@@ -1,6 +1,7 @@
 """YAML values that remember their line. Every scalar is text, so `no` and `1.10` stay as typed."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -11,6 +12,8 @@ from wulin_story.source.findings import Place
 MAX_DEPTH = 10
 KEY = re.compile(r"[a-z][a-z0-9_]{0,31}")
 KEY_RULE = "use up to 32 of a-z, 0-9 and _, starting with a letter"
+_COMMA_REMEDY = "between { and }, put text in quotes if it contains a comma"
+_COLON_LOOKALIKE = re.compile(r"^ *\w+(\N{FULLWIDTH COLON}|:[\xa0\u3000])", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class Value:
             value = self._at(node, key_node)
             key = self._at(key_node, key_node).text().lower()
             if not KEY.fullmatch(key):
-                value.place.mistake(f"'{key[:60]}' cannot be a key: {KEY_RULE}")
+                value.place.mistake(f"'{key[:60]}' cannot be a key: {self._key_remedy(value)}")
             elif key in found:
                 value.place.mistake(f"'{key}' is already on line {found[key].place.line}")
             elif len(found) == limit:
@@ -69,12 +72,23 @@ class Value:
         known = [*required, *optional]
         found = self.entries(limit=100)
         for key, value in found.items():
-            value.place.knows("field", key, known)
+            if key not in known and self._is_cut_off(value):
+                value.place.mistake(f"unknown field '{key}': {_COMMA_REMEDY}")
+            else:
+                value.place.knows("field", key, known)
         fields = {key: found.get(key, Value(None, self.place)) for key in known}
         for key in required:
             if not fields[key].given:
                 fields[key].place.mistake(f"'{key}' is missing")
         return fields
+
+    def _is_cut_off(self, entry: "Value") -> bool:
+        """YAML reads `{hint: Go, and ask}` as a hint of "Go" and a key with no value."""
+        flows = isinstance(self.node, yaml.MappingNode) and self.node.flow_style
+        return bool(flows) and not entry.given
+
+    def _key_remedy(self, entry: "Value") -> str:
+        return _COMMA_REMEDY if self._is_cut_off(entry) else KEY_RULE
 
     def _at(self, node: yaml.Node, marked: yaml.Node) -> "Value":
         return Value(node, self.place.at(marked.start_mark.line + 1))
@@ -92,13 +106,25 @@ def read_yaml(text: str, place: Place) -> Value | None:
         if _is_plain(text, place):
             return Value(yaml.compose(text, Loader=yaml.BaseLoader), place)
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        colon = (error.problem or "").startswith("mapping values")
-        remedy = "; put text in quotes if it contains ': '" if colon else ""
-        place.at(line).mistake(f"not valid YAML: {error.problem}{remedy}")
+        _explain(error, text, place)
     except yaml.reader.ReaderError as error:
         place.at(text.count("\n", 0, error.position) + 1).mistake(f"not valid YAML: {error.reason}")
     return None
+
+
+def _explain(error: yaml.MarkedYAMLError, text: str, place: Place) -> None:
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    problem = error.problem or ""
+    # YAML notices such a key only on a later line, and the eye does not at all.
+    if lookalike := _COLON_LOOKALIKE.search("\n".join(text.split("\n")[:line])):
+        line = text.count("\n", 0, lookalike.start()) + 1
+        character = unicodedata.name(lookalike[1][-1]).lower()
+        problem = f"a key must end with a plain colon and space, not this {character}"
+    elif problem.startswith("mapping values"):
+        problem += "; put text in quotes if it contains ': '"
+    elif "'\\t'" in problem:
+        problem = "this line has a tab; use spaces"
+    place.at(line).mistake(f"not valid YAML: {problem}")
 
 
 def _is_plain(text: str, place: Place) -> bool:
