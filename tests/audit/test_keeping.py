@@ -136,7 +136,9 @@ async def test_an_older_backup_says_what_it_loses_and_revives_nobody(
     assert await refusal(elsewhere.load()) == "what_came_since"
     assert await refusal(elsewhere.load(checkpoint=since["checkpoint"])) == "what_came_since"
     assert await refusal(elsewhere.load(**since)) == "would_lose"
-    assert f"LOSE records {size + 1} to {await link.log.end()}" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert f"LOSE records {size + 1} to {await link.log.end()}" in said
+    assert "players: 2." in said and "stay out: 1." in said
     assert await there.log.end() == 0
     await elsewhere.load(**since, accept_loss=True)
 

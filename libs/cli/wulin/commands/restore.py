@@ -88,9 +88,8 @@ def _read_erasures(path: Path | None) -> list[str]:
 
 def _in_words(planned: Plan, manifest: Manifest) -> str:
     size = planned.saved.size
-    lines = [
-        f"The backup of {manifest.time:%F %T} UTC has {size} records and {planned.players} players."
-    ]
+    players = planned.players + planned.kept_erased
+    lines = [f"The backup is of {manifest.time:%F %T} UTC. Records: {size}, players: {players}."]
     if planned.kept_erased:
         lines.append(f"Players erased since, whose keys stay out: {planned.kept_erased}.")
     if planned.key_is_stale:
