@@ -37,13 +37,15 @@ def _checkout(folder):
         shutil.copytree(ROOT / part, folder / part, ignore=ignored)
 
 
-def render(folder, overlay, components=()):
-    """The objects, and the folder of their secrets."""
+def render(folder, overlay, components=(), **additions):
+    """The objects, and the folder of their secrets. `additions` extend the overlay's own lists."""
     _checkout(folder)
     root = folder / "k8s/overlays" / overlay
     secrets = make_secrets(root / "secrets")
     kustomization = yaml.safe_load((root / "kustomization.yaml").read_text())
     kustomization["components"] = [f"../../components/{name}" for name in components]
+    for section, entries in additions.items():
+        kustomization[section] += entries
     (root / "kustomization.yaml").write_text(yaml.safe_dump(kustomization))
     return list(yaml.safe_load_all(output_of("kubectl", "kustomize", root))), secrets
 

@@ -1,6 +1,7 @@
 """The overlays against a real API server. No kubelet runs, so no pod does."""
 
 import os
+import re
 import subprocess
 import time
 
@@ -9,7 +10,14 @@ import yaml
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from tests.deploy.manifests import OVERLAYS, WORKLOADS, of_kind, render, render_compose
+from tests.deploy.manifests import (
+    OVERLAYS,
+    WORKLOADS,
+    containers_of,
+    of_kind,
+    render,
+    render_compose,
+)
 from tests.deploy.programs import program
 from tests.harness import ROOT
 from wulin.local.system import free_ports
@@ -77,6 +85,31 @@ def test_an_overlay_applies_with_no_warning(overlay, kubectl, tmp_path):
     applied = apply(kubectl, objects, overlay)
     assert applied.returncode == 0, applied.stderr
     assert set(pods_of(objects)) == {*SERVICES.names, "nats", "setup"}
+
+
+def runbook_snippets(heading):
+    section = (ROOT / "docs/runbook.md").read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    return map(yaml.safe_load, re.findall(r"```yaml\n(.*?)```", section, re.DOTALL))
+
+
+@pytest.mark.parametrize("overlay", OVERLAYS)
+def test_the_runbooks_patches_do_what_it_says(overlay, kubectl, tmp_path):
+    [only_the_vault] = runbook_snippets("Restore")
+    objects, _ = render(tmp_path / "restoring", overlay, patches=only_the_vault)
+    applied = apply(kubectl, objects, f"runbook-{overlay}")
+    assert applied.returncode == 0, applied.stderr
+    workloads = of_kind(objects, *WORKLOADS)
+    running = {name for name, each in workloads.items() if each["spec"].get("replicas", 1)}
+    assert running == {"nats", "setup", "vault"}
+
+    log, store = runbook_snippets("Enlarge the log")
+    objects, _ = render(tmp_path / "enlarged", overlay, configMapGenerator=log, patches=store)
+    assert kubectl("delete", "job", "setup", f"--namespace=runbook-{overlay}").returncode == 0
+    applied = apply(kubectl, objects, f"runbook-{overlay}")
+    assert applied.returncode == 0, applied.stderr
+    containers = {container.name: container for container in containers_of(objects)}
+    assert containers["setup"].command[-2:] == ["--max-bytes", "30000000000"]
+    assert containers["nats-0"].variables["NATS_MAX_STORE"] == "40GB"
 
 
 def test_every_optional_component_applies(kubectl, tmp_path):
