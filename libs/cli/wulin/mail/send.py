@@ -73,7 +73,8 @@ async def send(
     else:
         say("\n\n".join(map(_shown, replies)) or f"Letter {number} is posted.")
     if wait > 0 and not replies:
-        raise Refusal("no_reply_yet", f"No reply came in {wait:g} s. The letter is still waiting.")
+        look = f"`wulin player show {request.address}` says what became of the letter."
+        raise Refusal("no_reply_yet", f"No reply came in {wait:g} s. {look}")
 
 
 def _shown(reply: ReceivedReply) -> str:
