@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from subprocess import PIPE
 from time import perf_counter, sleep
 
 import psutil
@@ -60,11 +61,11 @@ def _watch(up: psutil.Process, idle_s: int) -> list[Figure]:
 def _up(folder: Path) -> Iterator[psutil.Process]:
     http_port, smtp_port = free_ports(2)
     flags = [f"--data={folder}", f"--http-port={http_port}", f"--smtp-port={smtp_port}"]
-    with subprocess.Popen([*_WULIN, "up", *flags], stdout=subprocess.PIPE) as up:
+    with subprocess.Popen([*_WULIN, "up", *flags], stdout=PIPE, stderr=PIPE, text=True) as up:
         try:
-            assert up.stdout
+            assert up.stdout and up.stderr
             if not up.stdout.readline():
-                raise ChildProcessError("wulin up failed")
+                raise ChildProcessError(f"wulin up failed: {up.stderr.read()}")
             yield psutil.Process(up.pid)
         finally:
             up.terminate()

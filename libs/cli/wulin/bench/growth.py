@@ -110,8 +110,10 @@ async def command(
             restarts_s = await take_turns(rounds, large.restart, small.restart)
             rows = [_row("A restart", beside, "s", restarts_s)]
             for work, request in _REQUESTS.items():
-                measures = [partial(_median_ms, partial(request, s), requests) for s in servers]
-                rows.append(_row(work, beside, "ms", await take_turns(rounds, *measures)))
+                # Turns of one request, since a few milliseconds drown in any drift of the machine.
+                measures = [partial(_time_ms, request, server) for server in servers]
+                spent_ms = await take_turns(rounds * requests, *measures)
+                rows.append(_row(work, beside, "ms", [_medians(ms, rounds) for ms in spent_ms]))
         finally:
             for server in servers:
                 await server.stop()
@@ -123,13 +125,15 @@ async def command(
     show(Report(rows=rows), json)
 
 
-async def _median_ms(request: Callable[[], Awaitable[None]], times: int) -> float:
-    spent_ms = []
-    for _ in range(times):
-        began_s = perf_counter()
-        await request()
-        spent_ms.append((perf_counter() - began_s) * 1000)
-    return statistics.median(spent_ms)
+async def _time_ms(request: Callable[[_Server], Awaitable[None]], server: _Server) -> float:
+    began_s = perf_counter()
+    await request(server)
+    return (perf_counter() - began_s) * 1000
+
+
+def _medians(spent: list[float], rounds: int) -> list[float]:
+    size = len(spent) // rounds
+    return [statistics.median(spent[first : first + size]) for first in range(0, len(spent), size)]
 
 
 def _row(work: str, beside: str, unit: str, spent: list[list[float]]) -> Row:
