@@ -69,9 +69,10 @@ class Report:
             f"Frames: {diagnosis.rest_frames:,} resting, {diagnosis.idle_frames:,} idle, "
             f"{diagnosis.qi_starved_frames:,} starved of qi"
         )
+        share = diagnosis.peak_steps / CALL_STEPS
         yield Text(
             f"Steps: under {diagnosis.steps:,} in {_count(diagnosis.decisions, 'call')}; "
-            f"the heaviest took about {diagnosis.peak_steps / CALL_STEPS:.0%} of its budget"
+            f"the heaviest took {f'about {share:.0%}' if share else 'next to none'} of its budget"
         )
         yield from self._refusals("Blocked", "move", diagnosis.moves_blocked)
         yield from self._refusals("Refused", "cast", diagnosis.casts_refused)
