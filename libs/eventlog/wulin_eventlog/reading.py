@@ -40,7 +40,8 @@ async def read(
     stream: str = LOG_STREAM,
 ) -> AsyncGenerator[list[Record], None]:
     """Records past `after`: at least all that are stored now or, with `follow`, for good."""
-    failures, end = 0, None
+    failures = 0
+    end = 0 if follow else None  # following has no end to reach, so it does not ask for one
     while True:
         try:
             end = await log.end(stream) if end is None else end
