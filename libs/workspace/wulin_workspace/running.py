@@ -16,7 +16,7 @@ from wulin_workspace import home, session
 from wulin_workspace.desk import Desk
 from wulin_workspace.errands import Errands
 from wulin_workspace.folder import Folder
-from wulin_workspace.goal import Goal, opponent_in
+from wulin_workspace.goal import TASK_FILE, Goal, opponent_in
 from wulin_workspace.mailbox import Answer, Mailbox, Ticket
 from wulin_workspace.orders import Order, Trial, is_script
 from wulin_workspace.terminal import agent, console
@@ -111,7 +111,8 @@ async def _pursue(
         if launch:
             await session.Coach(desk, goal, plan.patience_s, report).pursue(launch)
         else:
-            report(f"No agent follows `--`, so point yours to {plan.root}/TASK.md. Ctrl-C stops.")
+            task = f"{plan.root}/{TASK_FILE}"
+            report(f"No agent follows `--`, so point yours to {task}. Ctrl-C stops.")
             await session.serve(desk, goal)
     finally:
         with suppress(OSError):

@@ -113,7 +113,7 @@ async def command(
                 # Turns of one request, since a few milliseconds drown in any drift of the machine.
                 measures = [partial(_time_ms, request, server) for server in servers]
                 spent_ms = await take_turns(rounds * requests, *measures)
-                rows.append(_row(work, beside, "ms", [_medians(ms, rounds) for ms in spent_ms]))
+                rows.append(_row(work, beside, "ms", [_medians(ms, requests) for ms in spent_ms]))
         finally:
             for server in servers:
                 await server.stop()
@@ -131,8 +131,7 @@ async def _time_ms(request: Callable[[_Server], Awaitable[None]], server: _Serve
     return (perf_counter() - began_s) * 1000
 
 
-def _medians(spent: list[float], rounds: int) -> list[float]:
-    size = len(spent) // rounds
+def _medians(spent: list[float], size: int) -> list[float]:
     return [statistics.median(spent[first : first + size]) for first in range(0, len(spent), size)]
 
 

@@ -55,7 +55,7 @@ def command(
     for flag, port, service in ("http", http_port, "gateway"), ("smtp", smtp_port, "mail-ingress"):
         if service in services:
             _check_free(port, f"--{flag}-port")
-    find_nats_server()
+    find_nats_server()  # so that its refusal is the only line printed
     print(f"Starting NATS and the services. Their logs are in {folder.logs}", file=sys.stderr)
     address = f"http://127.0.0.1:{http_port}"
     settings = {
