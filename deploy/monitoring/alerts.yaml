@@ -21,6 +21,12 @@ groups:
         annotations:
           summary: "{{ $labels.service_name }} on {{ $labels.instance }} stays unready."
 
+      - alert: WulinAlarm
+        expr: max by (alarm) (wulin_alarm) == 1
+        labels: {severity: critical}
+        annotations:
+          summary: "A service needs the operator: {{ $labels.alarm }}."
+
       - alert: WulinLagging
         expr: max by (reaction) (wulin_reaction_lag) > 500
         for: 10m

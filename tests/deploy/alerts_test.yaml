@@ -31,6 +31,20 @@ tests:
 
   - interval: 1m
     input_series:
+      - series: wulin_alarm{alarm="x",instance="a"}
+        values: 0x5 1x5
+      - series: wulin_alarm{alarm="x",instance="b"}
+        values: 0x10
+    alert_rule_test:
+      - {alertname: WulinAlarm, eval_time: 4m}
+      - alertname: WulinAlarm
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: critical, alarm: x}
+            exp_annotations: {summary: "A service needs the operator: x."}
+
+  - interval: 1m
+    input_series:
       - series: wulin_reaction_lag{reaction="r"}
         values: 400x15 600x15
     alert_rule_test:

@@ -9,6 +9,7 @@ import msgspec
 import nats.errors
 from nats.aio.client import Client
 
+from wulin_runtime.alarms import Alarms
 from wulin_schemas.problems import Refusal
 
 ROLL_CALL_SUBJECT = "wulin.roll-call"
@@ -22,6 +23,8 @@ class Replica(msgspec.Struct, frozen=True, kw_only=True):
     version: str
     unready: str | None
     """The reason, or None when it is ready."""
+    alarms: dict[str, str] = {}
+    """What needs the operator, by name."""
 
 
 async def call_roll(client: Client, services: Set[str]) -> list[Replica]:
@@ -40,7 +43,10 @@ async def call_roll(client: Client, services: Set[str]) -> list[Replica]:
 
 
 async def answer_roll_calls(
-    client: Client, service: str, check_ready: Callable[[], Awaitable[None]]
+    client: Client,
+    service: str,
+    check_ready: Callable[[], Awaitable[None]],
+    alarms: Alarms | None = None,
 ) -> None:
     calls = await client.subscribe(ROLL_CALL_SUBJECT)
     try:
@@ -50,6 +56,7 @@ async def answer_roll_calls(
                 host=socket.gethostname(),
                 version=version("wulin"),
                 unready=await why_unready(check_ready),
+                alarms=alarms.raised() if alarms else {},
             )
             await client.publish(call.reply, msgspec.json.encode(me))
     finally:

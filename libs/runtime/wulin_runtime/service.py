@@ -18,6 +18,7 @@ from nats.aio.msg import Msg
 
 from wulin_eventlog.projections import Projection, Projector
 from wulin_eventlog.streams import LOG_STREAM
+from wulin_runtime.alarms import Alarms
 from wulin_runtime.answers import answer
 from wulin_runtime.link import Link, inbox_of
 from wulin_runtime.reactions import Reaction
@@ -50,6 +51,7 @@ class Service(Link):
         super().__init__(client, environment)
         self.name = name
         self.common = self.settings(ServiceSettings)
+        self.alarms = Alarms()
         self._broker = broker
         self._state: str | None = "starting"
         self._reactions: dict[str, Reaction[Any]] = {}
@@ -62,7 +64,7 @@ class Service(Link):
         self._doors: list[AbstractAsyncContextManager[Any]] = []
         self.answer(CheckReady, lambda _: self.check_ready())
         self.answer(RetryParked, self._retry_parked)
-        self.run(partial(answer_roll_calls, client, name, self.check_ready))
+        self.run(partial(answer_roll_calls, client, name, self.check_ready, self.alarms))
 
     @property
     def draining(self) -> bool:

@@ -84,6 +84,8 @@ def _problems(
         if not replicas:
             yield f"No replica of {name} answers."
         yield from (f"{name} on {r.host} is not ready: {r.unready}" for r in replicas if r.unready)
+        # Replicas often raise the same alarm, and it is said once.
+        yield from dict.fromkeys(f"{name}: {text}" for r in replicas for text in r.alarms.values())
     for reaction in reactions:
         if reaction.parked:
             yield f"{reaction.name} has parked {reaction.parked}; see `wulin log parked`."
