@@ -1,10 +1,11 @@
 """The files that commands write, and the small ones that people hand them."""
 
 import os
+import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import IO
 
 from wulin_schemas.problems import Refusal
@@ -13,21 +14,33 @@ from wulin_text.utf8 import expecting_utf8
 MAX_KEPT_BYTES = 32 * 1024 * 1024
 
 
-@contextmanager
-def written_whole(path: Path) -> Iterator[IO[bytes]]:
-    """For its owner's eyes only. An earlier file of that name stays until this one is complete."""
+def require_writable(path: Path) -> None:
     if path.exists() and not path.is_file():
         raise Refusal("not_a_file", f"{path} is not a plain file.")
     if not path.parent.is_dir():
         raise Refusal("no_folder", f"There is no folder {path.parent}.")
-    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
-        try:
-            yield draft
-            draft.flush()
-            os.fsync(draft.fileno())
-            Path(draft.name).replace(path)
-        finally:
-            Path(draft.name).unlink(missing_ok=True)
+
+
+@contextmanager
+def written_whole(path: Path, *, private: bool = True) -> Iterator[IO[bytes]]:
+    """An earlier file of that name stays until this one is complete. A link stays a link.
+
+    For a path that the user chose, `wulin.outputs.Output` first looks at what is there.
+    """
+    require_writable(path)
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".wulin-draft-{secrets.token_hex(8)}")
+    draft.touch(0o600 if private else 0o666, exist_ok=False)
+    try:
+        with draft.open("r+b") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if not private and target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def read_text(path: Path) -> str:

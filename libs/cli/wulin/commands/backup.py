@@ -4,8 +4,8 @@ from pathlib import Path
 
 import msgspec
 
-from wulin.files import written_whole
 from wulin.local.system import DataOption, open_system
+from wulin.outputs import BACKUP, Output
 from wulin_audit.keeping.archive import Secrets
 from wulin_audit.keeping.saving import save
 from wulin_audit.statements import Checkpoint
@@ -29,6 +29,7 @@ async def command(file: Path, *, data: DataOption = None) -> None:
     file
         Where to write it. Whoever has this file can read every letter and sign as the server.
     """
+    output = Output(file, BACKUP)
     async with open_system(data, needs=["replay-store", "vault"]) as link:
         settings = read_settings(_Settings, link.environment)
         secrets = Secrets(
@@ -37,7 +38,7 @@ async def command(file: Path, *, data: DataOption = None) -> None:
             operator_token=settings.operator_token,
             auditor_token=settings.auditor_token,
         )
-        with written_whole(file) as out:
+        with output.open() as out:
             manifest = await save(link, secrets, out)
     size = Checkpoint.of(manifest.seal.checkpoint).size
     print(f"{file}: {size} records and all keys. Keep it as secret as the server itself.")

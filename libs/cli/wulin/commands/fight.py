@@ -11,6 +11,7 @@ from wulin.fighting.entrants import Entrant, check_both, entrant
 from wulin.fighting.json_report import JsonReport
 from wulin.fighting.report import Report
 from wulin.options import Flag, JsonOption
+from wulin.outputs import REPLAY_PAGE, Output
 from wulin_arena.battle_log import battle_log
 from wulin_arena.diagnose import diagnose
 from wulin_arena.maps import DEFAULT_MAP
@@ -70,10 +71,12 @@ async def command(
     log
         Also tell the match as a battle log.
     html
-        Write the match to this file, as a replay that opens in a browser.
+        Write the match to this file, as a replay that opens in a browser. It replaces only an
+        earlier replay.
     """
     if matches is not None and (log or html):
         raise Refusal("bad_flags", "--log and --html show one match: leave out --matches.")
+    page = Output(html, REPLAY_PAGE) if html else None
     entrants = entrant(a, sect_a), entrant(b, sect_b)
     setup = Setup(seed=seed, map=map_key.lower(), sect_a=entrants[0].sect, sect_b=entrants[1].sect)
     require_playable(setup)
@@ -85,8 +88,8 @@ async def command(
         output.show_series(await _play_many(setup, entrants, matches, workers, language))
         return
     recording, diagnoses = await _play_one(setup, entrants, language)
-    if html:
-        html.write_text(_page(setup, entrants, recording, diagnoses, language), encoding="utf-8")
+    if page:
+        page.write_text(_page(setup, entrants, recording, diagnoses, language))
     output.show_match(recording, diagnoses, battle_log(setup, recording) if log else None)
 
 

@@ -1,8 +1,10 @@
 """`wulin new`: a fighter to start from."""
 
+import os
 import shlex
 from pathlib import Path
 
+from wulin.outputs import BOT_TYPES, Output
 from wulin_arena.sects import DEFAULT_SECT
 from wulin_sandbox.starter import TYPES_FILENAME, starter_code, type_declarations
 from wulin_schemas.problems import Refusal
@@ -24,11 +26,13 @@ def command(file: Path = Path("fighter.js"), /, *, sect: str = DEFAULT_SECT) -> 
         file /= "fighter.js"
     elif not file.suffix:
         file = file.with_suffix(".js")
-    if file.exists():
+    if file.exists() or file.is_symlink():
         raise Refusal("file_exists", f"{file} already exists. Choose another name.")
-    file.parent.mkdir(parents=True, exist_ok=True)
     types = file.with_name(TYPES_FILENAME)
-    types.write_text(type_declarations(), encoding="utf-8")
+    if os.path.realpath(types).lower() == os.path.realpath(file).lower():
+        raise Refusal("file_exists", f"{file} is where the types go. Choose another name.")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    Output(types, BOT_TYPES).write_text(type_declarations())
     file.write_text(code, encoding="utf-8")
     print(f"Wrote {file} and {types}. Now try:\n")
     print(f"  wulin fight {shlex.quote(str(file))} {sect}_novice")

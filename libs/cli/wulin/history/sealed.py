@@ -9,6 +9,7 @@ from pathlib import Path
 from wulin.files import written_whole
 from wulin.local.system import DataOption, open_system
 from wulin.options import Flag
+from wulin.outputs import EXPORT, Output
 from wulin_audit.erasures import erased_players
 from wulin_audit.exporting import Export, close_export
 from wulin_audit.integrity import Broken, SealCheck, chunks_of
@@ -32,14 +33,15 @@ async def export(
     Parameters
     ----------
     file
-        Where to write it.
+        Where to write it. It replaces only an earlier export.
     with_code
         Add the fighters' code, which `verify --rerun` needs and is otherwise private.
     """
+    output = Output(file, EXPORT)
     async with open_system(data, needs=_SEALER) as link:
         closing = await close_export(link)
         sealed = Export(link, closing, with_code=with_code)
-        with written_whole(file) as out:
+        with output.open() as out:
             async with aclosing(sealed.chunks()) as chunks:
                 async for chunk in chunks:
                     out.write(chunk)
