@@ -23,6 +23,8 @@ class SpokenCall(msgspec.Struct, frozen=True, kw_only=True):
 
     name: str
     arguments: str
+    reasoning: dict[str, Any] = {}
+    """The provider's signature of the reasoning behind this call, as it came."""
 
 
 class Utterance(msgspec.Struct, frozen=True, kw_only=True):
@@ -30,6 +32,10 @@ class Utterance(msgspec.Struct, frozen=True, kw_only=True):
 
     text: str
     calls: tuple[SpokenCall, ...] = ()
+    reasoning: dict[str, Any] = {}
+    """As the provider sent it, to go back with the calls' results. No player sees it."""
+    cut_off: bool = False
+    """The answer broke off, so nothing of it is kept."""
 
 
 class Exchange(msgspec.Struct, frozen=True, kw_only=True):

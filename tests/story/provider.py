@@ -15,7 +15,7 @@ class Response:
     headers: dict = field(default_factory=dict)
 
 
-def says(text, *calls, tokens=100):
+def says(text, *calls, tokens=100, finish=None, **fields):
     """A call is (name, arguments). Arguments that are a string are sent as they are."""
     tool_calls = [
         {
@@ -25,8 +25,9 @@ def says(text, *calls, tokens=100):
         }
         for index, (name, a) in enumerate(calls)
     ]
-    message = {"role": "assistant", "content": text, "tool_calls": tool_calls or None}
-    choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}
+    message = {"role": "assistant", "content": text, "tool_calls": tool_calls or None, **fields}
+    finish = finish or ("tool_calls" if calls else "stop")
+    choice = {"index": 0, "message": message, "finish_reason": finish}
     usage = {"prompt_tokens": tokens, "completion_tokens": 0, "total_tokens": tokens}
     body = {"id": "1", "object": "chat.completion", "created": 1, "model": "stand-in"}
     return Response(body | {"choices": [choice], "usage": usage})
@@ -49,10 +50,15 @@ def results_in(request):
 
 
 class Provider:
-    """Gives each of `plan` in turn, then `otherwise`. Either may be a function of the request."""
+    """Gives each of `plan` in turn, then `otherwise`. Either may be a function of the request.
+
+    `routes` answers other paths, such as a token's.
+    """
 
     def __init__(self):
         self.requests = []
+        self.paths = []
+        self.routes = {}
         self.plan = []
         self.otherwise = lambda request: says(f"You wrote: {letter_in(request)}")
         self.connections = set()
@@ -62,9 +68,14 @@ class Provider:
         with suppress(ConnectionError, asyncio.IncompleteReadError, asyncio.CancelledError):
             head = await reader.readuntil(b"\r\n\r\n")
             length = int(re.search(rb"(?i)content-length: (\d+)", head)[1])
-            request = json.loads(await reader.readexactly(length))
-            self.requests.append(request)
-            response = self.plan.pop(0) if self.plan else self.otherwise
+            path, body = head.split()[1].decode(), await reader.readexactly(length)
+            if path in self.routes:
+                request, response = body, self.routes[path]
+            else:
+                request = json.loads(body)
+                self.requests.append(request)
+                self.paths.append(path)
+                response = self.plan.pop(0) if self.plan else self.otherwise
             response = response(request) if callable(response) else response
             response = await response if inspect.isawaitable(response) else response
             if response is not None:
@@ -85,9 +96,10 @@ def _encoded(response):
 async def running_provider():
     provider = Provider()
     server = await asyncio.start_server(provider.serve, "127.0.0.1", 0)
+    provider.url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
     provider.settings = {
         "model": "openai/stand-in",
-        "model_api_base": f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/v1",
+        "model_api_base": f"{provider.url}/v1",
         "model_api_key": "a-key-for-tests",
     }
     try:

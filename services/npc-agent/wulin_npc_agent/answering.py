@@ -9,7 +9,8 @@ from typing import NoReturn
 from prometheus_client import Counter, Histogram
 
 from wulin_npc_agent.desk import Desk, seconds_since
-from wulin_npc_agent.model import Answer, Model, ModelAway
+from wulin_npc_agent.model import AccountRefused, Answer, Model, ModelAway
+from wulin_runtime.alarms import Alarms
 from wulin_runtime.rates import Rate, Rates
 from wulin_runtime.reactions import Postponed
 from wulin_runtime.tracing import span
@@ -18,6 +19,7 @@ from wulin_schemas.inbox import Letter, LetterReceived
 from wulin_schemas.player import Exchange, HoldReason, Occasion, Utterance
 from wulin_schemas.world import WORLD_ID, World
 from wulin_story import commands, persona, replies
+from wulin_story.model_text import is_notes
 from wulin_story.player import standing_of
 from wulin_story.progress import holds
 from wulin_story.state import MAX_EXCHANGES, Memory, Player, Turn
@@ -25,6 +27,9 @@ from wulin_story.tools import read_calls
 
 _DAY_S = 86_400
 _LONGEST_PAUSE_IN_RETRIES = 60
+_ALARM_OUTLASTS_PAUSE_S = 120
+# One player alone must not be able to raise the alarm.
+_PLAYERS_UNANSWERED_FOR_ALARM = 3
 _SECONDS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800, 3600 * 6)
 
 LETTER_SECONDS = Histogram(
@@ -33,17 +38,22 @@ LETTER_SECONDS = Histogram(
 MODEL_SECONDS = Histogram("wulin_model_seconds", "One call of the model", buckets=_SECONDS)
 TOKENS = Counter("wulin_model_tokens", "Tokens that the model has used", ["model"])
 MODEL_FAILURES = Counter("wulin_model_failures", "Calls of the model that failed", ["kind"])
+FALLBACKS = Counter("wulin_model_fallbacks", "Letters that got the scripted fallback")
 HELD = Counter("wulin_letters_held", "Letters that had to wait", ["reason"])
 
 logger = logging.getLogger(__name__)
 
 
 class Answering:
-    def __init__(self, desk: Desk, model: Model, rates: Rates, retry_s: float) -> None:
+    def __init__(
+        self, desk: Desk, model: Model, rates: Rates, retry_s: float, alarms: Alarms | None = None
+    ) -> None:
         self._desk = desk
         self._model = model
         self._rates = rates
         self._retry_s = retry_s
+        self._alarms = alarms or Alarms()
+        self._unanswered: set[str] = set()
         self._longest_pause_s = retry_s * _LONGEST_PAUSE_IN_RETRIES
         self._world_tokens = Rate("model tokens", desk.settings.world_daily_tokens, _DAY_S)
 
@@ -69,7 +79,15 @@ class Answering:
             MODEL_FAILURES.labels(str(away)).inc()
             logger.warning("a letter waits for %s: %s", self._model.name, away)
             pause_s = min(self._retry_s + seconds_since(opened_at) / 2, self._longest_pause_s)
-            await self._hold(received, "model_unavailable", max(pause_s, away.retry_after_s))
+            pause_s = max(pause_s, away.retry_after_s)
+            if isinstance(away, AccountRefused):
+                detail = (
+                    f"{self._model.name} refuses this account or its settings ({away}), so letters "
+                    "wait. `wulin mail doctor` shows the provider's words."
+                )
+                lasts_s = pause_s + _ALARM_OUTLASTS_PAUSE_S
+                self._alarms.set("model_account", detail, lasts_s=lasts_s)
+            await self._hold(received, "model_unavailable", pause_s)
 
     async def _converse(self, state: Player, world: World, received: LetterReceived) -> None:
         desk = self._desk
@@ -78,8 +96,11 @@ class Answering:
         while turn := state.turn_of(received.number):
             scene = await self._scene(state, turn, world, words)
             if turn.answered:
-                text = persona.reply_text(scene)
-                await self._send(state, turn, world, received, "answer", text, words)
+                text, written = persona.reply_text(scene), bool(persona.written_letter(scene))
+                self._count_fallbacks(received.content.player, written)
+                # A letter that the provider refused would spoil every prompt that recalled it.
+                remembered = words if written else None
+                await self._send(state, turn, world, received, "answer", text, remembered)
                 return
             if not turn.rounds:
                 await self._keep_to_budgets(state, world, received)
@@ -89,6 +110,21 @@ class Answering:
             else:
                 command = await self._ask(scene, received)
             state = (await desk.players.execute(received.content.player, command)).state
+
+    def _count_fallbacks(self, player: str, written: bool) -> None:
+        if written:
+            self._unanswered.clear()
+            self._alarms.clear("model_unusable")
+            return
+        FALLBACKS.inc()
+        if len(self._unanswered) < _PLAYERS_UNANSWERED_FOR_ALARM:
+            self._unanswered.add(player)
+        if len(self._unanswered) == _PLAYERS_UNANSWERED_FOR_ALARM:
+            detail = (
+                f"{self._model.name} wrote no usable letter for several players in a row, who got "
+                "the scripted fallback. npc-agent's log says why."
+            )
+            self._alarms.set("model_unusable", detail, lasts_s=_DAY_S)
 
     async def _scene(self, state: Player, turn: Turn, world: World, words: str) -> persona.Scene:
         vault, memory = self._desk.vault, state.memory_of(turn.opened.character)
@@ -112,7 +148,8 @@ class Answering:
         self, scene: persona.Scene, received: LetterReceived
     ) -> commands.CondenseMemory:
         answer = await self._metered(self._model.condense(scene))
-        summary = persona.excerpt(answer.utterance.text, persona.MAX_SUMMARY_BYTES) or scene.summary
+        notes = answer.utterance.text if is_notes(answer.utterance.text) else scene.summary
+        summary = persona.excerpt(notes, persona.MAX_SUMMARY_BYTES)
         condensed = events.MemoryCondensed(
             letter=received.number,
             character=received.character,
@@ -140,6 +177,7 @@ class Answering:
     async def _metered(self, asking: Awaitable[Answer]) -> Answer:
         with MODEL_SECONDS.time(), span("model", "client", model=self._model.name):
             answer = await asking
+        self._alarms.clear("model_account")
         if answer.tokens:
             TOKENS.labels(self._model.name).inc(answer.tokens)
             await self._rates.add(self._world_tokens, WORLD_ID, answer.tokens)

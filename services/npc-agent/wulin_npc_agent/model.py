@@ -24,6 +24,10 @@ class ModelAway(Exception):
         self.retry_after_s = retry_after_s
 
 
+class AccountRefused(ModelAway):
+    """No letter will be answered until the operator mends the key, the credit or a setting."""
+
+
 class Model(Protocol):
     name: str
 

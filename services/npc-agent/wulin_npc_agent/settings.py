@@ -14,6 +14,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     model_api_key: str | None = None
     model_timeout_s: Annotated[float, msgspec.Meta(gt=0)] = 60
     model_max_tokens: Count = 2_000
+    model_context_tokens: Count = 16_384
+    """For Ollama, which cuts a prompt to its own small default and does not say so."""
     player_daily_tokens: Count = 200_000
     world_daily_tokens: Count = 5_000_000
     letters_at_once: Count = 16

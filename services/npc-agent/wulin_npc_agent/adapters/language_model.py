@@ -4,36 +4,45 @@ import asyncio
 import json
 import logging
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+import re
+from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 
-from wulin_npc_agent.model import Answer, ModelAway
+from wulin_npc_agent.adapters.chat import (
+    BOUNDS,
+    Chat,
+    says,
+    tool_schema,
+    with_tools,
+    without_tools,
+)
+from wulin_npc_agent.adapters.chat import Message as Message
+from wulin_npc_agent.adapters.failures import Failure, failure_of
+from wulin_npc_agent.model import AccountRefused, Answer, ModelAway
 from wulin_npc_agent.settings import Settings
 from wulin_schemas.player import SpokenCall, Utterance
 from wulin_schemas.problems import Refusal
 from wulin_schemas.tools import ToolCall
 from wulin_story import persona
-from wulin_story.state import Result
-from wulin_story.tools import tool_reply
+from wulin_story.model_text import is_refusal, read_text
+from wulin_story.tools import TOOLS
 
 # Left to itself, the import downloads a price list and loads any .env file that it finds.
 os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
 os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 
 import litellm
-from litellm.exceptions import (
-    BadRequestError,
-    ContentPolicyViolationError,
-    ContextWindowExceededError,
-)
-
-Message = dict[str, Any]
+from litellm.exceptions import BadRequestError
 
 _BYTES_PER_TOKEN = 3
-_LONGEST_RETRY_AFTER_S = 600
+_SERVER_FAILURES_BEFORE_A_TEST = 3
+_MAX_FAILING_CHATS = 10_000
+# litellm reports these as a normal stop, and keeps the provider's own word beside it.
+_BROKE_OFF = re.compile(r"error|insufficient|abort|malformed|unexpected", re.I)
+_DECLINED = Utterance(text="")
 
 # Their logs and errors quote the prompt.
 litellm.suppress_debug_info = True
@@ -50,10 +59,15 @@ class Knock(ToolCall, frozen=True, kw_only=True, tag="knock"):
     times: int
 
 
+_TEST = Chat([says("user", "Call the knock tool, twice.")], [Knock, *TOOLS.values()])
+
+
 class LanguageModel:
     def __init__(self, name: str, settings: Settings) -> None:
+        # With tools, litellm's `ollama/` makes the model write nothing but JSON.
+        self._route = re.sub("^ollama/", "ollama_chat/", name)
         try:
-            litellm.get_llm_provider(name, api_base=settings.model_api_base)
+            provider = litellm.get_llm_provider(self._route, api_base=settings.model_api_base)[1]
         except BadRequestError:
             detail = (
                 f"WULIN_MODEL={name} names no provider that litellm knows; write PROVIDER/MODEL."
@@ -61,18 +75,33 @@ class LanguageModel:
             raise Refusal("bad_setting", detail) from None
         self.name = name
         self._settings = settings
+        is_ollama = provider == "ollama_chat"
+        self._options = {"num_ctx": settings.model_context_tokens} if is_ollama else {}
+        self._takes_bounds = True
+        self._server_failures = Counter[tuple[int, str]]()
 
     async def answer(self, scene: persona.Scene) -> Answer:
-        choice = "none" if scene.is_last_round else None
-        return await self._ask(list(_conversation(scene)), scene.tools, choice)
+        """If the provider will not take the whole scene, it is asked again with less."""
+        forgetful = replace(scene, summary="", exchanges=())
+        chat = with_tools(scene)
+        outcome = await self._ask(chat)
+        if isinstance(outcome, Failure):
+            shorter = [with_tools(forgetful)]
+            if outcome.fault != "letter":
+                shorter = [without_tools(scene), without_tools(forgetful)]
+            for simpler in shorter:
+                if isinstance(outcome, Failure) and simpler != chat:
+                    chat, outcome = simpler, await self._ask(simpler, provider_works=True)
+        return self._or_declined(outcome)
 
     async def condense(self, scene: persona.Scene) -> Answer:
         notes = persona.notes_to_condense(scene.summary, scene.exchanges)
-        return await self._ask([_says("system", persona.CONDENSING), _says("user", notes)])
+        chat = Chat([says("system", persona.CONDENSING), says("user", notes)])
+        return self._or_declined(await self._ask(chat))
 
     async def check(self) -> str:
         try:
-            answer = await self._complete([_says("user", "Call the knock tool, twice.")], [Knock])
+            answer = await self._complete(_TEST)
         except Exception as error:
             detail = f"{self.name} failed with {type(error).__name__}: {error}"
             raise Refusal("model_failed", detail[:300], 502) from None
@@ -81,105 +110,118 @@ class LanguageModel:
             raise Refusal("model_calls_no_tools", detail, 502)
         return f"{self.name} answers, and calls tools."
 
-    async def _ask(
-        self,
-        messages: list[Message],
-        tools: Sequence[type[ToolCall]] = (),
-        choice: str | None = None,
-    ) -> Answer:
-        try:
-            return await self._complete(messages, tools, choice)
-        except Exception as error:
-            # A bad request is the operator's to mend, unless this same letter was accepted before.
-            accepted_before = messages[-1]["role"] == "tool"
-            if isinstance(error, ContentPolicyViolationError | ContextWindowExceededError) or (
-                accepted_before and getattr(error, "status_code", None) == 400
-            ):
-                logger.warning("%s declines a letter: %s", self.name, type(error).__name__)
-                return Answer(Utterance(text=""), final=True)
-            raise ModelAway(type(error).__name__, _retry_after_s(error)) from None
+    def _or_declined(self, outcome: Answer | Failure) -> Answer:
+        if isinstance(outcome, Answer):
+            return outcome
+        logger.warning("%s declines a letter: %s", self.name, outcome.kind)
+        return Answer(_DECLINED, final=True)
 
-    async def _complete(
-        self, messages: list[Message], tools: Sequence[type[ToolCall]], choice: str | None = None
-    ) -> Answer:
+    async def _ask(self, chat: Chat, provider_works: bool = False) -> Answer | Failure:
+        """A failure that is returned is this chat's own. Any other is raised."""
+        try:
+            return await self._complete(chat)
+        except Exception as error:
+            failure = failure_of(error)
+        if failure.fault in ("account", "later"):
+            raise _away(failure)
+        if failure.fault == "letter" or provider_works:
+            return failure
+        if failure.fault == "server" and not self._keeps_failing(chat, failure):
+            raise _away(failure)
+        # No wording tells a bad letter from a bad account, but a request with no letter does.
+        try:
+            await self._complete(_TEST)
+        except Exception as error:
+            raise _away(failure_of(error)) from None
+        return failure
+
+    def _keeps_failing(self, chat: Chat, failure: Failure) -> bool:
+        if len(self._server_failures) >= _MAX_FAILING_CHATS:
+            self._server_failures.clear()
+        key = hash(repr(chat)), failure.kind
+        self._server_failures[key] += 1
+        return self._server_failures[key] >= _SERVER_FAILURES_BEFORE_A_TEST
+
+    async def _complete(self, chat: Chat) -> Answer:
+        bounds = self._takes_bounds
+        try:
+            response = await self._request(chat, bounds)
+        except BadRequestError as error:
+            names_bounds = all(bound in str(error) for bound in BOUNDS)
+            if not (bounds and chat.tools and names_bounds):
+                raise
+            # Most providers take a number's bounds, and some enforce them. The rules always do.
+            response = await self._request(chat, bounds=False)
+            self._takes_bounds = False
+        choice = response.choices[0]
+        # A server that reports no usage must not be free of the daily caps.
+        size_bytes = len(json.dumps([chat.messages, choice.message.model_dump()]))
+        tokens = max(response.usage.total_tokens, 0) or size_bytes // _BYTES_PER_TOKEN
+        utterance = _utterance(choice.message)
+        native_reason = _extras(choice).get("native_finish_reason", "")
+        if (
+            choice.finish_reason == "content_filter"
+            or _extras(choice.message).get("refusal")
+            or (not utterance.calls and is_refusal(utterance.text))
+        ):
+            logger.warning("%s declines a letter in its answer", self.name)
+            return Answer(_DECLINED, tokens, final=True)
+        if choice.finish_reason == "length" or _BROKE_OFF.search(str(native_reason)):
+            # None of it is safe to send: it may be reasoning whose closing mark never came.
+            logger.warning("an answer of %s broke off; see WULIN_MODEL_MAX_TOKENS", self.name)
+            return Answer(Utterance(text="", cut_off=True), tokens)
+        return Answer(utterance, tokens)
+
+    async def _request(self, chat: Chat, bounds: bool) -> Any:
         settings = self._settings
         # The client's own timeout is for each read, so a slow drip would never end.
         async with asyncio.timeout(settings.model_timeout_s):
-            response = await litellm.acompletion(
-                model=self.name,
-                messages=messages,
-                tools=[tool_schema(tool) for tool in tools] or None,
-                tool_choice=choice if tools else None,
+            return await litellm.acompletion(
+                model=self._route,
+                messages=chat.messages,
+                tools=[tool_schema(tool, bounds=bounds) for tool in chat.tools] or None,
+                tool_choice=chat.tool_choice if chat.tools else None,
                 max_tokens=settings.model_max_tokens,
                 api_base=settings.model_api_base,
                 api_key=settings.model_api_key,
                 max_retries=0,
                 drop_params=True,
+                **self._options,
             )
-        message = response.choices[0].message
-        calls = (
-            SpokenCall(name=_clean(call.function.name), arguments=_clean(call.function.arguments))
-            for call in message.tool_calls or ()
+
+
+def _away(failure: Failure) -> ModelAway:
+    away = ModelAway if failure.fault in ("later", "server") else AccountRefused
+    return away(failure.kind, failure.retry_after_s)
+
+
+def _utterance(message: Any) -> Utterance:
+    written = read_text(_clean(message.content))
+    calls = tuple(
+        SpokenCall(
+            name=_clean(call.function.name),
+            arguments=_clean(call.function.arguments),
+            reasoning=_picked(call.model_dump(), "provider_specific_fields", "extra_content"),
         )
-        utterance = Utterance(text=_clean(message.content), calls=tuple(calls))
-        # A server that reports no usage must not be free of the daily caps.
-        estimate = len(msgspec.json.encode([messages, utterance])) // _BYTES_PER_TOKEN
-        return Answer(utterance, tokens=max(response.usage.total_tokens, 0) or estimate)
+        for call in message.tool_calls or ()
+    )
+    # Each provider takes reasoning back only under the name that it used. litellm copies all of
+    # them to `reasoning_content`, which Groq and Cerebras refuse.
+    reasoning = _picked(_extras(message), "reasoning", "reasoning_details") or _picked(
+        message.model_dump(), "reasoning_content", "thinking_blocks", "reasoning_items"
+    )
+    return Utterance(text=written.text, calls=calls or written.calls, reasoning=reasoning)
 
 
-def tool_schema(tool: type[ToolCall]) -> dict[str, Any]:
-    """The struct's tag is the tool's name, its docstring the description, its fields the rest."""
-    config = tool.__struct_config__
-    schema = msgspec.json.schema_components([tool])[1][tool.__name__]
-    parameters = {
-        "type": "object",
-        "properties": {k: v for k, v in schema["properties"].items() if k != config.tag_field},
-        "required": [key for key in schema["required"] if key != config.tag_field],
-    }
-    function = {"name": config.tag, "description": schema["description"], "parameters": parameters}
-    return {"type": "function", "function": function}
+def _extras(part: Any) -> dict[str, Any]:
+    return getattr(part, "provider_specific_fields", None) or {}
 
 
-def _conversation(scene: persona.Scene) -> Iterator[Message]:
-    yield _says("system", persona.instructions(scene))
-    for exchange in scene.exchanges:
-        yield _says("user", exchange.letter)
-        yield _says("assistant", exchange.reply)
-    yield _says("user", scene.letter)
-    for number, (utterance, results) in enumerate(scene.rounds):
-        if utterance.calls:
-            yield from _tool_round(number, utterance, results)
-
-
-def _tool_round(number: int, utterance: Utterance, results: Sequence[Result]) -> Iterator[Message]:
-    # Some providers take only ids of exactly nine letters and digits.
-    ids = [f"call{number:02}{index:03}" for index in range(len(results))]
-    calls = [
-        {"id": id, "type": "function", "function": _echo(call, result)}
-        for id, call, result in zip(ids, utterance.calls, results, strict=True)
-    ]
-    yield {"role": "assistant", "content": utterance.text or None, "tool_calls": calls}
-    for id, result in zip(ids, results, strict=True):
-        yield {"role": "tool", "tool_call_id": id, "content": json.dumps(tool_reply(result))}
-
-
-def _echo(call: SpokenCall, result: Result) -> dict[str, str]:
-    """Providers refuse a conversation that repeats their own malformed call."""
-    readable = result.tool and result.refused != "malformed_arguments"
-    return {"name": result.tool or "unknown", "arguments": (readable and call.arguments) or "{}"}
-
-
-def _says(role: str, text: str) -> Message:
-    return {"role": role, "content": text}
+def _picked(fields: dict[str, Any], *names: str) -> dict[str, Any]:
+    picked = {name: fields[name] for name in names if fields.get(name) not in (None, [], {})}
+    return msgspec.json.decode(_clean(json.dumps(picked, ensure_ascii=False)), type=dict)
 
 
 def _clean(text: str | None) -> str:
     """JSON can spell half of a surrogate pair, which UTF-8 cannot."""
     return (text or "").encode(errors="replace").decode().strip()
-
-
-def _retry_after_s(error: Exception) -> float:
-    headers = getattr(error, "litellm_response_headers", None) or {}
-    with suppress(ValueError):
-        return min(int(headers.get("retry-after", "")), _LONGEST_RETRY_AFTER_S)
-    return 0
