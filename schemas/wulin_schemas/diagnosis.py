@@ -3,12 +3,13 @@
 import msgspec
 
 from wulin_schemas.combat import Ending, Side
-from wulin_schemas.envelope import Event, Kind
+from wulin_schemas.envelope import Kind
 from wulin_schemas.report import Diagnosis, Reports
 from wulin_schemas.requests import Request
+from wulin_schemas.rules import RuledEvent
 
 
-class MatchDiagnosed(Event, frozen=True, kw_only=True):
+class MatchDiagnosed(RuledEvent, frozen=True, kw_only=True):
     reports: Reports
 
 

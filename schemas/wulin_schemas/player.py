@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from wulin_schemas.envelope import Event, Kind
+from wulin_schemas.envelope import Kind
 from wulin_schemas.requests import Request
+from wulin_schemas.rules import RuledEvent
 from wulin_schemas.tools import Call, RefusalReason, ToolName
 from wulin_schemas.vault import Encrypted
 
@@ -45,7 +46,7 @@ class Exchange(msgspec.Struct, frozen=True, kw_only=True):
     reply: str
 
 
-class LetterOpened(Event, frozen=True, kw_only=True):
+class LetterOpened(RuledEvent, frozen=True, kw_only=True):
     """It is this letter's turn. It will be answered under this edition, whatever comes out next."""
 
     letter: int
@@ -56,19 +57,19 @@ class LetterOpened(Event, frozen=True, kw_only=True):
     received_at: datetime
 
 
-class LetterSetAside(Event, frozen=True, kw_only=True):
+class LetterSetAside(RuledEvent, frozen=True, kw_only=True):
     """The letter gets no answer, because its player is blocked."""
 
     letter: int
 
 
-class LetterHeld(Event, frozen=True, kw_only=True):
+class LetterHeld(RuledEvent, frozen=True, kw_only=True):
     letter: int
     reason: HoldReason
     day: date
 
 
-class MemoryCondensed(Event, frozen=True, kw_only=True):
+class MemoryCondensed(RuledEvent, frozen=True, kw_only=True):
     """A character's older exchanges became part of `summary`, which is a string."""
 
     letter: int
@@ -78,7 +79,7 @@ class MemoryCondensed(Event, frozen=True, kw_only=True):
     day: date
 
 
-class AnswerRecorded(Event, frozen=True, kw_only=True):
+class AnswerRecorded(RuledEvent, frozen=True, kw_only=True):
     """`content` is an `Utterance`. In the same record, one event follows for each call."""
 
     letter: int
@@ -91,39 +92,39 @@ class AnswerRecorded(Event, frozen=True, kw_only=True):
     day: date
 
 
-class FriendshipChanged(Event, frozen=True, kw_only=True):
+class FriendshipChanged(RuledEvent, frozen=True, kw_only=True):
     character: str
     change: int
 
 
-class SwitchSet(Event, frozen=True, kw_only=True):
+class SwitchSet(RuledEvent, frozen=True, kw_only=True):
     character: str
     switch: str
 
 
-class ItemGiven(Event, frozen=True, kw_only=True):
+class ItemGiven(RuledEvent, frozen=True, kw_only=True):
     character: str
     item: str
 
 
-class ItemTaken(Event, frozen=True, kw_only=True):
+class ItemTaken(RuledEvent, frozen=True, kw_only=True):
     character: str
     item: str
 
 
-class DuelAgreed(Event, frozen=True, kw_only=True):
+class DuelAgreed(RuledEvent, frozen=True, kw_only=True):
     character: str
     match: str
 
 
-class ToolRefused(Event, frozen=True, kw_only=True):
+class ToolRefused(RuledEvent, frozen=True, kw_only=True):
     character: str
     tool: ToolName | None
     target: str | None
     reason: RefusalReason
 
 
-class DuelSettled(Event, frozen=True, kw_only=True):
+class DuelSettled(RuledEvent, frozen=True, kw_only=True):
     """`outcome` is the player's; a draw is lost. `switch` is what a victory set."""
 
     match: str
@@ -131,16 +132,16 @@ class DuelSettled(Event, frozen=True, kw_only=True):
     switch: str | None
 
 
-class StepCompleted(Event, frozen=True, kw_only=True):
+class StepCompleted(RuledEvent, frozen=True, kw_only=True):
     quest: str
     step: str
 
 
-class EndingReached(Event, frozen=True, kw_only=True):
+class EndingReached(RuledEvent, frozen=True, kw_only=True):
     ending: str
 
 
-class ReplyWritten(Event, frozen=True, kw_only=True):
+class ReplyWritten(RuledEvent, frozen=True, kw_only=True):
     """An outgoing letter. Numbers count from 1, with no gaps; `answers` is the letter behind it.
 
     `content` is a `Reply`, `thread` that letter's `Thread`, and `exchange` an `Exchange`.
@@ -164,22 +165,22 @@ class Gift(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True
     friendship: dict[str, Annotated[int, msgspec.Meta(ge=-100, le=100)]] = {}
 
 
-class GiftGranted(Event, frozen=True, kw_only=True):
+class GiftGranted(RuledEvent, frozen=True, kw_only=True):
     """The operator's doing, and so bound by no condition."""
 
     gift: Gift
     edition: int
 
 
-class ProgressReset(Event, frozen=True, kw_only=True):
+class ProgressReset(RuledEvent, frozen=True, kw_only=True):
     """The story starts again, and the characters forget the player."""
 
 
-class PlayerBlocked(Event, frozen=True, kw_only=True):
+class PlayerBlocked(RuledEvent, frozen=True, kw_only=True):
     """Letters are set aside from now on."""
 
 
-class PlayerUnblocked(Event, frozen=True, kw_only=True):
+class PlayerUnblocked(RuledEvent, frozen=True, kw_only=True):
     """New letters are answered again."""
 
 

@@ -1,6 +1,7 @@
 """Each side's report, read off what happened in a match."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 from wulin_arena.actions import IDLE, WAIT
 from wulin_arena.bout import TRACED, A, B, Bout
@@ -8,20 +9,34 @@ from wulin_arena.field import Combatant
 from wulin_arena.replay import Refold
 from wulin_schemas.combat import Happening, Recording, Setup
 from wulin_schemas.report import Refusals, Report, Reports, SkillReport
-
-FIRST_FRAMES = 5
-
-
-def diagnose(setup: Setup, recording: Recording) -> Reports:
-    return reports(Refold(setup, recording).finish())
+from wulin_schemas.rules import Versions
 
 
-def reports(bout: Bout) -> Reports:
+@dataclass(frozen=True, kw_only=True)
+class DiagnosisRules:
+    """A version says only what it said when it was released: a new field needs a new version."""
+
+    version: str
+    first_frames: int
+    """How many frames are listed for each reason of refusal."""
+
+
+DIAGNOSIS_RULES = Versions("diagnosis", DiagnosisRules(version="1", first_frames=5))
+FIRST_FRAMES = DIAGNOSIS_RULES.current.first_frames
+
+
+def diagnose(
+    setup: Setup, recording: Recording, rules: DiagnosisRules = DIAGNOSIS_RULES.current
+) -> Reports:
+    return reports(Refold(setup, recording).finish(), rules)
+
+
+def reports(bout: Bout, rules: DiagnosisRules = DIAGNOSIS_RULES.current) -> Reports:
     """The same as `diagnose`, for a match that has just been played and need not be folded."""
-    return Reports(a=_report(bout, A), b=_report(bout, B))
+    return Reports(a=_report(bout, A, rules), b=_report(bout, B, rules))
 
 
-def _report(bout: Bout, side: int) -> Report:
+def _report(bout: Bout, side: int, rules: DiagnosisRules) -> Report:
     field = bout.field
     me, enemy = field.orders[0][side]
     mine: dict[str, list[Happening]] = {
@@ -45,10 +60,12 @@ def _report(bout: Bout, side: int) -> Report:
         ),
         idle_frames=me.actions.count(IDLE, 0, me.cursor),
         rest_frames=me.actions.count(WAIT, 0, me.cursor),
-        moves_blocked=_refusals(mine["blocked"]),
-        casts_refused=_refusals([each for each in mine["refused"] if each.reason != "queue_full"]),
+        moves_blocked=_refusals(mine["blocked"], rules),
+        casts_refused=_refusals(
+            [each for each in mine["refused"] if each.reason != "queue_full"], rules
+        ),
         queue_overflows=_refusals(
-            [each for each in mine["refused"] if each.reason == "queue_full"]
+            [each for each in mine["refused"] if each.reason == "queue_full"], rules
         ),
     )
 
@@ -65,7 +82,7 @@ def _skill_report(key: str, mine: dict[str, list[Happening]]) -> SkillReport:
     )
 
 
-def _refusals(happenings: list[Happening]) -> Refusals:
+def _refusals(happenings: list[Happening], rules: DiagnosisRules) -> Refusals:
     frames: dict[str, list[int]] = {}
     ids: dict[str, list[str]] = {}
     for happening in happenings:
@@ -76,7 +93,7 @@ def _refusals(happenings: list[Happening]) -> Refusals:
     return Refusals(
         count=len(happenings),
         by_reason={reason: len(when) for reason, when in frames.items()},
-        first_frames={reason: when[:FIRST_FRAMES] for reason, when in frames.items()},
+        first_frames={reason: when[: rules.first_frames] for reason, when in frames.items()},
         ids=ids,
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from wulin_arena.diagnose import diagnose
+from wulin_arena.diagnose import DIAGNOSIS_RULES, diagnose
 from wulin_arena.match import Match, both_facts
 from wulin_schemas.diagnosis import MatchDiagnosed
 from wulin_schemas.report import Reports
@@ -22,7 +22,9 @@ def decide(match: Match, state: Findings) -> Sequence[MatchDiagnosed]:
     if state.reports:
         return []
     scheduled, played = both_facts(match)
-    return [MatchDiagnosed(reports=diagnose(scheduled.setup, played.recording))]
+    rules = DIAGNOSIS_RULES.current
+    reports = diagnose(scheduled.setup, played.recording, rules)
+    return [MatchDiagnosed(rules=rules.version, reports=reports)]
 
 
 def evolve(state: Findings, event: MatchDiagnosed) -> Findings:

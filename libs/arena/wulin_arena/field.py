@@ -5,10 +5,11 @@ from hashlib import shake_128
 from wulin_arena.actions import IDLE
 from wulin_arena.geometry import between
 from wulin_arena.maps import Map
+from wulin_arena.numbers import NUMBERS, Numbers
 from wulin_arena.skills import STATUSES, Sect
 from wulin_schemas.combat import Ending, Happening, Side
 
-MAX_FRAMES = 800
+MAX_FRAMES = NUMBERS.max_frames
 DICE_PER_FRAME = 3  # the coin, then each side's damage roll
 NOT_CASTING = -1
 
@@ -55,11 +56,21 @@ class Field:
     """
 
     __slots__ = (
-        "a", "b", "dice", "ending", "fighters", "frame", "happenings", "map", "orders",
-        "revision", "terrain", "walls_until", "winner",
+        "a", "b", "clear_radius", "dice", "ending", "fighters", "frame", "happenings", "map",
+        "numbers", "orders", "revision", "terrain", "walls_until", "winner",
     )  # fmt: skip
 
-    def __init__(self, seed: int, map_: Map, sect_a: Sect, sect_b: Sect) -> None:
+    def __init__(
+        self,
+        seed: int,
+        map_: Map,
+        sect_a: Sect,
+        sect_b: Sect,
+        numbers: Numbers = NUMBERS,
+        clear_radius: tuple[int, ...] = (),
+    ) -> None:
+        self.numbers = numbers
+        self.clear_radius = clear_radius or numbers.clear_radius()
         a = self.a = Combatant("a", sect_a, map_.starts[0])
         b = self.b = Combatant("b", sect_b, map_.starts[1])
         self.fighters = (a, b)
@@ -68,7 +79,7 @@ class Field:
         self.terrain = map_.terrain
         self.walls_until: dict[int, int] = {}
         # A frame's dice depend on the seed and the frame alone, whatever the fighters do.
-        self.dice = shake_128(b"wulin dice %d" % seed).digest(MAX_FRAMES * DICE_PER_FRAME)
+        self.dice = shake_128(b"wulin dice %d" % seed).digest(numbers.max_frames * DICE_PER_FRAME)
         self.frame = 0
         self.revision = 0
         self.happenings: list[Happening] = []

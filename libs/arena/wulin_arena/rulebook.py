@@ -1,7 +1,7 @@
 """Every version of the rules that a recording can name.
 
 A released rulebook never changes. A new one goes beside it, with its own copy of whichever sect,
-map or stage differs, and becomes `CURRENT`.
+map, stage or number differs, and so becomes `CURRENT`.
 """
 
 from collections.abc import Callable, Mapping
@@ -10,10 +10,12 @@ from typing import TypeVar
 
 from wulin_arena.field import Field
 from wulin_arena.maps import MAPS, Map
+from wulin_arena.numbers import NUMBERS, NUMBERS_1, Numbers
 from wulin_arena.sects import SECTS
 from wulin_arena.skills import Sect
-from wulin_arena.stages import CLEAR_RADIUS, STAGES
+from wulin_arena.stages import STAGES
 from wulin_schemas.problems import Refusal
+from wulin_schemas.rules import Versions
 
 Choice = TypeVar("Choice")
 
@@ -25,6 +27,7 @@ class Rulebook:
     maps: Mapping[str, Map]
     stages: tuple[Callable[[Field], None], ...]
     clear_radius: tuple[int, ...]
+    numbers: Numbers = NUMBERS
 
     def sect(self, key: str) -> Sect:
         return _choose("sect", key, self.sects)
@@ -33,15 +36,13 @@ class Rulebook:
         return _choose("map", key, self.maps)
 
 
-CURRENT = Rulebook("1", SECTS, MAPS, STAGES, CLEAR_RADIUS)
-RULEBOOKS = {CURRENT.version: CURRENT}
+RULEBOOKS = Versions(
+    "arena", Rulebook("1", SECTS, MAPS, STAGES, NUMBERS_1.clear_radius(), NUMBERS_1)
+)
+CURRENT = RULEBOOKS.current
 
 
 def rulebook(version: str) -> Rulebook:
-    if version not in RULEBOOKS:
-        raise Refusal(
-            "unknown_rules", f"This release does not have version {version[:40]!r} of the rules."
-        )
     return RULEBOOKS[version]
 
 

@@ -4,7 +4,7 @@ import msgspec
 
 from wulin_arena import actions, geometry
 from wulin_arena.field import MAX_FRAMES
-from wulin_arena.rulebook import CURRENT
+from wulin_arena.rulebook import CURRENT, Rulebook
 from wulin_arena.skills import STATUSES
 from wulin_schemas.combat import MapSheet, SectSheet
 
@@ -29,11 +29,12 @@ class Scenery(msgspec.Struct, frozen=True, kw_only=True):
     max_id_length: int = actions.MAX_ID_LENGTH
 
 
-def scenery(map_key: str, my_sect: str, enemy_sect: str) -> Scenery:
-    radii = CURRENT.clear_radius
+def scenery(map_key: str, my_sect: str, enemy_sect: str, rules: Rulebook = CURRENT) -> Scenery:
+    radii = rules.clear_radius
     return Scenery(
-        map=CURRENT.map(map_key).sheet,
-        me=CURRENT.sect(my_sect).sheet,
-        enemy=CURRENT.sect(enemy_sect).sheet,
+        map=rules.map(map_key).sheet,
+        me=rules.sect(my_sect).sheet,
+        enemy=rules.sect(enemy_sect).sheet,
         clear_radius=tuple((radii.index(radius), radius) for radius in dict.fromkeys(radii)),
+        max_frames=rules.numbers.max_frames,
     )

@@ -3,20 +3,21 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from wulin_arena.numbers import NUMBERS
 from wulin_schemas.combat import Aim, SectSheet, SkillSheet
 
 STATUSES = ("rooted", "slowed", "stunned", "poisoned", "exposed", "guarded")
 ROOTED, SLOWED, STUNNED, POISONED, EXPOSED, GUARDED = range(len(STATUSES))
 
-SLOWED_EXTRA_FRAMES = 1
-POISON_DAMAGE = 4
-EXPOSED_PERCENT = 130
-GUARDED_PERCENT = 40
+SLOWED_EXTRA_FRAMES = NUMBERS.slowed_extra_frames
+POISON_DAMAGE = NUMBERS.poison_damage
+EXPOSED_PERCENT = NUMBERS.exposed_percent
+GUARDED_PERCENT = NUMBERS.guarded_percent
 
-LEAST_ROLL_PERCENT = 75
-MOST_ROLL_PERCENT = 125
-FINISHER_BELOW_HP_PERCENT = 35
-WALL_LENGTH = 5
+LEAST_ROLL_PERCENT = NUMBERS.least_roll_percent
+MOST_ROLL_PERCENT = NUMBERS.most_roll_percent
+FINISHER_BELOW_HP_PERCENT = NUMBERS.finisher_below_hp_percent
+WALL_LENGTH = NUMBERS.wall_length
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,27 +12,21 @@ from wulin_arena.actions import (
     UNKNOWN_SKILL,
     WAIT,
 )
-from wulin_arena.field import DICE_PER_FRAME, MAX_FRAMES, Combatant, Field
+from wulin_arena.field import DICE_PER_FRAME, Combatant, Field
 from wulin_arena.geometry import COMPASS, DISTANCE, HEADING, POINTS
-from wulin_arena.skills import POISON_DAMAGE, POISONED, ROOTED, SLOWED, SLOWED_EXTRA_FRAMES
+from wulin_arena.numbers import NUMBERS
+from wulin_arena.skills import POISONED, ROOTED, SLOWED
 from wulin_schemas.combat import Ending, Happening
 
-QI_PER_FRAME = 1
-REST_QI = 1
+QI_PER_FRAME = NUMBERS.qi_per_frame
+REST_QI = NUMBERS.rest_qi
 
-MIST_FIRST_FRAME = 300
-MIST_PACE_FRAMES = 30
-MIST_DAMAGE = 5
-WIDEST_CLEAR_RADIUS = 8
-LAST_CLEAR_RADIUS = 1
-CLEAR_RADIUS = tuple(
-    WIDEST_CLEAR_RADIUS
-    if frame < MIST_FIRST_FRAME
-    else max(
-        LAST_CLEAR_RADIUS, WIDEST_CLEAR_RADIUS - 2 - (frame - MIST_FIRST_FRAME) // MIST_PACE_FRAMES
-    )
-    for frame in range(MAX_FRAMES + 1)
-)
+MIST_FIRST_FRAME = NUMBERS.mist_first_frame
+MIST_PACE_FRAMES = NUMBERS.mist_pace_frames
+MIST_DAMAGE = NUMBERS.mist_damage
+WIDEST_CLEAR_RADIUS = NUMBERS.widest_clear_radius
+LAST_CLEAR_RADIUS = NUMBERS.last_clear_radius
+CLEAR_RADIUS = NUMBERS.clear_radius()
 
 MOVE_REFUSALS = ("wall", "raised_wall", "occupied", "rooted", "unknown_direction")
 REQUEST_REFUSALS = ("unknown_skill", "queue_full")
@@ -67,7 +61,7 @@ def act(field: Field) -> None:
         if action := me.action:
             me.action = IDLE
             if action == WAIT:
-                me.qi += REST_QI
+                me.qi += field.numbers.rest_qi
             else:
                 _walk(field, me, enemy, action)
         elif me.lands_at == frame:
@@ -78,18 +72,19 @@ def act(field: Field) -> None:
 
 def endure(field: Field) -> None:
     """Qi returns. Then, unless a blow has ended the match, poison and mist take their toll."""
-    frame = field.frame
+    frame, numbers = field.frame, field.numbers
+    centre, clear_radius = field.map.centre, field.clear_radius[frame]
     standing = field.a.hp and field.b.hp
     for me, enemy in field.orders[0]:
-        qi = me.qi + QI_PER_FRAME + field.terrain[me.cell].extra_qi
+        qi = me.qi + numbers.qi_per_frame + field.terrain[me.cell].extra_qi
         me.qi = qi if qi < me.sect.max_qi else me.sect.max_qi
         if me.status_until[POISONED] > frame and standing:
-            damage = min(me.hp, POISON_DAMAGE)
+            damage = min(me.hp, numbers.poison_damage)
             me.hp -= damage
             me.poison_damage += damage
             enemy.damage_dealt += damage
-        if frame >= MIST_FIRST_FRAME and standing and _in_mist(field, me):
-            damage = min(me.hp, MIST_DAMAGE)
+        if DISTANCE[me.cell - centre] > clear_radius and standing:
+            damage = min(me.hp, numbers.mist_damage)
             me.hp -= damage
             me.mist_damage += damage
 
@@ -100,7 +95,7 @@ def judge(field: Field) -> None:
     if not (a.hp and b.hp):
         field.happenings += [Happening(field.frame, me.side, "down") for me in (a, b) if not me.hp]
         _end(field, a.hp - b.hp, won="knockout", drawn="double_knockout")
-    elif field.frame == MAX_FRAMES - 1:
+    elif field.frame == field.numbers.max_frames - 1:
         _end(field, a.damage_dealt - b.damage_dealt, won="decision", drawn="stalemate")
 
 
@@ -134,11 +129,7 @@ def _walk(field: Field, me: Combatant, enemy: Combatant, action: int) -> None:
     me.cell = ahead
     me.free_at = frame + field.terrain[ahead].step_frames
     if me.status_until[SLOWED] > frame:
-        me.free_at += SLOWED_EXTRA_FRAMES
-
-
-def _in_mist(field: Field, me: Combatant) -> bool:
-    return DISTANCE[me.cell - field.map.centre] > CLEAR_RADIUS[field.frame]
+        me.free_at += field.numbers.slowed_extra_frames
 
 
 def _unknown(frame: int, me: Combatant, action: int) -> Happening:

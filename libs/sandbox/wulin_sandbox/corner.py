@@ -7,6 +7,7 @@ from hashlib import blake2b
 import msgspec
 
 from wulin_arena.bout import Bout
+from wulin_arena.rulebook import CURRENT, RULEBOOKS
 from wulin_arena.scenery import scenery
 from wulin_sandbox import limits
 from wulin_sandbox.native import STEPS_PER_POLL
@@ -51,7 +52,9 @@ class Corner:
             return self._fail_to_load(self._blame.verdict, None)
         setup, realm = self._bout.setup, self._script.realm
         sects = (setup.sect_a, setup.sect_b)
-        scene = scenery_json(setup.map, sects[self._side], sects[1 - self._side])
+        scene = scenery_json(
+            setup.map, sects[self._side], sects[1 - self._side], self._bout.rules.version
+        )
         refusal = None
         self._started = True
         self._watchdog.enter(self._side, LOADING)
@@ -145,8 +148,10 @@ class Corner:
 
 
 @cache
-def scenery_json(map_key: str, my_sect: str, enemy_sect: str) -> bytes:
-    return msgspec.json.encode(scenery(map_key, my_sect, enemy_sect))
+def scenery_json(
+    map_key: str, my_sect: str, enemy_sect: str, rules: str = CURRENT.version
+) -> bytes:
+    return msgspec.json.encode(scenery(map_key, my_sect, enemy_sect, RULEBOOKS[rules]))
 
 
 def random_words(seed: int, side: int) -> tuple[int, ...]:

@@ -13,16 +13,9 @@ from wulin_schemas.problems import Refusal
 from wulin_schemas.world import World
 from wulin_story import commands
 from wulin_story.progress import advance, milestones
+from wulin_story.rules import STORY_RULES, StoryRules
 from wulin_story.source.findings import advice
-from wulin_story.state import (
-    EXCHANGES_KEPT_BY_CONDENSING,
-    MAX_EXCHANGES,
-    Bout,
-    Memory,
-    Player,
-    Round,
-    Turn,
-)
+from wulin_story.state import Bout, Memory, Player, Round, Turn
 from wulin_story.tools import Standing, judge, result_of
 
 
@@ -30,7 +23,13 @@ def initial() -> Player:
     return Player()
 
 
-def decide(command: commands.Command, state: Player) -> Sequence[PlayerEvent]:
+def decide(
+    command: commands.Command, state: Player, rules: StoryRules = STORY_RULES.current
+) -> Sequence[PlayerEvent]:
+    return [replace(event, rules=rules.version) for event in _decide(command, state, rules)]
+
+
+def _decide(command: commands.Command, state: Player, rules: StoryRules) -> Sequence[PlayerEvent]:
     match command:
         case commands.OpenLetter(opened):
             is_next = state.turn is None and opened.letter == state.letters + 1
@@ -38,10 +37,10 @@ def decide(command: commands.Command, state: Player) -> Sequence[PlayerEvent]:
         case commands.SetAside(aside):
             return [aside] if state.turn_of(aside.letter) and state.blocked else []
         case commands.CondenseMemory(condensed):
-            full = len(state.memory_of(condensed.character).exchanges) == MAX_EXCHANGES
+            full = len(state.memory_of(condensed.character).exchanges) >= rules.max_exchanges
             return [condensed] if full and state.turn_of(condensed.letter) else []
         case commands.RecordAnswer():
-            return _record_answer(command, state)
+            return _record_answer(command, state, rules)
         case commands.WriteReply():
             return _write_reply(command, state)
         case commands.HoldLetter():
@@ -59,19 +58,23 @@ def decide(command: commands.Command, state: Player) -> Sequence[PlayerEvent]:
             assert_never(command)
 
 
-def standing_of(state: Player, turn: Turn, world: World) -> Standing:
+def standing_of(
+    state: Player, turn: Turn, world: World, rules: StoryRules = STORY_RULES.current
+) -> Standing:
     duelling = state.bout is not None
-    return Standing(world, turn.opened.character, state.progress, turn.results, duelling)
+    return Standing(world, turn.opened.character, state.progress, turn.results, duelling, rules)
 
 
-def _record_answer(command: commands.RecordAnswer, state: Player) -> list[PlayerEvent]:
+def _record_answer(
+    command: commands.RecordAnswer, state: Player, rules: StoryRules
+) -> list[PlayerEvent]:
     answer = command.answer
     turn = state.turn_of(answer.letter)
-    if turn is None or turn.answered or answer.round != len(turn.rounds):
+    if turn is None or turn.answered_under(rules) or answer.round != len(turn.rounds):
         return []
     # The ciphertext has a random nonce, so no player can foresee the match's id, or its seed.
     match = derive_id("duel", content_hash(answer.content.ciphertext))
-    verdicts = judge(answer.calls, standing_of(state, turn, command.world), match)
+    verdicts = judge(answer.calls, standing_of(state, turn, command.world, rules), match)
     return _with_milestones([answer, *verdicts], command.world, state)
 
 
@@ -127,6 +130,7 @@ def _with_milestones(decided: list[PlayerEvent], world: World, state: Player) ->
 
 
 def evolve(state: Player, event: PlayerEvent) -> Player:
+    rules = STORY_RULES[event.rules]
     state = replace(state, progress=advance(state.progress, event))
     match event:
         case events.LetterOpened():
@@ -141,7 +145,7 @@ def evolve(state: Player, event: PlayerEvent) -> Player:
                 state, turn=replace(state.turn, held=event.reason), told_to_wait_on=told_on
             )
         case events.MemoryCondensed():
-            kept = state.memory_of(event.character).exchanges[-EXCHANGES_KEPT_BY_CONDENSING:]
+            kept = state.memory_of(event.character).exchanges[-rules.exchanges_kept_by_condensing :]
             memory = Memory(summary=event.summary, exchanges=kept)
             return replace(
                 _spend(state, event), memories=state.memories | {event.character: memory}
@@ -152,7 +156,7 @@ def evolve(state: Player, event: PlayerEvent) -> Player:
         case events.DuelSettled() if state.bout:
             return replace(state, bout=replace(state.bout, outcome=event.outcome))
         case events.ReplyWritten():
-            return _close(state, event)
+            return _close(state, event, rules)
         case events.EndingReached():
             return replace(state, ending_told=False)
         case events.ProgressReset():
@@ -188,11 +192,11 @@ def _note_verdict(state: Player, turn: Turn, verdict: Verdict) -> Player:
     return state
 
 
-def _close(state: Player, reply: events.ReplyWritten) -> Player:
+def _close(state: Player, reply: events.ReplyWritten, rules: StoryRules) -> Player:
     memories = state.memories
     if reply.exchange:
         memory = state.memory_of(reply.character)
-        exchanges = (*memory.exchanges, reply.exchange)[-MAX_EXCHANGES:]
+        exchanges = (*memory.exchanges, reply.exchange)[-rules.max_exchanges :]
         memories = memories | {reply.character: replace(memory, exchanges=exchanges)}
     return replace(
         state,

@@ -18,8 +18,9 @@ from wulin_schemas.player import (
     SwitchSet,
 )
 from wulin_schemas.world import Condition, Ending, Quest, Step, Term, World
+from wulin_story.rules import STORY_RULES
 
-FRIENDSHIP_LIMIT = 100
+FRIENDSHIP_LIMIT = STORY_RULES.current.friendship_limit
 
 
 def holds(condition: Condition, world: World, progress: Progress) -> bool:

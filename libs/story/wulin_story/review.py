@@ -1,7 +1,7 @@
 """An auditor's check of the story, from the log alone and with no keys.
 
-Each of a player's records is decided again by the rules that the service uses, under the edition
-that its letter was opened with, and must come out the same.
+Each of a player's records is decided again by the version of the rules that it names, under the
+edition that its letter was opened with, and must come out the same.
 """
 
 from bisect import bisect_right
@@ -14,6 +14,7 @@ from wulin_schemas.player import PLAYER, PlayerEvent
 from wulin_schemas.problems import Refusal
 from wulin_schemas.world import WORLD, World
 from wulin_story import commands, player
+from wulin_story.rules import STORY_RULES
 from wulin_story.state import Player
 
 
@@ -45,8 +46,9 @@ class Editions:
 def review(record: Record, state: Player, editions: Editions) -> tuple[Player, str | None]:
     """The state after a player's next record, and what the rules forbid in it, if anything."""
     logged = PLAYER.events(record)
+    rules = STORY_RULES[logged[0].rules] if logged else STORY_RULES.current
     try:
-        allowed = list(player.decide(_command_behind(logged, state, editions), state))
+        allowed = list(player.decide(_command_behind(logged, state, editions), state, rules))
     except Refusal as refusal:
         return state, str(refusal)
     if allowed != logged:

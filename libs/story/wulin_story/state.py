@@ -7,10 +7,11 @@ import msgspec
 from wulin_schemas.player import DuelOutcome, HoldReason, LetterOpened, Progress
 from wulin_schemas.tools import RefusalReason, ToolName
 from wulin_schemas.vault import Encrypted
+from wulin_story.rules import STORY_RULES, StoryRules
 
-MAX_ROUNDS = 4
-MAX_EXCHANGES = 6
-EXCHANGES_KEPT_BY_CONDENSING = 2
+MAX_ROUNDS = STORY_RULES.current.max_rounds
+MAX_EXCHANGES = STORY_RULES.current.max_exchanges
+EXCHANGES_KEPT_BY_CONDENSING = STORY_RULES.current.exchanges_kept_by_condensing
 
 
 class Result(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -36,7 +37,10 @@ class Turn(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def answered(self) -> bool:
-        return len(self.rounds) >= MAX_ROUNDS or any(round.final for round in self.rounds)
+        return self.answered_under(STORY_RULES.current)
+
+    def answered_under(self, rules: StoryRules) -> bool:
+        return len(self.rounds) >= rules.max_rounds or any(round.final for round in self.rounds)
 
     @property
     def results(self) -> tuple[Result, ...]:

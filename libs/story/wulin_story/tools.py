@@ -30,7 +30,8 @@ from wulin_schemas.tools import (
     UnreadableCall,
 )
 from wulin_schemas.world import Permit, World
-from wulin_story.progress import FRIENDSHIP_LIMIT, advance, holds
+from wulin_story.progress import advance, holds
+from wulin_story.rules import STORY_RULES, StoryRules
 from wulin_story.state import Result
 
 MAX_CALLS = 8
@@ -52,11 +53,12 @@ class Standing:
     progress: Progress
     so_far: tuple[Result, ...] = ()
     duelling: bool = False
+    rules: StoryRules = STORY_RULES.current
 
     def after(self, verdict: Verdict) -> "Standing":
         progress, so_far = advance(self.progress, verdict), (*self.so_far, result_of(verdict))
         duelling = self.duelling or isinstance(verdict, DuelAgreed)
-        return Standing(self.world, self.character, progress, so_far, duelling)
+        return Standing(self.world, self.character, progress, so_far, duelling, self.rules)
 
 
 def judge(calls: Iterable[Call], standing: Standing, match: str = "") -> Iterator[Verdict]:
@@ -109,7 +111,8 @@ def _effect(call: Tool, standing: Standing, match: str) -> Verdict:
     match call:
         case ChangeFriendship():
             before = standing.progress.friendship_with(character)
-            after = max(-FRIENDSHIP_LIMIT, min(FRIENDSHIP_LIMIT, before + call.change))
+            limit = standing.rules.friendship_limit
+            after = max(-limit, min(limit, before + call.change))
             return FriendshipChanged(character=character, change=after - before)
         case SetSwitch():
             return SwitchSet(character=character, switch=call.switch)

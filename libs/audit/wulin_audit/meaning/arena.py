@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from wulin_arena import fighter, ladder
-from wulin_arena.diagnose import diagnose
+from wulin_arena.diagnose import DIAGNOSIS_RULES, diagnose
 from wulin_arena.match import seed_of
 from wulin_audit.meaning.scratch import Shelf
 from wulin_audit.report import Report
@@ -27,6 +27,8 @@ class MatchFacts(msgspec.Struct, frozen=True, omit_defaults=True):
     """A ladder round names it, and it has no record of its own yet."""
     played: MatchPlayed | None = None
     reports_hash: str | None = None
+    diagnosis_rules: str | None = None
+    """The version that gives `reports_hash`."""
 
 
 class ArenaCheck:
@@ -36,6 +38,8 @@ class ArenaCheck:
         self._fighters = Shelf[fighter.Fighter](db, "fighters", fighter.Fighter)
         self._versions = Shelf[tuple[str, str]](db, "versions", tuple[str, str])
         self._ladder = ladder.initial()
+        # A match is most likely diagnosed as the last one was, and then need not be folded twice.
+        self._diagnosis_rules = DIAGNOSIS_RULES.current
 
     def fighter_changed(self, fighter_id: str, event: FighterEvent) -> None:
         state = self._fighters.get(fighter_id) or fighter.initial()
@@ -78,8 +82,9 @@ class ArenaCheck:
             raise Refusal("played_twice", "The match had been played already.")
         facts = replace(known, position=position, played=event)
         try:
-            reports = diagnose(known.scheduled.setup, event.recording)
-            facts = replace(facts, reports_hash=_hash(reports))
+            rules = self._diagnosis_rules
+            reports = diagnose(known.scheduled.setup, event.recording, rules)
+            facts = replace(facts, reports_hash=_hash(reports), diagnosis_rules=rules.version)
         finally:
             self.matches.put(match_id, facts)
         self._report.checked.matches += 1
@@ -94,9 +99,12 @@ class ArenaCheck:
         if known is None or known.played is None:
             raise Refusal("not_played", "A match that had not been played was diagnosed.")
         # A match that did not fold has been reported, and has nothing to compare with.
-        if known.reports_hash:
+        if expected := known.reports_hash:
+            rules = self._diagnosis_rules = DIAGNOSIS_RULES[event.rules]
+            if known.diagnosis_rules != rules.version:
+                expected = _hash(diagnose(known.scheduled.setup, known.played.recording, rules))
             self._report.checked.diagnoses += 1
-            if known.reports_hash != _hash(event.reports):
+            if expected != _hash(event.reports):
                 raise Refusal("wrong_diagnosis", "The match folds to another diagnosis.")
 
     def list_unplayed(self) -> None:

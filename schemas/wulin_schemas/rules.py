@@ -1,0 +1,43 @@
+"""Versions of the rules that an auditor runs again. docs/log.md says how to add one."""
+
+from typing import Protocol, TypeVar
+
+from wulin_schemas.envelope import Event
+from wulin_schemas.problems import Refusal
+
+FIRST_VERSION = "1"
+
+
+class RuledEvent(Event, frozen=True, kw_only=True):
+    """An event that names the version of the rules that made it. No mark means the first."""
+
+    rules: str = FIRST_VERSION
+
+
+class UnknownRules(Refusal):
+    """A later release made this. It is neither right nor wrong until that release looks at it."""
+
+    def __init__(self, subject: str, version: str) -> None:
+        detail = f"This release does not have version {version[:40]!r} of the {subject} rules."
+        super().__init__("unknown_rules", f"{detail} Upgrade it.")
+
+
+class Versioned(Protocol):
+    @property
+    def version(self) -> str: ...
+
+
+R = TypeVar("R", bound=Versioned)
+
+
+class Versions(dict[str, R]):
+    """Every version of one set of rules, oldest first. A released version never changes."""
+
+    def __init__(self, subject: str, *versions: R) -> None:
+        super().__init__((rules.version, rules) for rules in versions)
+        self.subject = subject
+        self.current = versions[-1]
+        """The one that new records are made with."""
+
+    def __missing__(self, version: str) -> R:
+        raise UnknownRules(self.subject, version)
