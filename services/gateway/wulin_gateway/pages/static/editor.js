@@ -5,13 +5,10 @@ const INDENT = "  ";
 export class Editor {
   #tabLeaves = false;
 
-  constructor(root, onChange) {
+  constructor(root) {
     this.root = root;
     this.text = root.querySelector("textarea");
-    this.text.addEventListener("input", () => {
-      this.#refresh();
-      onChange();
-    });
+    this.text.addEventListener("input", () => this.#refresh());
     this.text.addEventListener("scroll", () => {
       root.style.setProperty("--scrolled", `${this.text.scrollTop}px`);
     });

@@ -1,15 +1,16 @@
 // A trial's outcome: the win rate, the first match, and the summed diagnosis.
 
+import { actions, asOwner, desk } from "./desk.js";
 import { findings, tallies } from "./diagnosis.js";
 import { html } from "./dom.js";
-import { lexicon, wording } from "./session.js";
+import { Problem, lexicon, tell, wording } from "./session.js";
 import { mountStage } from "./viewer.js";
 
 const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" }).format;
 
 let player;
 
-export function showTrial(root, trial, opponent) {
+function showTrial(root, trial, opponent) {
   const { wins, draws, matches, win_rate: rate, replay, diagnostics } = trial;
   const summary = wording.say("workshop.result", {
     wins: wins.a,
@@ -31,3 +32,13 @@ export function showTrial(root, trial, opponent) {
   player?.finish();
   player = mountStage(stage, { replay, fighters }, lexicon);
 }
+
+actions.trial = async ({ code, opponent, map, count }) => {
+  tell(desk, wording.say("workshop.running"));
+  const order = { code, opponent, map, matches: Number(count), replay: true };
+  const trial = await asOwner("POST", "/trials", order);
+  showTrial(document.getElementById("trial"), trial, desk.elements.opponent.selectedOptions[0].text);
+  const fault = trial.diagnostics.a.faults.find(({ line }) => line);
+  if (fault) throw new Problem({ line: fault.line, detail: fault.message });
+  tell(desk, "");
+};

@@ -1,17 +1,14 @@
 // The owner's part of a fighter's page: edit, try, submit, challenge and restore.
 
+import { actions, asOwner, desk, editor, fighter, sect } from "./desk.js";
 import { html } from "./dom.js";
-import { Editor } from "./editor.js";
 import { Problem, api, attempt, link, onSubmit, tell, tokens, wording } from "./session.js";
 import { localiseTimes } from "./site.js";
-import { showTrial } from "./trial.js";
+import "./trial.js";
 
 const byId = (id) => document.getElementById(id);
-const { fighter, sect } = byId("workshop").dataset;
-const [unlock, desk] = [byId("unlock"), byId("desk")];
-const editor = new Editor(desk.querySelector(".editor"), keepDraft);
+const unlock = byId("unlock");
 const draftKey = `draft:${fighter}`;
-const asOwner = (method, path, body) => api(method, path, { token: tokens.of(fighter), body });
 
 let submitted;
 
@@ -60,16 +57,7 @@ async function refreshVersions() {
   localiseTimes(byId("versions"));
 }
 
-const ACTIONS = {
-  async trial({ code, opponent, map, count }) {
-    tell(desk, wording.say("workshop.running"));
-    const order = { code, opponent, map, matches: Number(count), replay: true };
-    const trial = await asOwner("POST", "/trials", order);
-    showTrial(byId("trial"), trial, desk.elements.opponent.selectedOptions[0].text);
-    const fault = trial.diagnostics.a.faults.find(({ line }) => line);
-    if (fault) throw new Problem({ line: fault.line, detail: fault.message });
-    tell(desk, "");
-  },
+Object.assign(actions, {
   async submit({ code }) {
     const { version } = await asOwner("PUT", `/fighters/${fighter}/code`, { code });
     submitted = { code, version };
@@ -81,19 +69,11 @@ const ACTIONS = {
     const { id } = await asOwner("POST", "/matches", { opponent, map });
     location.assign(link(`/matches/${id}`));
   },
-};
+});
 
 onSubmit(unlock, ({ token }) => open(token.trim()));
 
-onSubmit(desk, async (fields, action) => {
-  editor.mark(null);
-  try {
-    await ACTIONS[action]({ ...fields, code: editor.code });
-  } catch (problem) {
-    editor.mark(problem.line);
-    throw problem;
-  }
-});
+desk.addEventListener("input", ({ target }) => target.name === "code" && keepDraft());
 
 desk.addEventListener("keydown", (event) => {
   const action = (event.ctrlKey || event.metaKey) && { Enter: "trial", s: "submit" }[event.key];
