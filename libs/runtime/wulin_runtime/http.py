@@ -32,8 +32,15 @@ def listen(host: str, port: int) -> socket.socket:
 @asynccontextmanager
 async def serving(app: Any, host: str, port: int, **options: Any) -> AsyncIterator[None]:
     """Serve until the block ends, then let the requests under way finish."""
+    # Named, or uvicorn takes httptools where that is installed, which has other limits.
     config = uvicorn.Config(
-        app, log_config=None, access_log=False, server_header=False, ws="none", **options
+        app,
+        http="h11",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        **options,
     )
     server = _Server(config)
     with listen(host, port) as listener:
