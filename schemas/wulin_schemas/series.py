@@ -18,6 +18,14 @@ class WinRate(msgspec.Struct, frozen=True, kw_only=True):
     high: float
 
 
+class Distinct(msgspec.Struct, frozen=True, kw_only=True):
+    """How many different games the seeds gave, and the win rate's interval for so many."""
+
+    games: int
+    low: float
+    high: float
+
+
 class Diagnoses(msgspec.Struct, frozen=True, kw_only=True):
     a: Diagnosis
     b: Diagnosis
@@ -33,3 +41,5 @@ class Series(msgspec.Struct, frozen=True, kw_only=True):
     decisions: int
     win_rate: WinRate
     diagnostics: Diagnoses
+    distinct: Distinct | None = None
+    """Absent only in the answer of an older server."""

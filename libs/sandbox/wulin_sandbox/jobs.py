@@ -62,6 +62,7 @@ class Tally(msgspec.Struct, frozen=True, kw_only=True):
     a: Diagnosis
     b: Diagnosis
     cpu_s: float
+    games: frozenset[int] = frozenset()
 
     def __add__(self, later: "Tally") -> "Tally":
         return Tally(
@@ -71,4 +72,5 @@ class Tally(msgspec.Struct, frozen=True, kw_only=True):
             a=add_diagnoses(self.a, later.a),
             b=add_diagnoses(self.b, later.b),
             cpu_s=self.cpu_s + later.cpu_s,
+            games=self.games | later.games,
         )

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from wulin_arena.bout import A, B, Bout
 from wulin_arena.diagnose import reports
+from wulin_arena.distinct import game_key
 from wulin_arena.maps import DEFAULT_MAP
 from wulin_arena.sects import DEFAULT_SECT
 from wulin_names.explain import explain
@@ -64,6 +65,7 @@ class Ring:
             a=explain(report.a, played.conduct[A], private_a),
             b=explain(report.b, played.conduct[B], private_b),
             cpu_s=thread_time() - began_s + lost_s,
+            games=frozenset([game_key(played.recording)]),
         )
 
     def _play(self, bout: Bout, job: Play, place: int) -> Played:

@@ -3,10 +3,11 @@
 import asyncio
 import heapq
 from collections.abc import Callable
-from math import inf, sqrt
+from math import inf
 
 from msgspec.structs import replace
 
+from wulin_arena.distinct import wilson_interval
 from wulin_names import DEFAULT_LANGUAGE, names
 from wulin_sandbox import source
 from wulin_sandbox.jobs import PlayBatch, Tally
@@ -15,9 +16,8 @@ from wulin_sandbox.pool import Pool, require_playable
 from wulin_schemas.combat import Setup
 from wulin_schemas.problems import Refusal
 from wulin_schemas.report import Diagnosis
-from wulin_schemas.series import Diagnoses, Series, WinRate, Wins
+from wulin_schemas.series import Diagnoses, Distinct, Series, WinRate, Wins
 
-_Z_95 = 1.959964
 _BATCH_CPU_S = 0.15
 
 
@@ -37,6 +37,7 @@ async def play_series(
     tally = await tally_series(
         pool, setup, code_a, code_b, matches, progress, with_transcripts, cpu_budget_s
     )
+    low, high = _interval(tally.wins_a / tally.matches, len(tally.games))
     return Series(
         seed=setup.seed,
         matches=tally.matches,
@@ -45,6 +46,7 @@ async def play_series(
         decisions=tally.a.decisions + tally.b.decisions,
         win_rate=win_rate(tally.wins_a, tally.matches),
         diagnostics=Diagnoses(a=_translated(tally.a, language), b=_translated(tally.b, language)),
+        distinct=Distinct(games=len(tally.games), low=low, high=high),
     )
 
 
@@ -90,11 +92,13 @@ async def tally_series(
 
 
 def win_rate(wins: int, matches: int) -> WinRate:
-    z2 = _Z_95 * _Z_95
-    middle = (wins + z2 / 2) / (matches + z2)
-    reach = _Z_95 * sqrt(wins * (matches - wins) / matches + z2 / 4) / (matches + z2)
-    low, high = abs(round(middle - reach, 4)), round(middle + reach, 4)
+    low, high = _interval(wins / matches, matches)
     return WinRate(a=round(wins / matches, 4), low=low, high=high)
+
+
+def _interval(share: float, games: int) -> tuple[float, float]:
+    low, high = wilson_interval(share, games)
+    return round(low, 4), round(high, 4)
 
 
 class _Ledger:
@@ -104,6 +108,7 @@ class _Ledger:
         self.cpu_s = 0.0
         self._waiting = [(first_seed, first_seed + matches)]
         self._tallies: dict[int, Tally] = {}
+        self._games: set[int] = set()
 
     def take(self, wanted: int, lanes: int) -> range:
         if not self._waiting:
@@ -118,14 +123,16 @@ class _Ledger:
     def enter(self, seeds: range, tally: Tally) -> None:
         self.cpu_s += tally.cpu_s
         self._put_back(seeds.start + tally.matches, seeds.stop)
-        self._tallies[seeds.start] = tally
+        # Kept apart, since adding two tallies copies their games.
+        self._games |= tally.games
+        self._tallies[seeds.start] = replace(tally, games=frozenset())
         first = min(self._tallies)
         while (following := first + self._tallies[first].matches) in self._tallies:
             self._tallies[first] += self._tallies.pop(following)
 
     def total(self) -> Tally:
         first, *rest = (self._tallies[seed] for seed in sorted(self._tallies))
-        return sum(rest, first)
+        return replace(sum(rest, first), games=frozenset(self._games))
 
     def _put_back(self, start: int, stop: int) -> None:
         if start < stop:

@@ -1,32 +1,26 @@
-"""Who fights: a file, or a house fighter by name."""
+"""Who fights: a file or a house fighter, and for a gauntlet also a tier or a folder."""
 
-import asyncio
-from dataclasses import dataclass
+from collections.abc import Iterable
 from pathlib import Path
 
 from wulin_arena.sects import DEFAULT_SECT, SECTS
-from wulin_sandbox.house import HOUSE_FIGHTERS, STRENGTHS
+from wulin_sandbox.house import HOUSE_FIGHTERS, STRENGTHS, HouseFighter
+from wulin_sandbox.lineup import Entrant as Entrant
+from wulin_sandbox.lineup import check_entrants, house_tier
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.source import declared_sect, read_code
-from wulin_schemas.problems import Refusal, Unavailable
+from wulin_schemas.problems import Refusal
 
-
-@dataclass(frozen=True)
-class Entrant:
-    label: str
-    sect: str
-    code: str
-
-    def place(self, line: int | None) -> str:
-        return f"{self.label}:{line}" if line else self.label
+MOST_OPPONENTS = 1000
+_SCRIPT_SUFFIXES = (".js", ".mjs", ".cjs")
 
 
 def entrant(name: str, sect: str | None) -> Entrant:
     path = Path(name)
-    if path.exists():
+    if name and path.exists():
         code = read_code(path)
         own_sect = declared_sect(code) or DEFAULT_SECT
-    elif house := HOUSE_FIGHTERS.get(name.lower().replace("-", "_")):
+    elif house := _house_fighter(name):
         code, own_sect = house.code, house.sect
     else:
         raise Refusal(
@@ -37,13 +31,40 @@ def entrant(name: str, sect: str | None) -> Entrant:
     return Entrant(name, (sect or own_sect).lower(), code)
 
 
+def opponents(names: Iterable[str], sect: str | None) -> list[Entrant]:
+    """Each tier, house fighter, file and folder's script, once. `sect` is for the files."""
+    labels = dict.fromkeys(label for name in names for label in _labels(name))
+    if len(labels) > MOST_OPPONENTS:
+        raise Refusal("too_many_opponents", f"A gauntlet has at most {MOST_OPPONENTS} opponents.")
+    return [entrant(label, sect if Path(label).exists() else None) for label in labels]
+
+
 async def check_both(pool: Pool, entrants: tuple[Entrant, Entrant]) -> None:
-    """Refuses with the file and line of the first that does not load."""
-    checks = (pool.check(each.code) for each in entrants)
-    outcomes = await asyncio.gather(*checks, return_exceptions=True)
-    for each, outcome in zip(entrants, outcomes, strict=True):
-        if isinstance(outcome, Refusal) and not isinstance(outcome, Unavailable):
-            line = outcome.problem.line
-            raise Refusal(outcome.code, f"{each.place(line)}: {outcome}", line=line)
-        if outcome:
-            raise outcome
+    await check_entrants(pool, entrants)
+
+
+def _labels(name: str) -> list[str]:
+    path = Path(name)
+    if name and path.is_dir():
+        return _scripts_in(path)
+    if path.is_file():
+        return [str(path)]
+    if "," in name:
+        return [label for part in name.split(",") for label in _labels(part.strip())]
+    house = _house_fighter(name)
+    return [house.name] if house else house_tier(name) or [name]
+
+
+def _scripts_in(folder: Path) -> list[str]:
+    scripts = sorted(
+        str(path)
+        for path in folder.iterdir()
+        if path.suffix.lower() in _SCRIPT_SUFFIXES and path.is_file() and path.name[0] != "."
+    )
+    if not scripts:
+        raise Refusal("no_fighters", f"The folder {folder} has no .js file.")
+    return scripts
+
+
+def _house_fighter(name: str) -> HouseFighter | None:
+    return HOUSE_FIGHTERS.get(name.lower().replace("-", "_"))

@@ -1,4 +1,4 @@
-"""A match or a series, for a program. The same code and seed give the same bytes."""
+"""A result, for a program. The same code and seed give the same bytes."""
 
 import msgspec
 
@@ -7,10 +7,17 @@ from wulin_sandbox.version import ENGINE_VERSION
 from wulin_schemas.combat import Recording, Setup
 from wulin_schemas.series import Diagnoses, Series
 
+_ENGINE = {"engine": {"version": ENGINE_VERSION}}
+
+
+def show_result(result: msgspec.Struct) -> None:
+    """A gauntlet or a rematch, in the shape that a server gives it."""
+    say_json(_ENGINE | msgspec.structs.asdict(result))
+
 
 class JsonReport:
     def __init__(self, setup: Setup) -> None:
-        self._heading = {"engine": {"version": ENGINE_VERSION}, **msgspec.structs.asdict(setup)}
+        self._heading = _ENGINE | msgspec.structs.asdict(setup)
 
     def show_match(self, recording: Recording, diagnoses: Diagnoses, log: str | None) -> None:
         self._show(

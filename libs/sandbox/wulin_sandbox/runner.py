@@ -1,0 +1,65 @@
+"""Playing any list of matches on all of a pool's workers."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncGenerator, Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
+
+from wulin_sandbox.jobs import Played
+from wulin_sandbox.pool import Pool
+from wulin_schemas.combat import Setup
+
+# How far the other workers may run ahead of one slow match.
+_AHEAD_PER_WORKER = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fixture:
+    """A match to be played. A subclass can add what its caller needs to know of it."""
+
+    setup: Setup
+    code_a: str
+    code_b: str
+
+
+AnyFixture = TypeVar("AnyFixture", bound=Fixture)
+
+
+async def play_in_order(
+    pool: Pool, fixtures: Iterable[AnyFixture]
+) -> AsyncGenerator[tuple[AnyFixture, Played], None]:
+    """Results come in the order of the fixtures, so nothing depends on the number of workers.
+
+    Fixtures are read as they are needed. To stop early, use `contextlib.aclosing`.
+    """
+    waiting = iter(fixtures)
+    begun: deque[tuple[AnyFixture, asyncio.Task[Played]]] = deque()
+    playing: set[asyncio.Task[object] | None] = set()
+    workers = asyncio.Semaphore(pool.size)
+
+    async def play(fixture: Fixture) -> Played:
+        async with workers:
+            playing.add(asyncio.current_task())
+            return await pool.play(fixture.setup, fixture.code_a, fixture.code_b)
+
+    try:
+        while True:
+            for fixture in islice(waiting, _AHEAD_PER_WORKER * pool.size - len(begun)):
+                begun.append((fixture, asyncio.create_task(play(fixture))))
+            if not begun:
+                return
+            fixture, task = begun.popleft()
+            played = await task
+            playing.remove(task)
+            yield fixture, played
+    except asyncio.CancelledError:
+        playing.clear()
+        raise
+    finally:
+        # Cancelling a match ends its worker, so after an early stop those under way may finish.
+        for _, task in begun:
+            if task not in playing:
+                task.cancel()
+        await asyncio.gather(*(task for _, task in begun), return_exceptions=True)
