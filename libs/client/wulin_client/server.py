@@ -1,5 +1,6 @@
 """The arena's routes as methods, and any other route through `call`."""
 
+import logging
 from collections.abc import AsyncIterator, Mapping
 from typing import Any, Protocol, Self, TypeVar
 from urllib.parse import quote
@@ -35,6 +36,8 @@ T = TypeVar("T")
 P = TypeVar("P", bound=_Page)
 
 DEFAULT_SERVER = "http://127.0.0.1:8080"
+
+logger = logging.getLogger(__name__)
 
 
 class Client:
@@ -168,6 +171,8 @@ class Client:
         except httpx.TransportError as error:
             detail = f"{self.server} cannot be reached ({type(error).__name__}). Is it running?"
             raise Unavailable("unreachable", detail) from error
+        for warning in response.headers.get_list("Wulin-Warning"):
+            logger.warning("The server warns: %r", warning)
         if response.is_success:
             return response
         try:

@@ -1,4 +1,4 @@
-"""What every request passes through, routed or not: its cause and the engine's version."""
+"""What every request passes through, routed or not: its cause, the engine's version, warnings."""
 
 import asyncio
 from contextlib import suppress
@@ -9,6 +9,7 @@ from litestar.datastructures import MutableScopeHeaders
 from litestar.types import ASGIApp, Receive, Scope, Send
 
 from wulin_eventlog.causes import Cause, caused_by
+from wulin_gateway.ignored_parameters import ignored_parameters
 from wulin_gateway.problems import PROBLEM_JSON
 from wulin_runtime.tracing import span
 from wulin_sandbox.version import ENGINE_VERSION
@@ -48,17 +49,20 @@ def stamped(app: ASGIApp) -> ASGIApp:
             # In a copy: the server, which leaves the body out, goes by the original.
             scope = cast(Scope, {**scope, "method": "GET"})
         with caused_by(cause), span("http", "server"):
-            await app(scope, receive, _Stamper(send, cause, scope.get("path", "")).send)
+            await app(scope, receive, _Stamper(send, cause, scope).send)
 
     return stamp
 
 
 class _Stamper:
-    def __init__(self, send: Send, cause: Cause, path: str) -> None:
+    def __init__(self, send: Send, cause: Cause, scope: Scope) -> None:
+        path = scope.get("path", "")
+        self._scope = scope
         self._send = send
         self._cause = cause
         self._in_api = path.startswith("/api/") or path == "/readyz"
         self._held_start: Any = None
+        self._opening = _ENGINE
 
     async def send(self, message: Any) -> None:
         if message["type"] == "http.response.start":
@@ -66,6 +70,10 @@ class _Stamper:
             headers["Wulin-Engine-Version"] = ENGINE_VERSION
             headers["Wulin-Correlation"] = self._cause.correlation
             headers["X-Content-Type-Options"] = "nosniff"
+            if self._in_api and (ignored := ignored_parameters(self._scope)):
+                self._opening += b',"warnings":' + msgspec.json.encode(ignored)
+                for warning in ignored:
+                    headers.add("Wulin-Warning", warning.detail)
             media_type = headers.get("content-type", "").partition(";")[0]
             if media_type == PROBLEM_JSON or (self._in_api and media_type == "application/json"):
                 self._held_start = message
@@ -73,7 +81,7 @@ class _Stamper:
         elif start := self._held_start:
             self._held_start = None
             if (body := message["body"]).startswith(b"{") and not message.get("more_body"):
-                message["body"] = _ENGINE + (b"}" if body == b"{}" else b"," + body[1:])
+                message["body"] = self._opening + (b"}" if body == b"{}" else b"," + body[1:])
                 MutableScopeHeaders(start)["content-length"] = str(len(message["body"]))
             await self._send(start)
         await self._send(message)

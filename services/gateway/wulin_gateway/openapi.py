@@ -9,6 +9,7 @@ from litestar import Litestar, Request
 from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 
+from wulin_gateway.ignored_parameters import IgnoredParameter
 from wulin_gateway.problems import PROBLEM_JSON, ProblemDetails
 
 BEARER: list[dict[str, list[str]]] = [{"token": []}]
@@ -21,7 +22,12 @@ _ENGINE = {
             "type": "object",
             "description": "`version` is opaque: compare it only for equality.",
             "properties": {"version": {"type": "string"}},
-        }
+        },
+        "warnings": {
+            "type": "array",
+            "description": "Query parameters that had no effect. Absent if there were none.",
+            "items": msgspec.json.schema(IgnoredParameter)["$defs"]["IgnoredParameter"],
+        },
     },
 }
 

@@ -14,5 +14,9 @@ Number = Annotated[int | None, QueryParameter(ge=1, le=2**53)]
 Wait = Annotated[
     float, QueryParameter(ge=0, description=f"Seconds to wait for the result, up to {MAX_WAIT_S}")
 ]
+Replaces = Annotated[
+    int | None,
+    QueryParameter(ge=0, le=2**31, description="Refuse unless this is the latest version"),
+]
 Version = Annotated[int, PathParameter(ge=1, le=2**31)]
 IdempotencyKey = Annotated[str | None, HeaderParameter(name="Idempotency-Key")]

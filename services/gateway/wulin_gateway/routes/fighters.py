@@ -5,7 +5,7 @@ from litestar.params import FromPath, JSONBody
 
 from wulin_gateway.callers import Call, address, bearer, language
 from wulin_gateway.openapi import BEARER
-from wulin_gateway.parameters import Limit, Position, Version
+from wulin_gateway.parameters import Limit, Position, Replaces, Version
 from wulin_gateway.usecases.arena import Arena
 from wulin_gateway.usecases.watching import Watching
 from wulin_runtime.service import Service
@@ -36,9 +36,11 @@ def router(service: Service) -> Router:
         return await arena.me(bearer(request), language(request))
 
     @put("/fighters/{fighter:str}/code", security=BEARER)
-    async def submit(request: Call, fighter: FromPath[str], data: JSONBody[Code]) -> CodeVersion:
+    async def submit(
+        request: Call, fighter: FromPath[str], data: JSONBody[Code], replaces: Replaces = None
+    ) -> CodeVersion:
         """Make this code the next version. The body may also be the file, as text/javascript."""
-        return await arena.submit(bearer(request), data.code, fighter)
+        return await arena.submit(bearer(request), data.code, fighter, replaces)
 
     @get("/fighters/{fighter:str}/code/{version:int}", security=BEARER)
     async def past_code(request: Call, fighter: FromPath[str], version: Version) -> VersionOfCode:

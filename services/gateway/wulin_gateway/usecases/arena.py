@@ -76,9 +76,14 @@ class Arena:
         }
         return Me(**asdict(profile), code=code, links=self._watching.links(own))
 
-    async def submit(self, token: str, code: str, fighter: str | None = None) -> CodeVersion:
+    async def submit(
+        self, token: str, code: str, fighter: str | None = None, replaces: int | None = None
+    ) -> CodeVersion:
+        """With `replaces`, any other latest version is the refusal `superseded`."""
         caller = await self._access.fighter(token, only=fighter)
         await self._spend(SUBMISSIONS, caller.id)
+        if replaces is not None:
+            return await self._ask(SubmitCode(fighter=caller.id, code=code, replaces=replaces))
         while True:
             request = SubmitCode(fighter=caller.id, code=code, replaces=caller.state.version)
             try:
