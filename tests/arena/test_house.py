@@ -1,6 +1,6 @@
 """The house fighters, on a few seeds. `wulin_sandbox.house.balance` plays the full thousand."""
 
-from itertools import product
+from itertools import combinations_with_replacement, cycle, product
 from pathlib import Path
 
 import pytest
@@ -38,11 +38,11 @@ function onIdle(me, enemy, game) {
 def test_the_examples_are_the_house_fighters():
     examples = {path.stem: path.read_text(encoding="utf-8") for path in EXAMPLES.glob("*.js")}
     assert examples == {name: fighter.code for name, fighter in HOUSE_FIGHTERS.items()}
-    assert len(examples) == 12
+    assert len(examples) == 16
     assert all(each.code.startswith(f"// sect: {each.sect}\n") for each in HOUSE_FIGHTERS.values())
 
 
-@pytest.mark.parametrize("strength", ["adept", "master"])
+@pytest.mark.parametrize("strength", ["adept", "master", "elder"])
 def test_footwork_is_the_same_in_every_sect(strength):
     codes = [HOUSE_FIGHTERS[f"{sect}_{strength}"].code for sect in SECTS]
     assert len({code.split("// ---- Footwork")[1] for code in codes}) == 1
@@ -63,6 +63,22 @@ async def test_adepts_and_masters_never_fault_and_are_never_refused_a_cast(pool,
 async def test_each_strength_beats_the_one_below(pool):
     rows = await balance.strength_rows(pool, 25, DEFAULT_MAP)
     assert [row for row in rows if not row.on_target] == []
+
+
+async def test_the_elders_beat_the_masters(pool):
+    wins, _ = await balance.elder_rows(pool, 16)
+    assert sum(wins.percent.values()) / len(SECTS) >= 70, wins
+
+
+async def test_elders_never_fault_and_are_never_refused_a_cast(pool):
+    meetings = zip(combinations_with_replacement(SECTS, 2), cycle(MAPS))
+    for seed, ((a, b), map_key) in enumerate(meetings):
+        played = setup(seed, map_key, a, b)
+        codes = HOUSE_FIGHTERS[f"{a}_elder"].code, HOUSE_FIGHTERS[f"{b}_elder"].code
+        match = await pool.play(played, *codes)
+        reports = diagnose(played, match.recording)
+        assert [conduct.faults for conduct in match.conduct] == [(), ()]
+        assert (reports.a.casts_refused.count, reports.b.casts_refused.count) == (0, 0)
 
 
 async def test_no_sect_rules_the_others(pool):

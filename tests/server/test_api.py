@@ -77,7 +77,7 @@ async def test_only_the_owner_sees_code_console_and_error_text(me, http, link, e
 
 
 async def test_house_fighters_and_a_match_are_there_from_the_start(me):
-    assert sum(fighter.house for fighter in (await me.leaderboard()).fighters) == 12
+    assert sum(fighter.house for fighter in (await me.leaderboard()).fighters) == 16
     [first] = (await me.matches()).matches
     assert (await me.match(first.id)).status == "played"
 

@@ -98,8 +98,8 @@ def evolve(state: Fighter, event: FighterEvent) -> Fighter:
 
 def unknown_fighter() -> Refusal:
     detail = (
-        "No fighter has this id. A house fighter's is SECT_novice, SECT_adept or SECT_master; "
-        "the leaderboard lists the rest."
+        "No fighter has this id. A house fighter's is SECT_novice, SECT_adept, SECT_master or "
+        "SECT_elder; the leaderboard lists the rest."
     )
     return Refusal("unknown_fighter", detail, 404)
 

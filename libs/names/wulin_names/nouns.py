@@ -10,6 +10,7 @@ from wulin_schemas.combat import Ending
 from wulin_schemas.conduct import Forfeit, Stumble
 
 RANKS = ("unranked", "wanderer", "disciple", "adept", "hero", "master", "grandmaster")
+STRENGTHS = ("novice", "adept", "master", "elder")  # of the house fighters, weakest first
 REASONS = (
     *stages.MOVE_REFUSALS,
     *stages.REQUEST_REFUSALS,
@@ -50,5 +51,6 @@ NOUNS: dict[str, dict[str, dict[str, object]]] = {
     "terrain": {terrain.key: asdict(terrain) for terrain in TERRAINS} | {"mist": {}},
     "map": {key: {} for key in MAPS},
     "rank": {key: {} for key in RANKS},
+    "strength": {key: {} for key in STRENGTHS},
     "reason": {key: {} for key in REASONS},
 }

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from wulin_arena.sects import SECTS
+from wulin_names import nouns
 
-STRENGTHS = ("novice", "adept", "master")
+STRENGTHS = nouns.STRENGTHS
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from wulin_schemas.playthrough import AgentLabel, Seed
 
 _Code = Annotated[str, Meta(description="JavaScript that defines onIdle(me, enemy, game)")]
 _Opponent = Annotated[
-    str, Meta(description="A fighter's id, or a house fighter: SECT_novice, _adept or _master")
+    str,
+    Meta(description="A fighter's id, or a house fighter: SECT_novice, _adept, _master or _elder"),
 ]
 _Key = Annotated[str, Meta(description="Any text. A repeat with the same key has no second effect")]
 
