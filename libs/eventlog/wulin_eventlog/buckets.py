@@ -1,16 +1,21 @@
 """A key-value bucket whose reads go through the leader and whose errors are ours."""
 
-from nats.js import JetStreamContext
-from nats.js.errors import APIError, KeyNotFoundError, KeyWrongLastSequenceError, NoKeysError
-from nats.js.kv import KeyValue
+from contextlib import aclosing
 
+from nats.js import JetStreamContext
+from nats.js.errors import APIError, KeyNotFoundError, KeyWrongLastSequenceError
+from nats.js.kv import KV_OP, KeyValue
+
+from wulin_eventlog.consumers import pull
 from wulin_eventlog.log import CONFLICT_CODES
 from wulin_eventlog.streams import reaching_nats
 
 
 class Bucket:
     def __init__(self, jetstream: JetStreamContext, name: str) -> None:
-        self._values = KeyValue(name, f"KV_{name}", f"$KV.{name}.", jetstream, direct=False)
+        self._jetstream = jetstream
+        self._stream, self._prefix = f"KV_{name}", f"$KV.{name}."
+        self._values = KeyValue(name, self._stream, self._prefix, jetstream, direct=False)
 
     async def get(self, key: str) -> bytes | None:
         return (await self.get_with_revision(key))[0]
@@ -46,8 +51,10 @@ class Bucket:
             await self._values.delete(key)
 
     async def keys(self) -> list[str]:
+        """The client's own listing leaves a consumer behind for five minutes."""
+        deleted: dict[str, bool] = {}
         with reaching_nats():
-            try:
-                return await self._values.keys()
-            except NoKeysError:
-                return []
+            async with aclosing(pull(self._jetstream, self._stream, headers_only=True)) as batches:
+                async for batch in batches:
+                    deleted |= {entry.subject: KV_OP in (entry.headers or ()) for entry in batch}
+        return [subject.removeprefix(self._prefix) for subject, gone in deleted.items() if not gone]
