@@ -1,4 +1,5 @@
 import asyncio
+from types import SimpleNamespace
 
 import nats.errors
 import pytest
@@ -9,7 +10,7 @@ from wulin_eventlog.buckets import Bucket
 from wulin_eventlog.causes import Cause
 from wulin_eventlog.entities import SNAPSHOT_EVERY, Entities
 from wulin_eventlog.log import MAX_RECORD_BYTES, Conflict
-from wulin_eventlog.reading import read
+from wulin_eventlog.reading import BATCH, read
 from wulin_eventlog.streams import LOG_STREAM, SNAPSHOTS_BUCKET, reaching_nats, set_up
 from wulin_schemas.envelope import UnknownEvent
 from wulin_schemas.problems import Refusal, Unavailable
@@ -97,15 +98,54 @@ async def test_a_fold_stops_at_an_unknown_event(link):
         await replica(link).load("p")
 
 
-async def test_a_long_history_loads_from_its_snapshot_and_without_it(link):
-    writer, length = replica(link), 3 * SNAPSHOT_EVERY + 2
+async def write_many(link, entity, length):
+    """As a writer would that saves no snapshot."""
+    after = 0
     for _ in range(length):
-        await writer.execute("p", 1)
+        event = CoinsMoved(coins=1)
+        record = await link.log.append(PURSE, entity, [event], after=after, cause=Cause.fresh())
+        after = record.sequence
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda saved, other: b"damaged",
+        lambda saved, other: saved[:-9],
+        lambda saved, other: saved.replace(b'"coins":', b'"coins":9'),
+        lambda saved, other: other,
+    ],
+    ids=["not JSON", "cut", "another number", "another entity's"],
+)
+async def test_a_snapshot_is_used_only_while_it_is_whole(link, damage):
+    async def load_afresh(entity):
+        folded = []
+
+        def evolve(state, event):
+            folded.append(event)
+            return purse.evolve(state, event)
+
+        rules = SimpleNamespace(initial=purse.initial, evolve=evolve)
+        return (await Entities(link.log, PURSE, rules).load(entity)).coins, len(folded)
+
+    length, bucket = SNAPSHOT_EVERY + 8, Bucket(link.jetstream, SNAPSHOTS_BUCKET)
+    for entity, records in ("p", length), ("q", length + 1):
+        await write_many(link, entity, records)
+        assert await load_afresh(entity) == (records, records)
+    coins, folded = await load_afresh("p")
+    assert coins == length and folded < 8
+
+    key, other = sorted(await bucket.keys())
+    await bucket.put(key, damage(await bucket.get(key), await bucket.get(other)))
+    assert await load_afresh("p") == (length, length)
+
+
+async def test_a_long_history_is_read_in_batches_and_leaves_no_consumer(link):
+    await write_many(link, "p", 2 * BATCH + 10)
     before = link.nats.stats["out_msgs"]
-    assert (await replica(link).load("p")).coins == length
-    assert link.nats.stats["out_msgs"] - before < 10
-    await Bucket(link.jetstream, SNAPSHOTS_BUCKET).put(PURSE.subject("p"), b"damaged")
-    assert (await replica(link).load("p")).coins == length
+    assert (await replica(link).load("p")).coins == 2 * BATCH + 10
+    assert link.nats.stats["out_msgs"] - before <= 12
+    assert await link.jetstream.consumers_info(LOG_STREAM) == []
 
 
 async def test_a_reader_misses_nothing_when_its_consumer_is_deleted(link):

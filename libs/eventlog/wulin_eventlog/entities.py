@@ -5,6 +5,7 @@ import random
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass
 from functools import reduce
 from typing import Generic, Protocol, TypeVar, get_type_hints
@@ -12,6 +13,7 @@ from typing import Generic, Protocol, TypeVar, get_type_hints
 from wulin_eventlog.causes import Cause, current_cause
 from wulin_eventlog.locks import Locks
 from wulin_eventlog.log import Conflict, Log, follows
+from wulin_eventlog.reading import read
 from wulin_eventlog.snapshots import Snapshots
 from wulin_schemas.envelope import Event, Kind, Record
 from wulin_schemas.ids import is_id
@@ -24,6 +26,8 @@ E = TypeVar("E", bound=Event)
 
 SNAPSHOT_EVERY = 32
 _MAX_TRIES = 20
+_SINGLE_READS = 3
+"""A batch takes a consumer and five trips, so a few records are cheaper one by one."""
 
 
 class Rules(Protocol[S, C_contra, E]):
@@ -62,7 +66,7 @@ class Entities(Generic[S, C, E]):
         self._cache_size = cache_size
         self._cache: OrderedDict[str, _Fold[S]] = OrderedDict()
         self._locks = Locks()
-        self._snapshots = Snapshots[S](log, rules, get_type_hints(rules.initial)["return"])
+        self._snapshots = Snapshots[S](log, rules, get_type_hints(rules.initial)["return"], kind)
 
     async def load(self, entity: str) -> S:
         """The state as of now. An entity that was never written has the initial one."""
@@ -116,28 +120,44 @@ class Entities(Generic[S, C, E]):
         return Decision(state, events, record)
 
     async def _catch_up(self, entity: str) -> _Fold[S]:
-        subject = self._kind.subject(entity)
         fold = self._cached(entity)
-        last = await self._log.last(subject)
-        steps = 0
-        while last and fold.sequence < last.sequence:
-            # Most entities are a record or two long; only a longer walk is worth a snapshot.
-            if steps == 2:
-                saved = await self._snapshots.load(subject)
-                if saved and saved[1] > fold.sequence:
-                    fold = _Fold(*saved)
-            elif record := await self._next(fold.sequence, last):
-                state = reduce(self._rules.evolve, self._kind.events(record), fold.state)
-                fold = _Fold(state, record.sequence, fold.since_snapshot + 1)
-            else:
-                raise Unavailable("log_unavailable", "The log is changing its leader.")
-            steps += 1
-        if last:
-            await self._keep(entity, fold, last)
+        last = await self._log.last(self._kind.subject(entity))
+        if last is None:
+            return fold
+        # Most entities are a few records behind; only a longer way is worth a snapshot.
+        fold = await self._read_singly(fold, last)
+        if fold.sequence < last.sequence:
+            saved = await self._snapshots.load(last.subject)
+            if saved and saved[1] > fold.sequence:
+                fold = await self._read_singly(_Fold(*saved), last)
+        if fold.sequence < last.sequence:
+            fold, last = await self._read_batches(fold, last)
+        await self._keep(entity, fold, last)
         return fold
 
-    async def _next(self, after: int, last: Record) -> Record | None:
-        return last if follows(last, after) else await self._log.next(last.subject, after)
+    async def _read_singly(self, fold: _Fold[S], last: Record) -> _Fold[S]:
+        for _ in range(_SINGLE_READS):
+            if fold.sequence >= last.sequence:
+                break
+            is_next = follows(last, fold.sequence)
+            record = last if is_next else await self._log.next(last.subject, fold.sequence)
+            if record is None:
+                raise _leader_changing()
+            fold = self._apply(fold, record)
+        return fold
+
+    async def _read_batches(self, fold: _Fold[S], last: Record) -> tuple[_Fold[S], Record]:
+        """The fold and its last record, which may have been written since `last`."""
+        async with aclosing(read(self._log, after=fold.sequence, subject=last.subject)) as batches:
+            async for batch in batches:
+                fold = reduce(self._apply, batch, fold)
+                if fold.sequence >= last.sequence:
+                    return fold, batch[-1]
+        raise _leader_changing()
+
+    def _apply(self, fold: _Fold[S], record: Record) -> _Fold[S]:
+        state = reduce(self._rules.evolve, self._kind.events(record), fold.state)
+        return _Fold(state, record.sequence, fold.since_snapshot + 1)
 
     async def _keep(self, entity: str, fold: _Fold[S], record: Record) -> None:
         if fold.since_snapshot >= SNAPSHOT_EVERY and fold.sequence == record.sequence:
@@ -153,3 +173,7 @@ class Entities(Generic[S, C, E]):
         self._cache.move_to_end(entity)
         if len(self._cache) > self._cache_size:
             self._cache.popitem(last=False)
+
+
+def _leader_changing() -> Unavailable:
+    return Unavailable("log_unavailable", "The log is changing its leader.")

@@ -11,10 +11,11 @@ from typing import TypeVar
 
 import msgspec
 
+from wulin_eventlog.fold_identity import fold_identity
 from wulin_eventlog.log import Log
 from wulin_eventlog.reading import BATCH, read
 from wulin_schemas.envelope import Event, Kind, Record, UnknownEvent
-from wulin_schemas.ids import content_hash, derive_id
+from wulin_schemas.ids import content_hash
 from wulin_schemas.problems import Unavailable
 
 Q = TypeVar("Q")
@@ -30,9 +31,11 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, kw_only=True)
 class Projection:
+    """A file that was folded by other code, schemas, libraries or tables is folded again."""
+
     name: str
     tables: str
-    """SQL. A file that was made with other tables, or another `version`, is folded again."""
+    """SQL."""
     apply: Callable[[sqlite3.Connection, Sequence[Record]], None]
     """Called with records in log order, inside the transaction that stores the position."""
     kinds: Sequence[Kind[Event]] | None = None
@@ -40,6 +43,7 @@ class Projection:
     sparse: bool = False
     """Its kinds are a small part of the log. Having NATS filter for a large part is slower."""
     version: int = 1
+    """Another number forces a new fold. A change of code needs none."""
 
 
 class Projector:
@@ -51,7 +55,13 @@ class Projector:
         self.stopped_by: str | None = None
         self._log = log
         self._path = folder / f"{projection.name}.sqlite"
-        self._layout = derive_id(projection.tables, projection.version)
+        self._layout = fold_identity(
+            Projector,
+            projection.apply,
+            tuple(projection.kinds or ()),
+            projection.tables,
+            projection.version,
+        )
         self._prefixes = tuple(kind.prefix for kind in projection.kinds or ()) or ("",)
         self._db: sqlite3.Connection | None = None
         self._caught_up_once = False
@@ -188,7 +198,7 @@ class Projector:
                     await self._asked.wait()
 
     async def _open(self) -> sqlite3.Connection | None:
-        """None if the file is a fold of another log, or was laid out by another release."""
+        """None if the file is a fold of another log, or was folded by other code."""
         self._close()
         self._path.parent.mkdir(parents=True, exist_ok=True)
         db = sqlite3.connect(self._path)
