@@ -3,22 +3,7 @@
 from wulin_arena.actions import IDLE
 from wulin_arena.field import DICE_PER_FRAME, NOT_CASTING, Combatant, Field
 from wulin_arena.geometry import DISTANCE, HEADING, OFFSETS, POINTS, STRIDE, sign
-from wulin_arena.skills import (
-    EXPOSED,
-    EXPOSED_PERCENT,
-    FINISHER_BELOW_HP_PERCENT,
-    GUARDED,
-    GUARDED_PERCENT,
-    LEAST_ROLL_PERCENT,
-    MOST_ROLL_PERCENT,
-    POISONED,
-    ROOTED,
-    SLOWED,
-    STATUSES,
-    STUNNED,
-    WALL_LENGTH,
-    Skill,
-)
+from wulin_arena.skills import EXPOSED, GUARDED, POISONED, ROOTED, SLOWED, STATUSES, STUNNED, Skill
 from wulin_schemas.combat import Happening
 
 CAST_REFUSALS = ("on_cooldown", "not_enough_qi", "rooted", "out_of_range", "no_line_of_sight")
@@ -124,18 +109,19 @@ def _hit(field: Field, me: Combatant, enemy: Combatant, skill: Skill) -> None:
 
 
 def _damage(field: Field, me: Combatant, enemy: Combatant, skill: Skill) -> int:
-    frame = field.frame
+    frame, numbers = field.frame, field.numbers
     die = field.dice[frame * DICE_PER_FRAME + me.die]
-    roll_percent = LEAST_ROLL_PERCENT + die * (MOST_ROLL_PERCENT - LEAST_ROLL_PERCENT + 1) // 256
+    least, most = numbers.least_roll_percent, numbers.most_roll_percent
+    roll_percent = least + die * (most - least + 1) // 256
     damage = skill.damage * roll_percent // 100
-    if enemy.hp * 100 < enemy.sect.max_hp * FINISHER_BELOW_HP_PERCENT:
+    if enemy.hp * 100 < enemy.sect.max_hp * numbers.finisher_below_hp_percent:
         damage = damage * skill.finisher_percent // 100
     if skill.pierces and field.raised_wall_hides(me.cell, enemy.cell):
         damage = damage * skill.through_wall_percent // 100
     if enemy.status_until[EXPOSED] > frame:
-        damage = damage * EXPOSED_PERCENT // 100
+        damage = damage * numbers.exposed_percent // 100
     if enemy.status_until[GUARDED] > frame:
-        damage = damage * GUARDED_PERCENT // 100
+        damage = damage * numbers.guarded_percent // 100
     return damage
 
 
@@ -184,7 +170,8 @@ def _raise_wall(field: Field, me: Combatant, enemy: Combatant, skill: Skill) -> 
     frame = field.frame
     dx, dy = OFFSETS[enemy.cell - me.cell]
     ahead, along = (sign(dx), STRIDE) if abs(dx) >= abs(dy) else (sign(dy) * STRIDE, 1)
-    line = (me.cell + ahead + along * (place - WALL_LENGTH // 2) for place in range(WALL_LENGTH))
+    length = field.numbers.wall_length
+    line = (me.cell + ahead + along * (place - length // 2) for place in range(length))
     cells = [
         cell for cell in line if cell in field.terrain and field.obstacle(cell) in _ROOM_FOR_A_WALL
     ]

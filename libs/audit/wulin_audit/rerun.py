@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 
-from wulin_arena.rulebook import CURRENT
 from wulin_audit.meaning.arena import MatchFacts
 from wulin_audit.meaning.scratch import Shelf
 from wulin_audit.report import Report
@@ -53,11 +52,8 @@ class Rerun:
         report, scheduled, played = self._report, facts.scheduled, facts.played
         assert played
         try:
-            if played.recording.rules != CURRENT.version:
-                raise Refusal("earlier_rules", "Only the release of its day can run it again.")
-            again = await pool.play(
-                scheduled.setup, self._source(scheduled.a), self._source(scheduled.b)
-            )
+            code_a, code_b = self._source(scheduled.a), self._source(scheduled.b)
+            again = await pool.play(scheduled.setup, code_a, code_b, rules=played.recording.rules)
         except Refusal as refusal:
             return report.unconfirmed.add(refusal.code, facts.position, entity, str(refusal))
         report.checked.matches_rerun += 1

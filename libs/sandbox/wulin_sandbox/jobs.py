@@ -5,6 +5,7 @@ from typing import Self
 
 import msgspec
 
+from wulin_arena.rulebook import CURRENT
 from wulin_arena.totals import add_diagnoses
 from wulin_sandbox.watchdog import Blame
 from wulin_schemas.combat import Recording, Setup
@@ -35,6 +36,7 @@ class Checked(msgspec.Struct, frozen=True):
 class Play(Job, frozen=True, kw_only=True):
     setup: Setup
     sources: tuple[bytes, bytes]
+    rules: str = CURRENT.version
 
 
 class Played(msgspec.Struct, frozen=True, kw_only=True):

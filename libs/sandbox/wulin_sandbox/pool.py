@@ -6,7 +6,7 @@ from typing import Self, TypeVar
 
 import msgspec
 
-from wulin_arena.rulebook import CURRENT
+from wulin_arena.rulebook import CURRENT, RULEBOOKS
 from wulin_sandbox import source
 from wulin_sandbox.jobs import Check, Checked, Job, Play, Played
 from wulin_sandbox.process import Died, WorkerProcess
@@ -56,11 +56,13 @@ class Pool:
         if problem := (await self.run(Check(source=plain), Checked)).problem:
             raise Refusal.of(problem)
 
-    async def play(self, setup: Setup, code_a: str, code_b: str) -> Played:
+    async def play(
+        self, setup: Setup, code_a: str, code_b: str, *, rules: str = CURRENT.version
+    ) -> Played:
         """Whatever a fighter does, the match has a result. Raises Unavailable if we fail."""
-        require_playable(setup)
+        require_playable(setup, rules)
         sources = source.encode(code_a), source.encode(code_b)
-        return await self.run(Play(setup=setup, sources=sources), Played)
+        return await self.run(Play(setup=setup, sources=sources, rules=rules), Played)
 
     async def run(self, job: Job, reply_type: type[Reply]) -> Reply:
         """When a fighter ends its worker, run the job again up to the call that did it."""
@@ -91,10 +93,11 @@ class Pool:
         await worker.stop()
 
 
-def require_playable(setup: Setup) -> None:
-    CURRENT.map(setup.map)
-    CURRENT.sect(setup.sect_a)
-    CURRENT.sect(setup.sect_b)
+def require_playable(setup: Setup, rules: str = CURRENT.version) -> None:
+    book = RULEBOOKS[rules]
+    book.map(setup.map)
+    book.sect(setup.sect_a)
+    book.sect(setup.sect_b)
     if setup.seed not in SEEDS:
         raise Refusal("bad_seed", "A seed must fit in 64 bits.")
 

@@ -8,6 +8,7 @@ from wulin_arena.bout import A, B, Bout
 from wulin_arena.diagnose import reports
 from wulin_arena.distinct import game_key
 from wulin_arena.maps import DEFAULT_MAP
+from wulin_arena.rulebook import RULEBOOKS
 from wulin_arena.sects import DEFAULT_SECT
 from wulin_names.explain import explain
 from wulin_sandbox.corner import Corner
@@ -35,7 +36,7 @@ class Ring:
             case PlayBatch():
                 return self._play_batch(job)
             case Play():
-                return self._play(Bout(job.setup), job, 0)
+                return self._play(Bout(job.setup, RULEBOOKS[job.rules]), job, 0)
 
     def _check(self, job: Check) -> Checked:
         corner, _ = self._start(Bout(_CHECK_SETUP), job, 0)
@@ -50,7 +51,7 @@ class Ring:
 
     def _tally(self, job: PlayBatch, place: int) -> Tally:
         began_s = thread_time()
-        bout = Bout(replace(job.setup, seed=job.setup.seed + place))
+        bout = Bout(replace(job.setup, seed=job.setup.seed + place), RULEBOOKS[job.rules])
         played = self._play(bout, job, place)
         report = reports(bout)
         private_a, private_b = (

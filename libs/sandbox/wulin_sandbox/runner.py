@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
+from wulin_arena.rulebook import CURRENT
 from wulin_sandbox.jobs import Played
 from wulin_sandbox.pool import Pool
 from wulin_schemas.combat import Setup
@@ -22,6 +23,7 @@ class Fixture:
     setup: Setup
     code_a: str
     code_b: str
+    rules: str = CURRENT.version
 
 
 AnyFixture = TypeVar("AnyFixture", bound=Fixture)
@@ -42,7 +44,9 @@ async def play_in_order(
     async def play(fixture: Fixture) -> Played:
         async with workers:
             playing.add(asyncio.current_task())
-            return await pool.play(fixture.setup, fixture.code_a, fixture.code_b)
+            return await pool.play(
+                fixture.setup, fixture.code_a, fixture.code_b, rules=fixture.rules
+            )
 
     try:
         while True:
