@@ -5,9 +5,22 @@ from typing import Annotated
 import msgspec
 
 from wulin_schemas.combat import MapSheet, SectSheet
+from wulin_schemas.gauntlet import ALL_MAPS, DEFAULT_MARGIN, WHOLE_HOUSE
 from wulin_schemas.views import Profile
 
 MAX_TRIAL_MATCHES = 500
+MAX_GAUNTLET_MATCHES = 2000
+MAX_GAUNTLET_OPPONENTS = 32
+
+TrialSeed = Annotated[int, msgspec.Meta(ge=0, le=2**52)]
+GauntletMatches = Annotated[int, msgspec.Meta(ge=1, le=MAX_GAUNTLET_MATCHES)]
+Margin = Annotated[float, msgspec.Meta(gt=0, lt=100)]
+VersionNumber = Annotated[int, msgspec.Meta(ge=1, le=2**31)]
+Names = (
+    Annotated[str, msgspec.Meta(max_length=1000)]
+    | Annotated[list[str], msgspec.Meta(min_length=1, max_length=MAX_GAUNTLET_OPPONENTS)]
+)
+"""A list, or one text with commas between the names."""
 
 
 class Body(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -58,7 +71,31 @@ class TrialOrder(Body, frozen=True, kw_only=True):
     matches: Annotated[int, msgspec.Meta(ge=1, le=MAX_TRIAL_MATCHES)] = 20
     sect: str | None = None
     map: str | None = None
-    seed: Annotated[int, msgspec.Meta(ge=0, le=2**52)] | None = None
+    seed: TrialSeed | None = None
+    replay: bool = False
+
+
+class GauntletOrder(Body, frozen=True, kw_only=True):
+    """`vs` takes fighters' ids, tiers such as `masters`, and `house`.
+
+    The baseline is either code or a version that you submitted. `matches` are the draft's in all.
+    """
+
+    code: str
+    vs: Names = WHOLE_HOUSE
+    map: Names = ALL_MAPS
+    both_sides: bool = True
+    baseline: str | None = None
+    baseline_version: VersionNumber | None = None
+    margin: Margin = DEFAULT_MARGIN
+    matches: GauntletMatches | None = None
+    sect: str | None = None
+    seed: TrialSeed | None = None
+
+
+class RematchOrder(Body, frozen=True, kw_only=True):
+    match: str
+    code: str
     replay: bool = False
 
 

@@ -11,6 +11,8 @@ from wulin_schemas.combat import Side
 from wulin_schemas.report import Diagnosis
 
 DEFAULT_MARGIN = 5.0
+DEFAULT_MATCHES = 400
+"""Of a gauntlet with no baseline."""
 WHOLE_HOUSE = "house"
 ALL_MAPS = "all"
 

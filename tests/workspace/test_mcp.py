@@ -14,6 +14,7 @@ from tests.harness import clean_environment, free_port
 from wulin_gateway.callers import MAX_BODY_BYTES
 from wulin_gateway.usecases import arena
 from wulin_runtime.rates import Rate
+from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_sandbox.starter import starter_code
 from wulin_schemas.problems import Refusal
 
@@ -63,7 +64,7 @@ async def test_a_client_registers_submits_fights_and_reads_a_diagnosis(
     server = url if door == "http" else over_stdio(environment["WULIN_URL"])
     async with Client(server, mode=mode) as client:
         tools = (await client.list_tools()).tools
-        assert len(tools) == 11 and all(len(tool.description) > 80 for tool in tools)
+        assert len(tools) == 13 and all(len(tool.description) > 80 for tool in tools)
         [guide] = (await client.list_resources()).resources
         assert "onIdle" in (await client.read_resource(guide.uri)).contents[0].text
 
@@ -92,6 +93,18 @@ async def test_answers_stay_short_and_a_fighters_words_stay_its_own(url):
     assert "Fault, exception at line 2" in trial
     assert "xxxx" in own and "xxxx" not in public
     assert all(len(text) < ANSWER_CHARS and "\x1b" not in text for text in (trial, own))
+
+
+async def test_a_draft_is_compared_with_a_submitted_version_and_replays_its_match(url):
+    async with Client(url) as anyone, with_token(url, await register(anyone)) as owner:
+        await say(owner, "submit", code=NOISY)
+        lost = await say(owner, "challenge", opponent="chunyang_novice")
+        draft = {"code": HOUSE_FIGHTERS["chunyang_master"].code}
+        rematch = await say(owner, "rematch", match=re.match(r"Match (\w+)", lost)[1], **draft)
+        gauntlet = await say(owner, "gauntlet", vs="novices", baseline_version=1, seed=1, **draft)
+    assert rematch.startswith("The draft won") and "They part in frame 0" in rematch
+    assert gauntlet.startswith("Better than the baseline") and "| badao_novice |" in gauntlet
+    assert max(len(rematch), len(gauntlet)) < ANSWER_CHARS
 
 
 async def test_refusals_name_their_cause(url):

@@ -8,6 +8,7 @@ import stat
 import pytest
 
 from tests.harness import eventually, free_port, wulin
+from tests.sandbox.fighters import RESTER
 from tests.workspace.people import Workspace
 from wulin_sandbox.house import HOUSE_FIGHTERS
 
@@ -47,14 +48,30 @@ async def test_every_request_that_agents_md_shows_works(workspace, paladin):
     examples = re.findall(r'`(\{"type".*?\})`', (workspace / "AGENTS.md").read_text())
     workspace.start()
     for example in examples:
-        workspace.drop(f"{(kind := json.loads(example)['type'])}.json", example)
+        if (kind := json.loads(example)["type"]) == "rematch":
+            example = example.replace("MATCH", workspace.answer("challenge")["result"]["id"])
+        workspace.drop(f"{kind}.json", example)
         assert (await workspace.reply(kind))["ok"], workspace.answer(kind)
-    assert len(examples) == 7
+    assert len(examples) == 9
+    assert "| shaolin_master |" in (workspace / "replies/gauntlet.md").read_text()
+    assert "They never part" in (workspace / "replies/rematch.md").read_text()
     assert (await workspace.client.me()).code == (workspace / "fighter.js").read_text()
     assert "## Battle log" in (workspace / "replies/challenge.md").read_text()
     [letter] = workspace.answer("letter")["result"]["replies"]
     assert f"> {letter['text'].splitlines()[0]}" in (workspace / "replies/letters.md").read_text()
     assert "can: " in (workspace / "replies/pal.md").read_text()
+
+
+async def test_a_gauntlets_baseline_is_a_file_of_the_folder(workspace):
+    (workspace / "old.js").write_text(RESTER)
+    order = {"type": "gauntlet", "file": "fighter.js", "vs": "novices", "seed": 1}
+    workspace.drop("a.json", order | {"baseline": "old.js"})
+    workspace.drop("b.json", order | {"baseline": "../old.js"})
+    workspace.drop("c.json", order | {"baseline": "old.js", "baseline_code": RESTER})
+    assert (await workspace.run("--once"))[0] == 0
+    assert "Better than the baseline" in (workspace / "replies/a.md").read_text()
+    assert "../old.js" in workspace.answer("b")["error"]["detail"]
+    assert workspace.answer("c")["error"]["code"] == "two_baselines"
 
 
 async def test_the_servers_refusal_is_the_reply(workspace):

@@ -13,15 +13,19 @@ from wulin_schemas.api import (
     Challenge,
     Code,
     Credentials,
+    GauntletOrder,
     Me,
     Registration,
+    RematchOrder,
     Rules,
     TrialOrder,
     VersionOfCode,
 )
 from wulin_schemas.diagnosis import MatchDiagnosis
 from wulin_schemas.fighter import FIGHTER, CodeVersion
+from wulin_schemas.gauntlet import Gauntlet
 from wulin_schemas.problems import Problem, Refusal, Unavailable
+from wulin_schemas.rematch import Rematch
 from wulin_schemas.tokens import claimed_entity
 from wulin_schemas.trial import Trial
 from wulin_schemas.views import Leaderboard, MatchPage, MatchReplay, MatchView, Profile, Result
@@ -81,6 +85,16 @@ class Client:
         """`options` are the other fields of `TrialOrder`."""
         order = TrialOrder(code=code, opponent=opponent, matches=matches, **options)
         return await self.call("POST", "/trials", Trial, order)
+
+    async def gauntlet(self, code: str, **options: Any) -> Gauntlet:
+        """`options` are the other fields of `GauntletOrder`, such as `vs` and `baseline`."""
+        order = GauntletOrder(code=code, **options)
+        return await self.call("POST", "/trials/gauntlet", Gauntlet, order)
+
+    async def rematch(self, match: str, code: str, *, replay: bool = False) -> Rematch:
+        """One of your own matches, with `code` in your place."""
+        order = RematchOrder(match=match, code=code, replay=replay)
+        return await self.call("POST", "/trials/rematch", Rematch, order)
 
     async def challenge(self, opponent: str, map: str | None = None, key: str | None = None) -> str:
         """The match's id. With a `key`, asking twice makes one match."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from wulin_arena.rulebook import CURRENT
 from wulin_sandbox.house import HOUSE_FIGHTERS, STRENGTHS
 from wulin_sandbox.pool import Pool
+from wulin_sandbox.source import declared_sect
 from wulin_schemas.gauntlet import ALL_MAPS, WHOLE_HOUSE
 from wulin_schemas.problems import Refusal, Unavailable
 
@@ -36,6 +37,13 @@ def map_keys(names: Iterable[str]) -> list[str]:
     if ALL_MAPS in keys:
         return list(CURRENT.maps)
     return [CURRENT.map(key).key for key in dict.fromkeys(keys)]
+
+
+def require_sect(code: str, sect: str) -> None:
+    """Code for another sect would load, and then cast nothing."""
+    if (declared := declared_sect(code)) and declared != sect:
+        detail = f"The code says `// sect: {declared}`, but this fighter's sect is {sect}."
+        raise Refusal("wrong_sect", detail)
 
 
 async def check_entrants(pool: Pool, entrants: Sequence[Entrant]) -> None:

@@ -13,7 +13,18 @@ from wulin_text import briefs
 from wulin_text.safe import as_json
 from wulin_workspace.folder import Folder
 from wulin_workspace.mailbox import Answer
-from wulin_workspace.orders import Challenge, Letter, Letters, Order, Pal, Status, Submit, Trial
+from wulin_workspace.orders import (
+    Challenge,
+    Gauntlet,
+    Letter,
+    Letters,
+    Order,
+    Pal,
+    Rematch,
+    Status,
+    Submit,
+    Trial,
+)
 
 LETTER_WAIT_S = 60
 _SEAT = ".wulin/playthrough.json"
@@ -36,6 +47,11 @@ class Errands:
         match order:
             case Trial():
                 return await self._try(order)
+            case Gauntlet():
+                return await self._gauntlet(order)
+            case Rematch():
+                rematch = await self._client.rematch(order.match, order.code)
+                return Answer(rematch, briefs.rematch(rematch))
             case Submit():
                 version = await self._client.submit(order.code)
                 return Answer(version, f"Submitted. This code is version {version.version}.")
@@ -59,6 +75,20 @@ class Errands:
             for opponent in house
         }
         return Answer({"trials": trials}, briefs.trials(trials))
+
+    async def _gauntlet(self, order: Gauntlet) -> Answer:
+        gauntlet = await self._client.gauntlet(
+            order.code,
+            vs=order.vs,
+            map=order.map,
+            both_sides=order.both_sides,
+            baseline=order.baseline_code,
+            baseline_version=order.baseline_version,
+            margin=order.margin,
+            matches=order.matches,
+            seed=order.seed,
+        )
+        return Answer(gauntlet, briefs.gauntlet(gauntlet))
 
     async def _challenge(self, order: Challenge, key: str) -> Answer:
         match = await self._client.challenge(order.opponent, order.map, key)

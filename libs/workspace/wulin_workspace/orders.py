@@ -8,7 +8,15 @@ from typing import Annotated, Any, get_args
 import msgspec
 from msgspec.structs import replace
 
-from wulin_schemas.api import MAX_TRIAL_MATCHES
+from wulin_schemas.api import (
+    MAX_TRIAL_MATCHES,
+    GauntletMatches,
+    Margin,
+    Names,
+    TrialSeed,
+    VersionNumber,
+)
+from wulin_schemas.gauntlet import ALL_MAPS, DEFAULT_MARGIN, WHOLE_HOUSE
 from wulin_schemas.problems import Refusal
 from wulin_text.utf8 import expecting_utf8
 
@@ -43,6 +51,24 @@ class Trial(_WithCode, frozen=True, kw_only=True):
     seed: int | None = None
 
 
+class Gauntlet(_WithCode, frozen=True, kw_only=True):
+    """`baseline` names a file, which is read into `baseline_code`."""
+
+    vs: Names = WHOLE_HOUSE
+    map: Names = ALL_MAPS
+    both_sides: bool = True
+    baseline: _FileName | None = None
+    baseline_code: str | None = None
+    baseline_version: VersionNumber | None = None
+    margin: Margin = DEFAULT_MARGIN
+    matches: GauntletMatches | None = None
+    seed: TrialSeed | None = None
+
+
+class Rematch(_WithCode, frozen=True, kw_only=True):
+    match: str
+
+
 class Submit(_WithCode, frozen=True, kw_only=True):
     pass
 
@@ -72,7 +98,7 @@ class Pal(_Order, frozen=True, kw_only=True):
     new: bool = False
 
 
-Order = Trial | Submit | Challenge | Status | Letter | Letters | Pal
+Order = Trial | Gauntlet | Rematch | Submit | Challenge | Status | Letter | Letters | Pal
 _TYPES = [kind.__struct_config__.tag for kind in get_args(Order)]
 
 
@@ -93,6 +119,10 @@ def read_order(name: str, read: Callable[[str], bytes]) -> Order:
         return order
     if bool(order.file) == bool(order.code):
         raise Refusal("invalid_request", 'Give either "file", such as "fighter.js", or "code".')
+    if isinstance(order, Gauntlet) and order.baseline:
+        if order.baseline_code is not None:
+            raise Refusal("two_baselines", 'Give "baseline" or "baseline_code", not both.')
+        order = replace(order, baseline_code=_text(order.baseline, read))
     return replace(order, code=_text(order.file, read)) if order.file else order
 
 

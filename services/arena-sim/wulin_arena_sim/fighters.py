@@ -6,8 +6,8 @@ from wulin_arena_sim.fairness import Turns
 from wulin_eventlog.entities import Entities
 from wulin_runtime.service import Service
 from wulin_sandbox.house import HOUSE_FIGHTERS
+from wulin_sandbox.lineup import require_sect
 from wulin_sandbox.pool import Pool
-from wulin_sandbox.source import declared_sect
 from wulin_schemas.fighter import (
     FIGHTER,
     CodeVersion,
@@ -36,19 +36,11 @@ class Fighters:
     async def submit(self, request: SubmitCode) -> CodeVersion:
         async with self._turns.of(request.fighter):
             await self._pool.check(request.code)
-        await self._check_sect(request)
+        require_sect(request.code, (await self._fighters.load(request.fighter)).sect)
         code_hash = await self._private.put(request.code.encode())
         adoption = AdoptCode(code_hash, request.replaces)
         decision = await self._fighters.execute(request.fighter, adoption)
         return CodeVersion(version=decision.state.version, code_hash=code_hash)
-
-    async def _check_sect(self, request: SubmitCode) -> None:
-        """Code for another sect would load, and then cast nothing."""
-        if declared := declared_sect(request.code):
-            sect = (await self._fighters.load(request.fighter)).sect
-            if declared != sect:
-                detail = f"The code says `// sect: {declared}`, but this fighter's sect is {sect}."
-                raise Refusal("wrong_sect", detail)
 
     async def change(self, request: ReplaceToken | ModerateFighter) -> None:
         await self._fighters.execute(request.fighter, request)

@@ -20,7 +20,7 @@ from wulin_schemas.fighter import (
 )
 from wulin_schemas.ladder import SetRegistration
 from wulin_schemas.match import MATCH, ScheduleChallenge, ScheduleDuel
-from wulin_schemas.trial import RunTrial
+from wulin_schemas.trial import RunGauntlet, RunRematch, RunTrial
 
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
@@ -40,7 +40,11 @@ async def wire(service: Service) -> None:
     service.answer(ReplaceToken, fighters.change)
     service.answer(ModerateFighter, fighters.change)
     service.answer(SetRegistration, fighters.set_registration)
-    service.answer(RunTrial, Trials(service, pool).run)
+
+    trials = Trials(service, pool)
+    service.answer(RunTrial, trials.run)
+    service.answer(RunGauntlet, trials.gauntlet)
+    service.answer(RunRematch, trials.rematch)
 
     # One more slot than workers, so that no worker waits while a result is being appended.
     playing = service.react("play", MATCH, Referee(service, pool).on_event, settings.workers + 1)

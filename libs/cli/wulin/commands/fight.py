@@ -28,12 +28,11 @@ from wulin_sandbox.lineup import check_entrants, map_keys
 from wulin_sandbox.pool import Pool, require_playable, usable_cores
 from wulin_sandbox.series import play_series
 from wulin_schemas.combat import Recording, Setup
-from wulin_schemas.gauntlet import DEFAULT_MARGIN, WHOLE_HOUSE
+from wulin_schemas.gauntlet import DEFAULT_MARGIN, DEFAULT_MATCHES, WHOLE_HOUSE
 from wulin_schemas.problems import Refusal
 from wulin_schemas.series import Diagnoses, Series
 
 MOST_WORKERS = 256
-GAUNTLET_MATCHES = 400
 MOST_PAIRS = 5000
 # An error exits with 1, and by custom 2 means bad usage.
 EXIT_STATUSES = {"better": 0, "worse": 3, "same": 4, "undecided": 5}
@@ -111,7 +110,7 @@ async def command(
         raise Refusal("bad_flags", "--margin needs a --baseline to compare with.")
     workers = workers or usable_cores()
     if is_gauntlet:
-        usual_matches = GAUNTLET_MATCHES if baseline is None else MOST_PAIRS
+        usual_matches = DEFAULT_MATCHES if baseline is None else MOST_PAIRS
         plan = Plan(
             draft=entrant(a, sect_a),
             baseline=None if baseline is None else entrant(baseline, sect_a),

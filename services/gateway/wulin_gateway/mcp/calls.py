@@ -6,11 +6,13 @@ from wulin_gateway.guide import agent_guide
 from wulin_gateway.mcp import tools
 from wulin_gateway.settings import Settings
 from wulin_gateway.usecases.arena import Arena
+from wulin_gateway.usecases.drafts import Drafts
 from wulin_gateway.usecases.letters import Letters
 from wulin_gateway.usecases.playthroughs import Playthroughs
 from wulin_gateway.usecases.watching import Watching
 from wulin_runtime.service import Service
-from wulin_schemas.api import Challenge, Registration, TrialOrder
+from wulin_schemas.api import Challenge, GauntletOrder, Registration, RematchOrder, TrialOrder
+from wulin_schemas.gauntlet import ALL_MAPS, WHOLE_HOUSE
 from wulin_schemas.letters_api import LetterOrder
 from wulin_schemas.playthrough import NewPlaythrough
 from wulin_schemas.views import ListMatches
@@ -40,6 +42,7 @@ class Calls:
     def __init__(self, service: Service) -> None:
         self.public_url = service.settings(Settings).public_url.rstrip("/")
         self._arena = Arena(service)
+        self._drafts = Drafts(service)
         self._watching = Watching(service)
         self._letters = Letters(service)
         self._playthroughs = Playthroughs(service)
@@ -59,6 +62,11 @@ class Calls:
                 return await self._status(tool, token, language)
             case tools.TryCode():
                 return await self._try(tool, token, language)
+            case tools.Gauntlet():
+                return await self._gauntlet(tool, token, language)
+            case tools.Rematch():
+                order = RematchOrder(match=tool.match, code=tool.code)
+                return Outcome(briefs.rematch(await self._drafts.rematch(token, order, language)))
             case tools.Submit():
                 version = await self._arena.submit(token, tool.code)
                 return Outcome(f"Submitted. This code is version {version.version}.", version)
@@ -102,6 +110,20 @@ class Calls:
             code=tool.code, opponent=tool.opponent, matches=tool.matches, map=tool.map or None
         )
         return Outcome(briefs.trial(tool.opponent, await self._arena.trial(token, order, language)))
+
+    async def _gauntlet(self, tool: tools.Gauntlet, token: str, language: str) -> Outcome:
+        order = GauntletOrder(
+            code=tool.code,
+            vs=tool.vs or WHOLE_HOUSE,
+            map=tool.map or ALL_MAPS,
+            both_sides=tool.both_sides,
+            baseline=tool.baseline or None,
+            baseline_version=tool.baseline_version or None,
+            margin=tool.margin,
+            matches=tool.matches or None,
+            seed=tool.seed,
+        )
+        return Outcome(briefs.gauntlet(await self._drafts.gauntlet(token, order, language)))
 
     async def _challenge(self, tool: tools.Challenge, token: str) -> Outcome:
         challenge = Challenge(opponent=tool.opponent, map=tool.map or None)

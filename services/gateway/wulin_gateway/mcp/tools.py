@@ -7,7 +7,8 @@ from typing import Annotated, Any, ClassVar, get_args
 import msgspec
 from msgspec import Meta
 
-from wulin_schemas.api import MAX_TRIAL_MATCHES
+from wulin_schemas.api import MAX_GAUNTLET_MATCHES, MAX_TRIAL_MATCHES, Margin, TrialSeed
+from wulin_schemas.gauntlet import ALL_MAPS, DEFAULT_MARGIN, WHOLE_HOUSE
 from wulin_schemas.playthrough import AgentLabel, Seed
 
 _Code = Annotated[str, Meta(description="JavaScript that defines onIdle(me, enemy, game)")]
@@ -15,6 +16,7 @@ _Opponent = Annotated[
     str,
     Meta(description="A fighter's id, or a house fighter: SECT_novice, _adept, _master or _elder"),
 ]
+_Match = Annotated[str, Meta(description="An id from `challenge` or `status`")]
 _Key = Annotated[str, Meta(description="Any text. A repeat with the same key has no second effect")]
 
 
@@ -60,6 +62,38 @@ class TryCode(_AsFighter, frozen=True, kw_only=True):
     map: str = ""
 
 
+class Gauntlet(_AsFighter, frozen=True, kw_only=True):
+    """Play code against many opponents, on many maps and both sides, without submitting it.
+    Returns a table of scores. With a baseline, both play the same seeds until it is known whether
+    the code is better, worse or within `margin` points of percent, and where it got worse."""
+
+    read_only = True
+    code: _Code
+    vs: Annotated[
+        str, Meta(description="With commas: fighters' ids, tiers such as masters, or house")
+    ] = WHOLE_HOUSE
+    map: Annotated[str, Meta(description="Keys with commas, or all")] = ALL_MAPS
+    both_sides: bool = True
+    baseline: Annotated[str, Meta(description="Earlier code to compare with")] = ""
+    baseline_version: Annotated[
+        int, Meta(ge=0, le=2**31, description="Or the number of a version that you submitted")
+    ] = 0
+    margin: Margin = DEFAULT_MARGIN
+    matches: Annotated[
+        int, Meta(ge=0, le=MAX_GAUNTLET_MATCHES, description="In all. 0 lets the server choose")
+    ] = 0
+    seed: TrialSeed | None = None
+
+
+class Rematch(_AsFighter, frozen=True, kw_only=True):
+    """Play one of your recorded matches again with this code in your place: the same seed, map,
+    side and opponent's version. Returns both results, and the frame where the two first part."""
+
+    read_only = True
+    match: _Match
+    code: _Code
+
+
 class Submit(_AsFighter, frozen=True, kw_only=True):
     """Make this your fighter's code, for the ladder and for challenges. Code that does not load
     is refused with its line, and the earlier version stays."""
@@ -81,7 +115,7 @@ class Diagnosis(_AsFighter, frozen=True, kw_only=True):
     console output, and a battle log."""
 
     read_only = True
-    match: Annotated[str, Meta(description="An id from `challenge` or `status`")]
+    match: _Match
 
 
 class WriteLetter(_AsFighter, frozen=True, kw_only=True):
@@ -124,6 +158,8 @@ Tool = (
     | Register
     | Status
     | TryCode
+    | Gauntlet
+    | Rematch
     | Submit
     | Challenge
     | Diagnosis
