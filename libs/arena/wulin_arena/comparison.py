@@ -11,6 +11,8 @@ Group = tuple[str | None, str | None]
 
 EVERYTHING: Group = (None, None)
 REPEATS_IN_A_ROW = 200
+MOST_PAIRS = 5000
+"""Unless the author asks for another number."""
 
 
 def groups_of(opponent: str, ground: str) -> list[Group]:

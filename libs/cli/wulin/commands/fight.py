@@ -18,6 +18,7 @@ from wulin.fighting.report import Report
 from wulin.options import Flag, JsonOption, Repeated
 from wulin.outputs import REPLAY_PAGE, Output
 from wulin_arena.battle_log import battle_log
+from wulin_arena.comparison import MOST_PAIRS
 from wulin_arena.diagnose import diagnose
 from wulin_arena.maps import DEFAULT_MAP
 from wulin_arena.replay import replay
@@ -33,7 +34,6 @@ from wulin_schemas.problems import Refusal
 from wulin_schemas.series import Diagnoses, Series
 
 MOST_WORKERS = 256
-MOST_PAIRS = 5000
 # An error exits with 1, and by custom 2 means bad usage.
 EXIT_STATUSES = {"better": 0, "worse": 3, "same": 4, "undecided": 5}
 
