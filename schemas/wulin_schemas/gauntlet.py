@@ -9,6 +9,7 @@ import msgspec
 
 from wulin_schemas.combat import Side
 from wulin_schemas.report import Diagnosis
+from wulin_schemas.review import Patterns
 
 DEFAULT_MARGIN = 5.0
 DEFAULT_MATCHES = 400
@@ -97,3 +98,5 @@ class Gauntlet(msgspec.Struct, frozen=True, kw_only=True):
     comparison: Comparison | None
     table: list[Row]
     diagnostics: Diagnosis
+    review: Patterns | None = None
+    """What the draft's losses have in common."""

@@ -15,7 +15,7 @@ _ROOM_FOR_A_WALL = (None, "raised_wall")
 def begin(field: Field, me: Combatant, enemy: Combatant, slot: int) -> None:
     """Pay for a skill and start its wind-up, or say why not."""
     frame, skill = field.frame, me.sect.skills[slot]
-    if reason := _refusal(field, me, enemy, slot):
+    if reason := refusal(field, me, enemy, slot):
         field.happenings.append(Happening(frame, me.side, "refused", skill.key, reason=reason))
         return
     me.qi -= skill.cost
@@ -50,7 +50,8 @@ def land(field: Field, me: Combatant, enemy: Combatant) -> None:
         _raise_wall(field, me, enemy, skill)
 
 
-def _refusal(field: Field, me: Combatant, enemy: Combatant, slot: int) -> str | None:
+def refusal(field: Field, me: Combatant, enemy: Combatant, slot: int) -> str | None:
+    """Why the skill in `slot` could not be cast in this frame, if there is a reason."""
     skill = me.sect.skills[slot]
     if me.ready_at[slot] > field.frame:
         return "on_cooldown"

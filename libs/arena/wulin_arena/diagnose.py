@@ -7,6 +7,7 @@ from wulin_arena.actions import IDLE, WAIT
 from wulin_arena.bout import TRACED, A, B, Bout
 from wulin_arena.field import Combatant
 from wulin_arena.replay import Refold
+from wulin_arena.review.weights import WEIGHTS_2, Weights
 from wulin_schemas.combat import Happening, Recording, Setup
 from wulin_schemas.report import Refusals, Report, Reports, SkillReport
 from wulin_schemas.rules import Versions
@@ -19,10 +20,21 @@ class DiagnosisRules:
     version: str
     first_frames: int
     """How many frames are listed for each reason of refusal."""
+    review: Weights | None = None
+    """Reviews are not stored. They are folded on request, and the version fixes what they say."""
 
 
-DIAGNOSIS_RULES = Versions("diagnosis", DiagnosisRules(version="1", first_frames=5))
+DIAGNOSIS_RULES = Versions(
+    "diagnosis",
+    DiagnosisRules(version="1", first_frames=5),
+    DiagnosisRules(version="2", first_frames=5, review=WEIGHTS_2),
+)
 FIRST_FRAMES = DIAGNOSIS_RULES.current.first_frames
+
+
+def reviewer(rules: DiagnosisRules) -> tuple[str, Weights]:
+    """The version that reviews a match diagnosed by `rules`. Version 1 has no review of its own."""
+    return (rules.version, rules.review) if rules.review else ("2", WEIGHTS_2)
 
 
 def diagnose(

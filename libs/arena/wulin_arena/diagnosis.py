@@ -8,10 +8,12 @@ from wulin_arena.diagnose import DIAGNOSIS_RULES, diagnose
 from wulin_arena.match import Match, both_facts
 from wulin_schemas.diagnosis import MatchDiagnosed
 from wulin_schemas.report import Reports
+from wulin_schemas.rules import FIRST_VERSION
 
 
 class Findings(msgspec.Struct, frozen=True):
     reports: Reports | None = None
+    rules: str = FIRST_VERSION
 
 
 def initial() -> Findings:
@@ -28,4 +30,4 @@ def decide(match: Match, state: Findings) -> Sequence[MatchDiagnosed]:
 
 
 def evolve(state: Findings, event: MatchDiagnosed) -> Findings:
-    return Findings(event.reports)
+    return Findings(event.reports, event.rules)

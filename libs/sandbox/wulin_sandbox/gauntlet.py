@@ -13,12 +13,14 @@ from math import ceil, inf
 from wulin_arena.comparison import Comparer
 from wulin_arena.diagnose import diagnose
 from wulin_arena.gauntlet import GauntletMatch, Scoreboard
+from wulin_arena.review.sample import Game, Sample
 from wulin_arena.totals import add_diagnoses
 from wulin_names import DEFAULT_LANGUAGE
 from wulin_names.explain import explain
 from wulin_sandbox.limits import SERIES_MATCHES
 from wulin_sandbox.lineup import Entrant
 from wulin_sandbox.pool import Pool, require_playable
+from wulin_sandbox.reviewing import review_sample
 from wulin_sandbox.runner import Fixture, play_in_order
 from wulin_schemas.combat import Setup, Side
 from wulin_schemas.gauntlet import DEFAULT_MARGIN, Gauntlet, Row, Stop
@@ -72,11 +74,13 @@ async def play_gauntlet(
     """With a baseline it stops at the first verdict. `progress` is told of the draft's matches."""
     drafts, baselines, comparer = Scoreboard(), Scoreboard(), Comparer(plan.margin)
     summed: Diagnosis | None = None
+    sample = Sample()
     stopped: Stop | None = None
     async with aclosing(play_rounds(pool, plan, progress, time_limit_s)) as rounds:
         async for pairs in rounds:
             for draft, baseline in pairs:
                 drafts.add(draft)
+                sample += Sample.of(Game(draft.side, draft.setup, draft.recording, draft.opponent))
                 diagnosis = _diagnosis(draft, language)
                 summed = add_diagnoses(summed, diagnosis) if summed else diagnosis
                 if baseline:
@@ -109,6 +113,7 @@ async def play_gauntlet(
         comparison=comparer.result() if plan.baseline else None,
         table=table,
         diagnostics=summed,
+        review=await review_sample(sample, language),
     )
 
 

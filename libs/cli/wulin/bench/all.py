@@ -13,6 +13,7 @@ from wulin.options import Flag, JsonOption
 BENCHMARKS = {
     "arena": "--rounds=1 --matches=4",
     "matches": "--rounds=1 --fighters=1",
+    "review": "--rounds=1 --matches=1",
     "replicas": "--rounds=1 --matches=1",
     "rebuild": "--rounds=1 --matches=200",
     "audit": "--rounds=1 --events=1000",

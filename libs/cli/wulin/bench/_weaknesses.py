@@ -1,0 +1,111 @@
+"""Weaknesses to plant in the house's masters, each with the finding that describes it."""
+
+from dataclasses import dataclass
+
+from wulin_sandbox.house import HOUSE_FIGHTERS
+
+
+@dataclass(frozen=True)
+class Weakness:
+    """`old` in the master's code becomes `new`. `key` and `skill` are the finding to expect."""
+
+    what: str
+    master: str
+    old: str
+    new: str
+    key: str
+    skill: str | None = None
+
+    @property
+    def code(self) -> str:
+        sound = HOUSE_FIGHTERS[self.master].code
+        if sound.count(self.old) != 1:
+            raise ValueError(f"{self.master} does not have exactly one {self.old!r}")
+        return sound.replace(self.old, self.new)
+
+
+# The review's costs were tuned on these.
+TUNED_ON = (
+    Weakness(
+        "never looks at the enemy's wind-up",
+        "shaolin_master",
+        "function survey(me, enemy, game) {",
+        "function survey(me, enemy, game) {\n"
+        "  enemy = { ...enemy, character: { ...enemy.character, windup: null } };",
+        "not_interrupted",
+        "shizi_hou",
+    ),
+    Weakness(
+        "never casts its heavy blow",
+        "shaolin_master",
+        'if (cannotEscape(fight, "weituo_chu") && tryCast(fight, "weituo_chu")) return true;',
+        "",
+        "skill_unused",
+        "weituo_chu",
+    ),
+    Weakness(
+        "casts its finisher at an enemy that can walk away",
+        "chunyang_master",
+        'cannotEscape(fight, "renjian_heyi") && ',
+        "",
+        "cast_dodged",
+        "renjian_heyi",
+    ),
+    Weakness(
+        "guards whenever it can",
+        "chunyang_master",
+        "  const threat = incoming(fight);",
+        '  if (tryCast(fight, "zuowang_wuwo")) return true;\n  const threat = incoming(fight);',
+        "cast_wasted",
+        "zuowang_wuwo",
+    ),
+    Weakness(
+        "fights at arm's length with thrown weapons",
+        "tangmen_master",
+        "keepRange(fight, me.skills.feihuang_shi.range - 1)",
+        "keepRange(fight, 1)",
+        "stayed_close",
+    ),
+    Weakness(
+        "keeps one cell too far away",
+        "badao_master",
+        'fencingRange(fight, "po_feng"))',
+        'fencingRange(fight, "po_feng") + 1)',
+        "out_of_reach",
+    ),
+    Weakness(
+        "roots the enemy with no qi left for the finisher",
+        "chunyang_master",
+        "me.character.qi >= root.cost + finisher.cost && finisher.cooldown <= 3",
+        "true",
+        "qi_short",
+        "renjian_heyi",
+    ),
+    Weakness(
+        "casts without checking its line of sight",
+        "tangmen_master",
+        'if (skill.aim !== "self" && !inSight(map, here, there, id === "lie_shi")) return false;',
+        "",
+        "cast_refused",
+        "feihuang_shi",
+    ),
+    Weakness(
+        "walks straight at the enemy, and finds no path",
+        "shaolin_master",
+        "function keepRange(fight, range) {",
+        "function keepRange(fight, range) {\n"
+        '  if (fight.distance > range && !incoming(fight)) return fight.me.move("toward_enemy");',
+        "move_blocked",
+    ),
+    Weakness(
+        "throws an error whenever it has a status",
+        "badao_master",
+        "  const threat = incoming(fight);",
+        "  for (const status in me.character.statuses) fight.seen[status] = true;\n"
+        "  const threat = incoming(fight);",
+        "idle",
+    ),
+)
+
+# These were written after the costs were frozen. Tuning on them would spoil the measure.
+HELD_OUT: tuple[Weakness, ...] = ()
