@@ -48,6 +48,17 @@ class GetSealStatus(Request[SealStatus], frozen=True, kw_only=True):
     service = "replay-store"
 
 
+class ScrubStatus(msgspec.Struct, frozen=True, kw_only=True):
+    """The last whole pass of one replica over all that is stored. What it found are alarms."""
+
+    finished: datetime | None = None
+    records: int = 0
+
+
+class GetScrubStatus(Request[ScrubStatus], frozen=True, kw_only=True):
+    service = "replay-store"
+
+
 class Closing(msgspec.Struct, frozen=True, kw_only=True):
     seal: Seal
     standings: str | None

@@ -89,6 +89,22 @@ class VaultPage(msgspec.Struct, frozen=True, kw_only=True):
     keys: tuple[PlayerKey, ...] = ()
     erased: tuple[str, ...] = ()
     next: str | None = None
+    damage: str | None = None
+    """Why these may not be all the keys that the log needs."""
+
+
+class KeysChecked(msgspec.Struct, frozen=True, kw_only=True):
+    """A `VaultPage` that has, in place of the keys, the players whose keys are intact."""
+
+    intact: tuple[str, ...] = ()
+    erased: tuple[str, ...] = ()
+    next: str | None = None
+    damage: str | None = None
+
+
+class CheckKeys(Request[KeysChecked], frozen=True, kw_only=True):
+    service = "vault"
+    after: str = ""
 
 
 class ExportVault(Request[VaultPage], frozen=True, kw_only=True):

@@ -63,7 +63,11 @@ SERVICES = {
         writes=[PRIVATE_BUCKET],
     ),
     "diagnostics": Needs(appends=["diagnosis"], reactions=["diagnose"], reads=[PRIVATE_BUCKET]),
-    "replay-store": Needs(streams=[LOG_STREAM, SEALS_STREAM], publishes=[SEALS_SUBJECT]),
+    "replay-store": Needs(
+        asks=_vault("CheckKeys"),
+        streams=[LOG_STREAM, SEALS_STREAM, f"KV_{PRIVATE_BUCKET}"],
+        publishes=[SEALS_SUBJECT],
+    ),
     "mail-ingress": Needs(
         appends=["inbox"],
         reactions=["erase"],
@@ -151,6 +155,8 @@ def _as_client(name: str, needs: Needs) -> Iterator[str]:
     yield from needs.publishes
     yield from (f"{ASK_SUBJECTS}.{request}" for request in needs.asks)
     yield f"{_API}.STREAM.INFO.*"
+    if needs.appends:
+        yield f"{_API}.STREAM.MSG.GET.{SEALS_STREAM}"
     for stream in needs.streams:
         yield f"{_API}.STREAM.MSG.GET.{stream}"
         yield from _consumer_subjects(stream, "*")

@@ -6,6 +6,9 @@ from wulin_eventlog.buckets import Bucket
 from wulin_eventlog.streams import PRIVATE_BUCKET
 from wulin_schemas.ids import content_hash
 
+WRITTEN_OFF = b"written off"
+"""Stands in for content whose loss the operator accepted at a restore."""
+
 
 class MissingContent(Exception):
     """The log names content that the bucket does not hold."""

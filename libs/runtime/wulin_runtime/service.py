@@ -20,11 +20,13 @@ from wulin_eventlog.projections import Projection, Projector
 from wulin_eventlog.streams import LOG_STREAM
 from wulin_runtime.alarms import Alarms
 from wulin_runtime.answers import answer
+from wulin_runtime.append_guard import GuardedJetStream
 from wulin_runtime.link import Link, inbox_of
 from wulin_runtime.reactions import Reaction
 from wulin_runtime.rebuilding import rebuild_on_request
 from wulin_runtime.roll_call import answer_roll_calls
 from wulin_runtime.settings import ServiceSettings, read_settings
+from wulin_runtime.tracing import traced_log
 from wulin_schemas.envelope import Event, Kind, Record
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.requests import CheckReady, Request, RetryParked, subject_of
@@ -50,6 +52,7 @@ class Service(Link):
     ) -> None:
         super().__init__(client, environment)
         self.name = name
+        self.log = traced_log(GuardedJetStream(client), self.log.user)
         self.common = self.settings(ServiceSettings)
         self.alarms = Alarms()
         self._broker = broker

@@ -8,11 +8,12 @@ from datetime import datetime
 import msgspec
 
 from wulin_eventlog.streams import ALL_STREAMS, LOG_STREAM, reaching_nats
+from wulin_runtime.damage import WAY_BACK
 from wulin_runtime.lifecycle import SERVICES
 from wulin_runtime.link import Link
 from wulin_runtime.roll_call import Replica, call_roll
 from wulin_runtime.storage import Stored, measure
-from wulin_schemas.audit import GetSealStatus
+from wulin_schemas.audit import GetScrubStatus, GetSealStatus, ScrubStatus
 from wulin_schemas.problems import Refusal
 
 _NEARLY_FULL = 0.8
@@ -36,13 +37,15 @@ class Status(msgspec.Struct, frozen=True, kw_only=True):
     reactions: list[Backlog]
     streams: list[Stored]
     seal: LastSeal | None
+    scrub: ScrubStatus | None = None
 
 
 async def take_status(link: Link) -> Status:
-    replicas, reactions, (seal, alarms), streams = await asyncio.gather(
+    # A pass that has finished has raised its alarms, so the roll call comes after this.
+    (seal, alarms), scrub = await asyncio.gather(_last_seal(link), _last_scrub(link))
+    replicas, reactions, streams = await asyncio.gather(
         call_roll(link.nats, SERVICES.names),
         _backlogs(link),
-        _last_seal(link),
         asyncio.gather(*(measure(link.jetstream, stream) for stream in ALL_STREAMS)),
     )
     services = {
@@ -51,7 +54,12 @@ async def take_status(link: Link) -> Status:
     }
     problems = [*_problems(services, reactions, streams), *alarms]
     return Status(
-        problems=problems, services=services, reactions=reactions, streams=streams, seal=seal
+        problems=problems,
+        services=services,
+        reactions=reactions,
+        streams=streams,
+        seal=seal,
+        scrub=scrub,
     )
 
 
@@ -71,8 +79,15 @@ async def _last_seal(link: Link) -> tuple[LastSeal | None, list[str]]:
         seal = await link.bus.ask(GetSealStatus())
     except Refusal as refusal:
         return None, [f"The last seal is unknown: {refusal}"]
-    alarms = [f"Nothing is being sealed: {seal.alarm.detail}"] if seal.alarm else []
+    alarms = [f"Nothing is being sealed: {seal.alarm.detail} {WAY_BACK}"] if seal.alarm else []
     return LastSeal(seal.size, seal.time, seal.unsealed), alarms
+
+
+async def _last_scrub(link: Link) -> ScrubStatus | None:
+    try:
+        return await link.bus.ask(GetScrubStatus())
+    except Refusal:
+        return None
 
 
 def _problems(

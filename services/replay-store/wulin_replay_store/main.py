@@ -8,7 +8,7 @@ from wulin_arena import match
 from wulin_arena.replay import replay
 from wulin_eventlog.entities import Entities
 from wulin_replay_store import arena_queries as queries
-from wulin_replay_store import sealing
+from wulin_replay_store import scrub, sealing
 from wulin_replay_store.arena_tables import ARENA
 from wulin_runtime.service import Service
 from wulin_runtime.storage import watch_storage
@@ -29,6 +29,7 @@ from wulin_schemas.views import (
 async def wire(service: Service) -> None:
     arena = service.project(ARENA)
     sealing.wire(service, arena)
+    scrub.wire(service)
     service.run(partial(watch_storage, service.jetstream))
     service.answer(GetLeaderboard, arena.query(queries.leaderboard))
     service.answer(GetProfile, arena.query(queries.profile))

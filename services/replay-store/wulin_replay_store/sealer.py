@@ -43,6 +43,7 @@ class Sealer:
         self._memory = folder / "last-seal.json"
         self.last = _opened(self._memory.read_bytes()) if self._memory.exists() else None
         self._sealed_at_s = time.time()
+        self._hashed_again_for: int | None = None
         self._turn = asyncio.Lock()
         AGE.set_function(lambda: time.time() - self.last.seal.time.timestamp() if self.last else 0)
         DELAY.set_function(lambda: time.time() - self._sealed_at_s)
@@ -95,13 +96,16 @@ class Sealer:
             )
         async with self._tree.current() as db:
             tree = Tree(db)
-            whole = (
-                hashed_before <= state.last_seq
-                and tree.tip_at(state.last_seq).size == state.messages
-            )
+            unread = state.messages - tree.tip_at(state.last_seq).size
+            whole = hashed_before <= state.last_seq and not unread
             if whole and (not first or tree.is_of_stream(str(first.time))):
+                self._hashed_again_for = None
                 yield tree
                 return
+        if unread > 0 and unread == self._hashed_again_for:
+            detail = f"NATS counts {state.messages} records, and cannot read {unread} of them."
+            raise CannotSeal("history_shortened", detail)
+        self._hashed_again_for = unread
         logger.warning("the stream has been replaced or has lost records; hashing it again")
         self._tree.drop()
         raise Unavailable("catching_up", "The log is being hashed again.")

@@ -1,20 +1,16 @@
 """Players' keys and the index from address to player, in one SQLite file."""
 
 import base64
-import hmac
 import secrets
 import sqlite3
 from pathlib import Path
 
-from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-
+from wulin_runtime.vault_file import FILE_NAME, address_of, decrypt, derive, encrypt, read_page
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.vault import Encrypted, Identity, PlayerKey, VaultImported, VaultPage
 
 PAGE_SIZE = 1_000
 
-_NONCE_BYTES = 12
 # A write-ahead log would keep a deleted key, so the journal is the kind removed at each commit.
 _SCHEMA = """
 PRAGMA journal_mode = DELETE;
@@ -25,6 +21,7 @@ CREATE TABLE IF NOT EXISTS index_key (id INTEGER PRIMARY KEY CHECK (id = 1), key
 CREATE TABLE IF NOT EXISTS players (
     player TEXT PRIMARY KEY, key BLOB, encrypted_address BLOB, address_hash BLOB UNIQUE
 );
+CREATE TABLE IF NOT EXISTS last_logged (id INTEGER PRIMARY KEY CHECK (id = 1), player TEXT);
 """
 
 
@@ -33,7 +30,7 @@ class Keystore:
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        path = folder / "keys.sqlite"
+        path = folder / FILE_NAME
         path.touch(mode=0o600)
         self._db = sqlite3.connect(path, check_same_thread=False)
         self._db.executescript(_SCHEMA)
@@ -48,7 +45,7 @@ class Keystore:
     def enrol(self, address: str) -> Identity:
         if self._player_at(address) is None:
             player, key = secrets.token_hex(12), secrets.token_bytes(32)
-            row = (player, key, _encrypt(key, player, address.encode()), self._hash(address))
+            row = (player, key, encrypt(key, player, address.encode()), self._hash(address))
             with self._db:
                 self._db.execute("INSERT INTO players VALUES (?, ?, ?, ?)", row)
         return self.find(address)
@@ -61,18 +58,18 @@ class Keystore:
 
     def identify(self, player: str) -> Identity:
         held = self._held(player)
-        reply_key = base64.b32encode(_derive(held.key, b"reply key")[:10]).decode().lower()
-        return Identity(player=player, address=_address(held), reply_key=reply_key)
+        reply_key = base64.b32encode(derive(held.key, b"reply key")[:10]).decode().lower()
+        return Identity(player=player, address=address_of(held), reply_key=reply_key)
 
     def encrypt(self, player: str, plaintext: bytes) -> Encrypted:
-        ciphertext = _encrypt(self._held(player).key, player, plaintext)
+        ciphertext = encrypt(self._held(player).key, player, plaintext)
         return Encrypted(player=player, ciphertext=ciphertext)
 
     def decrypt(self, encrypted: Encrypted) -> bytes:
-        return _decrypt(self._held(encrypted.player).key, encrypted.player, encrypted.ciphertext)
+        return decrypt(self._held(encrypted.player).key, encrypted.player, encrypted.ciphertext)
 
     def fingerprint(self, player: str, digest: bytes) -> str:
-        return _derive(_derive(self._held(player).key, b"fingerprint"), digest)[:12].hex()
+        return derive(derive(self._held(player).key, b"fingerprint"), digest)[:12].hex()
 
     def destroy(self, *players: str) -> None:
         with self._db:
@@ -83,16 +80,21 @@ class Keystore:
         self._db.execute("VACUUM")
 
     def export(self, after: str = "", with_keys: bool = True) -> VaultPage:
-        rows = self._db.execute(
-            "SELECT player, key, encrypted_address FROM players"
-            " WHERE player > ? AND (? OR key IS NULL) ORDER BY player LIMIT ?",
-            [after, with_keys, PAGE_SIZE],
-        ).fetchall()
-        return VaultPage(
-            keys=tuple(PlayerKey(player=p, key=k, encrypted_address=a) for p, k, a in rows if k),
-            erased=tuple(player for player, key, _ in rows if key is None),
-            next=rows[-1][0] if len(rows) == PAGE_SIZE else None,
-        )
+        return read_page(self._db, after, PAGE_SIZE, with_keys)
+
+    def newest_player(self) -> str | None:
+        query = "SELECT player FROM players WHERE key IS NOT NULL ORDER BY rowid DESC LIMIT 1"
+        row = self._db.execute(query).fetchone()
+        return row[0] if row else None
+
+    def last_logged(self) -> str | None:
+        """A player who was seen in the log. A log that lacks them has been replaced."""
+        row = self._db.execute("SELECT player FROM last_logged").fetchone()
+        return row[0] if row else None
+
+    def note_logged(self, player: str | None) -> None:
+        with self._db:
+            self._db.execute("INSERT OR REPLACE INTO last_logged VALUES (1, ?)", [player])
 
     def restore(self, keys: tuple[PlayerKey, ...], erased: tuple[str, ...]) -> VaultImported:
         if erased:
@@ -105,7 +107,7 @@ class Keystore:
         query = "SELECT key IS NOT NULL FROM players WHERE player = ?"
         if known := self._db.execute(query, [held.player]).fetchone():
             return bool(known[0])
-        address = _address(held)
+        address = address_of(held)
         if self._player_at(address) is not None:
             detail = f"The address of player {held.player} now belongs to another player."
             raise Refusal("address_taken", f"{detail} Restore into an empty vault.", 409)
@@ -129,25 +131,4 @@ class Keystore:
         return row[0] if row else None
 
     def _hash(self, address: str) -> bytes:
-        return _derive(self._index_key, address.encode())
-
-
-def _derive(key: bytes, purpose: bytes) -> bytes:
-    return hmac.digest(key, purpose, "sha256")
-
-
-def _address(held: PlayerKey) -> str:
-    return _decrypt(held.key, held.player, held.encrypted_address).decode()
-
-
-def _encrypt(key: bytes, player: str, plaintext: bytes) -> bytes:
-    nonce = secrets.token_bytes(_NONCE_BYTES)
-    return nonce + AESGCM(_derive(key, b"content")).encrypt(nonce, plaintext, player.encode())
-
-
-def _decrypt(key: bytes, player: str, data: bytes) -> bytes:
-    nonce, ciphertext = data[:_NONCE_BYTES], data[_NONCE_BYTES:]
-    try:
-        return AESGCM(_derive(key, b"content")).decrypt(nonce, ciphertext, player.encode())
-    except (InvalidTag, ValueError):
-        raise Refusal("bad_ciphertext", f"That was not encrypted for {player}.") from None
+        return derive(self._index_key, address.encode())

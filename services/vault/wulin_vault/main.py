@@ -1,10 +1,6 @@
 """vault: the one place that holds players' keys. It runs as one replica, on its own volume."""
 
-import asyncio
-import sqlite3
-from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,9 +8,10 @@ import msgspec
 
 from wulin_letters.addresses import player_address
 from wulin_runtime.service import Service
-from wulin_schemas.problems import Unavailable
+from wulin_runtime.vault_file import without_keys
 from wulin_schemas.requests import Request
 from wulin_schemas.vault import (
+    CheckKeys,
     Decrypt,
     DestroyKey,
     Encrypt,
@@ -25,8 +22,10 @@ from wulin_schemas.vault import (
     Fingerprint,
     IdentifyPlayer,
     ImportVault,
+    KeysChecked,
 )
 from wulin_vault.keystore import Keystore
+from wulin_vault.volume import opened
 
 R = TypeVar("R", bound=Request[Any])
 
@@ -38,35 +37,26 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
 async def wire(service: Service) -> None:
     folder = Path(service.settings(Settings).vault_dir or service.common.data_dir)
-    keys, thread = await service.hold(_opened(folder))
+    volume = await service.hold(opened(service, folder))
+    service.run(volume.watch)
 
-    def answer(request: type[R], work: Callable[[R], object]) -> None:
-        async def handler(asked: R) -> object:
-            try:
-                return await asyncio.wrap_future(thread.submit(work, asked))
-            except sqlite3.OperationalError as error:
-                # A full disk passes, so callers are to wait and not to give up.
-                raise Unavailable("vault_unavailable", f"The vault's volume: {error}.") from error
+    def answer(request: type[R], work: Callable[[Keystore, R], object]) -> None:
+        service.answer(request, lambda asked: volume.use(lambda keys: work(keys, asked)))
 
-        service.answer(request, handler)
-
-    def destroy(request: DestroyKey) -> Erasure:
+    def destroy(keys: Keystore, request: DestroyKey) -> Erasure:
         keys.destroy(request.player)
         return Erasure(player=request.player)
 
-    answer(EnrolPlayer, lambda asked: keys.enrol(player_address(asked.address)))
-    answer(FindPlayer, lambda asked: keys.find(player_address(asked.address)))
-    answer(IdentifyPlayer, lambda asked: keys.identify(asked.player))
-    answer(Encrypt, lambda asked: keys.encrypt(asked.player, asked.plaintext))
-    answer(Decrypt, lambda asked: keys.decrypt(asked.encrypted))
-    answer(Fingerprint, lambda asked: keys.fingerprint(asked.player, asked.digest))
+    async def check_keys(request: CheckKeys) -> KeysChecked:
+        return without_keys(await volume.export(ExportVault(after=request.after)))
+
+    answer(EnrolPlayer, lambda keys, asked: keys.enrol(player_address(asked.address)))
+    answer(FindPlayer, lambda keys, asked: keys.find(player_address(asked.address)))
+    answer(IdentifyPlayer, lambda keys, asked: keys.identify(asked.player))
+    answer(Encrypt, lambda keys, asked: keys.encrypt(asked.player, asked.plaintext))
+    answer(Decrypt, lambda keys, asked: keys.decrypt(asked.encrypted))
+    answer(Fingerprint, lambda keys, asked: keys.fingerprint(asked.player, asked.digest))
     answer(DestroyKey, destroy)
-    answer(ExportVault, lambda asked: keys.export(asked.after, asked.with_keys))
-    answer(ImportVault, lambda asked: keys.restore(asked.keys, asked.erased))
-
-
-@asynccontextmanager
-async def _opened(folder: Path) -> AsyncIterator[tuple[Keystore, ThreadPoolExecutor]]:
-    """One thread does all the work, so a slow disk never stalls the connection to NATS."""
-    with closing(Keystore(folder)) as keys, ThreadPoolExecutor(max_workers=1) as thread:
-        yield keys, thread
+    service.answer(CheckKeys, check_keys)
+    service.answer(ExportVault, volume.export)
+    service.answer(ImportVault, volume.restore)

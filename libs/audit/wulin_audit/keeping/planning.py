@@ -1,6 +1,6 @@
 """What restoring a backup would bring back and what it would lose, before anything is written."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -27,6 +27,8 @@ class Plan:
     erased: frozenset[str]
     kept_erased: int
     """Players whose keys are in the backup and will be left there."""
+    written_off: Sequence[str] = ()
+    """The hashes of private content that is lost."""
 
 
 def plan(backup: Archive, latest: str | None, erasures: Iterable[str], now: datetime) -> Plan:

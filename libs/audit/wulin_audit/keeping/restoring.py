@@ -7,7 +7,6 @@ raises the alarm, where it would otherwise sign a fork. Running the restore agai
 import asyncio
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
-from typing import TypeVar
 
 import msgspec
 from nats.js.api import StreamInfo
@@ -16,6 +15,7 @@ from wulin_audit.integrity import SealCheck
 from wulin_audit.keeping import archive
 from wulin_audit.keeping.archive import Archive, Entry
 from wulin_audit.keeping.planning import Plan
+from wulin_audit.keeping.stores import batches
 from wulin_audit.lines import as_record, envelope_of
 from wulin_audit.seal_stream import SealStream, decode_seal
 from wulin_eventlog.buckets import Bucket
@@ -29,14 +29,14 @@ from wulin_eventlog.streams import (
 )
 from wulin_letters import inbox
 from wulin_runtime.link import Link
+from wulin_runtime.private import WRITTEN_OFF
+from wulin_runtime.vault_file import is_intact
 from wulin_schemas.audit import Seal
 from wulin_schemas.envelope import LOG_SUBJECTS, Record
 from wulin_schemas.ids import is_id
 from wulin_schemas.inbox import INBOX
 from wulin_schemas.problems import Refusal
 from wulin_schemas.vault import ImportVault, VaultPage
-
-T = TypeVar("T")
 
 _IN_FLIGHT = 64
 _ERASURES_AT_ONCE = 1000
@@ -73,8 +73,10 @@ class Restore:
             (archive.BUDGETS, BUDGETS_BUCKET),
         ):
             bucket = Bucket(self._link.jetstream, bucket_name)
-            for entries in _batches(self._backup.rows(name, Entry), _IN_FLIGHT):
+            for entries in batches(self._backup.rows(name, Entry), _IN_FLIGHT):
                 await asyncio.gather(*(bucket.put(entry.key, entry.value) for entry in entries))
+        for digest in self._plan.written_off:
+            await Bucket(self._link.jetstream, PRIVATE_BUCKET).put(digest, WRITTEN_OFF)
         sealed, _ = await SealStream(self._link.log).last()
         seals = islice(enumerate(self._seals(), 1), sealed, None)
         await self._publish(Record(n, SEALS_SUBJECT, msgspec.json.encode(s)) for n, s in seals)
@@ -85,10 +87,10 @@ class Restore:
 
     async def _load_vault(self) -> None:
         erased = self._plan.erased
-        for players in _batches(sorted(erased), _ERASURES_AT_ONCE):
+        for players in batches(sorted(erased), _ERASURES_AT_ONCE):
             await self._link.bus.ask(ImportVault(erased=tuple(players)))
         for page in self._backup.rows(archive.VAULT, VaultPage):
-            keys = tuple(key for key in page.keys if key.player not in erased)
+            keys = tuple(key for key in page.keys if key.player not in erased and is_intact(key))
             await self._link.bus.ask(ImportVault(keys=keys))
 
     async def _load_log(self) -> None:
@@ -108,7 +110,7 @@ class Restore:
     async def _publish(self, messages: Iterable[Record]) -> None:
         """Each must land at its own sequence, so none is stored twice or out of turn."""
         with reaching_nats():
-            for batch in _batches(messages, _IN_FLIGHT):
+            for batch in batches(messages, _IN_FLIGHT):
                 await asyncio.gather(*map(self._publish_one, batch))
 
     async def _publish_one(self, message: Record) -> None:
@@ -139,9 +141,3 @@ class Restore:
 def _has_subject(record: Record) -> bool:
     envelope = envelope_of(record)
     return envelope is not None and is_id(envelope.kind) and is_id(envelope.entity)
-
-
-def _batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch

@@ -3,21 +3,26 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from wulin.files import read_text
 from wulin.history.checkpoints import read_checkpoint
 from wulin.local.folder import DEFAULT_FOLDER, DataFolder
+from wulin.local.stored import FolderStore
 from wulin.local.system import DataOption, run_system
 from wulin.options import Flag
+from wulin.printing import say
 from wulin_audit.keeping.archive import Manifest, Secrets, open_archive
+from wulin_audit.keeping.checking import Shortfall, check_backup
 from wulin_audit.keeping.planning import Plan, plan
 from wulin_audit.keeping.restoring import Restore
+from wulin_eventlog.streams import LOG_STREAM
 from wulin_runtime.lifecycle import SERVICES
 from wulin_runtime.link import Link, connect
-from wulin_schemas.ids import is_id
+from wulin_schemas.ids import content_hash, is_id
 from wulin_schemas.problems import Refusal
 from wulin_schemas.requests import CheckReady
 
@@ -51,7 +56,7 @@ async def command(
     latest
         Nothing was sealed or erased after this backup, so those two files are not needed.
     accept_loss
-        Go ahead although sealed records will be lost. Auditors will see that they were.
+        Go ahead although records, keys or private content will be lost.
     secrets
         For a cluster: the folder to write the seal key, the server's secret and the tokens to.
     """
@@ -63,15 +68,22 @@ async def command(
         if not (latest or (checkpoint and erasures)):
             raise Refusal("what_came_since", _WHAT_CAME_SINCE)
         kept = read_checkpoint(checkpoint) if checkpoint else None
-        planned = plan(backup, kept, _read_erasures(erasures), datetime.now(UTC))
-        print(_in_words(planned, backup.manifest), flush=True)
-        if planned.lost and not accept_loss:
+        lacking = await check_backup(backup)
+        erased = [*_read_erasures(erasures), *lacking.erased]
+        keys_lost = set(lacking.keys).difference(erased)
+        planned = plan(backup, kept, [*erased, *keys_lost], datetime.now(UTC))
+        planned = replace(planned, written_off=lacking.content)
+        say(_in_words(planned, backup.manifest, lacking))
+        if (planned.lost or planned.written_off or keys_lost) and not accept_loss:
             raise Refusal("would_lose", "Nothing was written. To go ahead, add --accept-loss.", 409)
-        async with _quiet_cluster() if on_cluster else run_system(folder, ["vault"], {}) as link:
+        async with _quiet_cluster() if on_cluster else _quiet_folder(folder) as link:
             restore = Restore(link, backup, planned)
             await restore.check_target()
             _write_secrets(folder, backup.manifest.secrets)
+            if not on_cluster:
+                folder.write(folder.restore_marker.name, "")
             await restore.run()
+            folder.restore_marker.unlink(missing_ok=True)
     then = f"Run `deploy/make-secrets SECRETS {folder.path}`, and start the other services."
     print("Restored.", then if on_cluster else f"Start it with `wulin up --data {folder.path}`.")
 
@@ -86,7 +98,7 @@ def _read_erasures(path: Path | None) -> list[str]:
     return players
 
 
-def _in_words(planned: Plan, manifest: Manifest) -> str:
+def _in_words(planned: Plan, manifest: Manifest, lacking: Shortfall) -> str:
     size = planned.saved.size
     players = planned.players + planned.kept_erased
     lines = [f"The backup is of {manifest.time:%F %T} UTC. Records: {size}, players: {players}."]
@@ -102,7 +114,19 @@ def _in_words(planned: Plan, manifest: Manifest) -> str:
             f"It will LOSE {what}: every fighter, match and letter that came after it.",
             "The seals will say so, and go on under a new origin.",
         ]
+    lines += [f"The backup is not whole. {damage.detail}" for damage in lacking.damage]
+    if lacking.keys:
+        lines.append("It will ERASE the players whose keys are lost.")
+    if lacking.content:
+        lines.append("It will LOSE that content, and no longer report it as missing.")
     return "\n".join(lines)
+
+
+def _quiet_folder(folder: DataFolder) -> AbstractAsyncContextManager[Link]:
+    """An unfinished restore looks like damage, and a folder with no log has none to protect."""
+    used = FolderStore(folder).streams[LOG_STREAM].has_messages()
+    check = used and not folder.restore_marker.exists()
+    return run_system(folder, ["vault"], {}, check=check)
 
 
 @asynccontextmanager
@@ -129,7 +153,9 @@ def _write_secrets(folder: DataFolder, secrets: Secrets) -> None:
     folder.path.mkdir(mode=0o700, parents=True, exist_ok=True)
     key_file = folder.path / "seal.key"
     # A file that has the backup's key may also have a later one, which must not be lost.
-    if not (key_file.exists() and secrets.seal_key.split()[-1] in read_text(key_file).split()):
+    if secrets.seal_key.split()[-1] not in (held := folder.read(key_file.name) or "").split():
+        if held:
+            folder.write(f"{key_file.name}.{content_hash(held.encode())[:8]}.replaced", held)
         folder.write(key_file.name, secrets.seal_key)
     folder.write("server.secret", secrets.server_secret + "\n")
     folder.write("operator.token", secrets.operator_token + "\n")

@@ -54,9 +54,17 @@ def _show(status: Status, console: Console) -> None:
         say_table(headings, rows, figures=True)
         print()
     if seal := status.seal:
-        age_s = max((datetime.now(UTC) - seal.time).total_seconds(), 0)
-        console.print(f"Sealed {seal.size:,} records {age_s:,.0f} s ago; {seal.unsealed:,} since.")
+        console.print(f"Sealed {seal.size:,} records {_ago(seal.time)}; {seal.unsealed:,} since.")
+    scrubbed = status.scrub and status.scrub.finished
+    if status.scrub and scrubbed:
+        console.print(f"Checked {status.scrub.records:,} records for damage {_ago(scrubbed)}.")
     for problem in status.problems:
         console.print(printable(problem), style="red", soft_wrap=True)
-    if not status.problems:
+    if not status.problems and scrubbed:
         console.print("All is well.", style="green")
+    elif not status.problems:
+        console.print("No problem so far, but the check for damage has not finished yet.")
+
+
+def _ago(time: datetime) -> str:
+    return f"{max((datetime.now(UTC) - time).total_seconds(), 0):,.0f} s ago"

@@ -7,12 +7,12 @@ from contextlib import aclosing
 from pathlib import Path
 
 from wulin.files import written_whole
-from wulin.local.system import DataOption, open_system
+from wulin.local.system import DataOption, open_store, open_system
 from wulin.options import Flag
 from wulin.outputs import EXPORT, Output
-from wulin_audit.erasures import erased_players
 from wulin_audit.exporting import Export, close_export
 from wulin_audit.integrity import Broken, SealCheck, chunks_of
+from wulin_audit.keeping.salvaging import erased_in, newest_seal
 from wulin_audit.notes import PrivateKey, PublicKey
 from wulin_audit.seals import Opened
 from wulin_schemas.audit import GetSealStatus
@@ -64,20 +64,23 @@ async def key(*, data: DataOption = None) -> None:
 
 async def checkpoint(*, data: DataOption = None) -> None:
     """Print the latest checkpoint, for `audit verify --since` and `restore --checkpoint`."""
-    async with open_system(data, needs=_SEALER) as link:
-        try:
+    try:
+        async with open_system(data, needs=_SEALER) as link:
             note = (await close_export(link)).seal.checkpoint
-        except Refusal:
-            # During an alarm the last good checkpoint is the very thing that a restore needs.
-            note = (await link.bus.ask(GetSealStatus())).checkpoint
+    except Refusal:
+        # Of a damaged system, the last good checkpoint is the very thing that a restore needs.
+        async with open_store(data) as (store, _):
+            if (newest := await newest_seal(store)) is None:
+                raise
+        note = newest.seal.checkpoint
     # A note is UTF-8, whatever the locale.
     sys.stdout.buffer.write(note.encode())
 
 
 async def erasures(*, data: DataOption = None) -> None:
     """Print the ids of erased players, one a line, for `restore --erasures`."""
-    async with open_system(data, needs=["vault"]) as link:
-        for player in await erased_players(link.bus):
+    async with open_store(data) as (store, _):
+        for player in await erased_in(store):
             print(player)
 
 

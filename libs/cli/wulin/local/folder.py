@@ -18,6 +18,8 @@ class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self.logs = self.path / "logs"
+        self.restore_marker = self.path / "restoring"
+        """It is there from a restore's first write to its last."""
         self._lock_file = self.path / "lock"
         self._addresses = self.path / "addresses.json"
 
@@ -37,7 +39,7 @@ class DataFolder:
         return lock is None
 
     def exists(self) -> bool:
-        return self._lock_file.exists()
+        return self._lock_file.exists() or (self.path / "nats").exists()
 
     def secret(self, name: str) -> str:
         """Made the first time that it is asked for."""
@@ -45,6 +47,10 @@ class DataFolder:
         if not file.exists():
             self.write(name, secrets.token_hex(24) + "\n")
         return file.read_text().strip()
+
+    def read(self, name: str) -> str | None:
+        file = self.path / name
+        return file.read_text("utf-8-sig", errors="replace") if file.exists() else None
 
     def write(self, name: str, text: str) -> Path:
         """For the owner's eyes only, and whole or not at all."""
@@ -61,8 +67,12 @@ class DataFolder:
 
     def environment(self) -> dict[str, str]:
         """The `WULIN_*` variables that reach the system that last ran here."""
-        self.secret("seal.key")
-        return msgspec.json.decode(self._addresses.read_bytes(), type=dict[str, str]) | {
+        addresses = msgspec.json.decode(self._addresses.read_bytes(), type=dict[str, str])
+        return addresses | self.secret_settings()
+
+    def secret_settings(self) -> dict[str, str]:
+        """The seal key is only named here. A new one must not be made over a sealed log."""
+        return {
             "WULIN_NATS_USER": "wulin",
             "WULIN_NATS_PASSWORD": self.secret("nats.password"),
             "WULIN_OPERATOR_TOKEN": self.secret("operator.token"),

@@ -16,10 +16,13 @@ from cyclopts import Parameter
 from wulin.local.children import Child
 from wulin.local.folder import DEFAULT_FOLDER, DataFolder
 from wulin.local.nats_server import configuration, find_nats_server
+from wulin.local.starting import wait_for_port, wait_until_ready
+from wulin.local.stored import FolderStore, check_folder, check_streams_loaded
+from wulin_audit.keeping.stores import LiveStore, Store
 from wulin_eventlog.streams import set_up
 from wulin_runtime.link import Link, connect
-from wulin_schemas.problems import Refusal, Unavailable
-from wulin_schemas.requests import CheckReady
+from wulin_schemas.problems import Refusal
+from wulin_schemas.vault import DestroyKey
 
 _QUIETLY = {"WULIN_LADDER": "false", "WULIN_HTTP_PORT": "0", "WULIN_SMTP_PORT": "0"}
 
@@ -38,7 +41,7 @@ async def open_system(data: Path | None, needs: Sequence[str] = ()) -> AsyncIter
 
     A local system that is not running is started for the while, with the services in `needs`.
     """
-    if data is None and os.environ.get("WULIN_NATS_URL"):
+    if _is_cluster(data):
         system = connect(os.environ)
     elif not (folder := DataFolder(data or DEFAULT_FOLDER)).exists():
         raise Refusal("no_system", f"{folder.path} holds no Wulin data; pass --data DIR.")
@@ -50,9 +53,25 @@ async def open_system(data: Path | None, needs: Sequence[str] = ()) -> AsyncIter
         yield link
 
 
+@asynccontextmanager
+async def open_store(data: Path | None) -> AsyncIterator[tuple[Store, Mapping[str, str]]]:
+    """What a system has stored, and its settings. A stopped one is read from its files."""
+    folder = DataFolder(data or DEFAULT_FOLDER)
+    if _is_cluster(data) or not folder.exists() or folder.is_in_use():
+        async with open_system(data) as link:
+            yield LiveStore(link), link.environment
+    else:
+        with folder.claim():
+            yield FolderStore(folder), folder.secret_settings()
+
+
+def _is_cluster(data: Path | None) -> bool:
+    return data is None and bool(os.environ.get("WULIN_NATS_URL"))
+
+
 def running_system(data: Path | None) -> dict[str, str]:
     """The settings that reach a cluster, or a local system that is up."""
-    if data is None and os.environ.get("WULIN_NATS_URL"):
+    if _is_cluster(data):
         return dict(os.environ)
     otherwise = "set WULIN_NATS_URL and its credentials. This command does not use WULIN_URL."
     return {**os.environ, **DataFolder(data or DEFAULT_FOLDER).running_environment(otherwise)}
@@ -60,12 +79,19 @@ def running_system(data: Path | None) -> dict[str, str]:
 
 @asynccontextmanager
 async def run_system(
-    folder: DataFolder, services: Sequence[str], settings: Mapping[str, str]
+    folder: DataFolder, services: Sequence[str], settings: Mapping[str, str], *, check: bool = True
 ) -> AsyncIterator[Link]:
-    """NATS and these services, all ready, each in a process of its own."""
+    """NATS and these services, all ready, each in a process of its own.
+
+    The check comes first, because nats-server cuts off a damaged file when it reads it.
+    """
     nats_server = find_nats_server()
     async with AsyncExitStack() as stack:
         lock = stack.enter_context(folder.claim())
+        unfinished_erasures = []
+        if check:
+            unfinished_erasures = await check_folder(folder)
+            folder.secret("seal.key")
         nats_port, *health_ports = free_ports(1 + len(services))
         health = dict(zip(services, health_ports, strict=True))
         folder.publish_addresses({**settings, "WULIN_NATS_URL": f"nats://127.0.0.1:{nats_port}"})
@@ -84,8 +110,9 @@ async def run_system(
         conf = configuration(folder.path / "nats", nats_port, folder.secret("nats.password"))
         nats = child("nats", [str(nats_server), "-c", str(folder.write("nats.conf", conf))])
         await stack.enter_async_context(nats.supervised())
-        await _wait_for_port(nats, nats_port)
+        await wait_for_port(nats, nats_port)
         link = await stack.enter_async_context(connect(environment))
+        await check_streams_loaded(folder, link)
         await set_up(link.jetstream)
 
         children = [
@@ -98,8 +125,9 @@ async def run_system(
             for name, port in health.items()
         ]
         await stack.enter_async_context(_all_supervised(children))
-        for service in children:
-            await _wait_until_ready(service, link)
+        await wait_until_ready(children, link)
+        for player in unfinished_erasures if "vault" in services else ():
+            await link.bus.ask(DestroyKey(player=player))
         yield link
 
 
@@ -124,31 +152,6 @@ async def _all_supervised(children: Sequence[Child]) -> AsyncIterator[None]:
         yield
     finally:
         await asyncio.gather(*(stack.aclose() for stack in stacks))
-
-
-async def _wait_for_port(child: Child, port: int) -> None:
-    while True:
-        _check_alive(child)
-        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-            return
-        await asyncio.sleep(0.02)
-
-
-async def _wait_until_ready(child: Child, link: Link) -> None:
-    while True:
-        _check_alive(child)
-        try:
-            return await link.bus.ask(CheckReady(), child.name)
-        except Unavailable as error:
-            if error.code == "projection_stopped":
-                raise
-        await asyncio.sleep(0.1)
-
-
-def _check_alive(child: Child) -> None:
-    if child.deaths:
-        detail = f"{child.name} did not start: {child.last_words()} (see {child.log_file})"
-        raise Refusal("start_failed", detail)
 
 
 def _report_death(child: Child, status: int) -> None:

@@ -1,0 +1,87 @@
+"""Waiting for the processes of a local system, and saying what for."""
+
+import asyncio
+import socket
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+from wulin.local.children import Child
+from wulin_runtime.link import Link
+from wulin_runtime.roll_call import call_roll
+from wulin_schemas.problems import Refusal, Unavailable
+from wulin_schemas.requests import CheckReady
+
+SAY_EVERY_S = 10
+STUCK_AFTER_S = 30
+# One that does not answer at all may only be importing its libraries on a busy machine.
+SILENT_AFTER_S = 120
+
+
+async def wait_for_port(child: Child, port: int) -> None:
+    """No limit, since nats-server may take long over a large log. It is not silent meanwhile."""
+    said_at_s = time.monotonic()
+    while True:
+        _check_alive(child)
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        if time.monotonic() - said_at_s > SAY_EVERY_S:
+            said_at_s = time.monotonic()
+            _say(f"{child.name}: {child.last_words()}")
+        await asyncio.sleep(0.02)
+
+
+async def wait_until_ready(children: Sequence[Child], link: Link) -> None:
+    """For as long as they make progress."""
+    waiting = list(children)
+    watch = asyncio.create_task(_report_until_stuck(waiting, link))
+    try:
+        while waiting:
+            if watch.done():
+                watch.result()
+            if await _is_ready(waiting[0], link):
+                waiting.pop(0)
+            else:
+                for child in waiting:
+                    _check_alive(child)
+                await asyncio.sleep(0.1)
+    finally:
+        watch.cancel()
+
+
+async def _is_ready(child: Child, link: Link) -> bool:
+    try:
+        await link.bus.ask(CheckReady(), child.name)
+    except Unavailable as error:
+        if error.code == "projection_stopped":
+            raise
+        return False
+    return True
+
+
+async def _report_until_stuck(waiting: Sequence[Child], link: Link) -> None:
+    last, changed_at_s = "", time.monotonic()
+    while True:
+        await asyncio.sleep(SAY_EVERY_S)
+        present = {replica.service: replica for replica in await call_roll(link.nats, set())}
+        silent = [child for child in waiting if child.name not in present]
+        reasons = [f"{child.name} does not answer yet (see {child.log_file})." for child in silent]
+        for replica in sorted(present.values(), key=lambda replica: replica.service):
+            if replica.unready:
+                reasons += [f"{replica.service}: {replica.unready}", *replica.alarms.values()]
+        if (now := " ".join(reasons)) != last:
+            last, changed_at_s = now, time.monotonic()
+            _say(now)
+        if time.monotonic() - changed_at_s > (SILENT_AFTER_S if silent else STUCK_AFTER_S):
+            raise Refusal("start_failed", f"The start makes no progress. {now}")
+
+
+def _check_alive(child: Child) -> None:
+    if child.deaths:
+        detail = f"{child.name} did not start: {child.last_words()} (see {child.log_file})"
+        raise Refusal("start_failed", detail)
+
+
+def _say(reasons: str) -> None:
+    print(f"Still starting. {reasons}", file=sys.stderr, flush=True)

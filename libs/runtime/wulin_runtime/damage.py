@@ -1,0 +1,47 @@
+"""Stored data that is lost or changed, and how that is told to the operator."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from wulin_runtime.alarms import Alarms
+from wulin_schemas.problems import Refusal
+
+ALARM_PREFIX = "damaged_"
+WAY_BACK = 'The way back is under "Damage" in docs/runbook.md.'
+MOST_NAMED = 20
+
+Part = Literal["log", "seals", "seal_key", "content", "vault"]
+
+
+@dataclass(frozen=True)
+class Damage:
+    part: Part
+    detail: str
+
+
+class Damaged(Refusal):
+    def __init__(self, heading: str, found: Sequence[Damage], code: str = "damaged") -> None:
+        lines = [heading, *(f"- {damage.detail}" for damage in found), WAY_BACK]
+        super().__init__(code, "\n".join(lines), 409)
+
+
+def report(alarms: Alarms, part: Part, found: Iterable[Damage]) -> None:
+    """Raise or clear the alarm for one part."""
+    if details := [damage.detail for damage in found if damage.part == part]:
+        alarms.set(ALARM_PREFIX + part, " ".join([*details, WAY_BACK]))
+    else:
+        alarms.clear(ALARM_PREFIX + part)
+
+
+def listed(names: Sequence[str], total: int) -> str:
+    named = names[:MOST_NAMED]
+    return "; ".join(named) + (f"; and {total - len(named)} more" if total > len(named) else "")
+
+
+def keys_missing(players: Sequence[str], total: int) -> Damage:
+    detail = (
+        f"The vault has no key for {total} of the log's players, so it is empty, older than the "
+        f"log, altered or another server's. The players: {listed(players, total)}."
+    )
+    return Damage("vault", detail)
