@@ -1,8 +1,6 @@
 """One side of one match: calls the fighter, passes on what it asks for, and keeps its record."""
 
-import struct
 from functools import cache
-from hashlib import blake2b
 
 import msgspec
 
@@ -12,7 +10,7 @@ from wulin_arena.scenery import scenery
 from wulin_sandbox import limits
 from wulin_sandbox.native import STEPS_PER_POLL
 from wulin_sandbox.realm import Thrown
-from wulin_sandbox.script import UNKNOWN_DIRECTION, UNKNOWN_SKILL, Script
+from wulin_sandbox.script import UNKNOWN_DIRECTION, UNKNOWN_SKILL, Script, random_words
 from wulin_sandbox.watchdog import LOADING, Blame, Watchdog
 from wulin_schemas.conduct import Conduct, Fault, FaultKind, Forfeit, Transcript
 from wulin_schemas.problems import Refusal
@@ -59,6 +57,10 @@ class Corner:
         self._started = True
         self._watchdog.enter(self._side, LOADING)
         try:
+            # Preparing may run the top level too, so each of the two is timed as one call.
+            self._script.prepare(source, scene)
+            self._cpu_s += self._watchdog.leave()
+            self._watchdog.enter(self._side, LOADING)
             self._script.load(source, scene, random_words(setup.seed, self._side))
         except Refusal as error:
             refusal = error
@@ -152,8 +154,3 @@ def scenery_json(
     map_key: str, my_sect: str, enemy_sect: str, rules: str = CURRENT.version
 ) -> bytes:
     return msgspec.json.encode(scenery(map_key, my_sect, enemy_sect, RULEBOOKS[rules]))
-
-
-def random_words(seed: int, side: int) -> tuple[int, ...]:
-    """Hashed, so that Math.random tells nothing of the seed or of the other side's numbers."""
-    return struct.unpack("<4i", blake2b(b"wulin random %d %d" % (seed, side)).digest()[:16])

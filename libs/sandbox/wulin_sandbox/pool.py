@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Self, TypeVar
 
 import msgspec
@@ -65,20 +67,27 @@ class Pool:
         return await self.run(Play(setup=setup, sources=sources, rules=rules), Played)
 
     async def run(self, job: Job, reply_type: type[Reply]) -> Reply:
-        """When a fighter ends its worker, run the job again up to the call that did it."""
+        return await self._in_turn(partial(self._attempt, job, reply_type))
+
+    async def _in_turn(self, work: Callable[[], Awaitable[Reply]]) -> Reply:
+        """Decides when a job gets a worker. A subclass may keep another order."""
         async with self._turns:
-            for attempt in range(_ATTEMPTS):
-                worker = self._idle.pop() if self._idle and not attempt else await self._hire()
-                try:
-                    reply = await worker.exchange(msgspec.msgpack.encode(job))
-                except BaseException as error:
-                    await self._retire(worker)
-                    if not isinstance(error, Died):
-                        raise
-                    job = _next_attempt(job, error, worker.is_new)
-                else:
-                    self._idle.append(worker)
-                    return msgspec.msgpack.decode(reply, type=reply_type)
+            return await work()
+
+    async def _attempt(self, job: Job, reply_type: type[Reply]) -> Reply:
+        """When a fighter ends its worker, run the job again up to the call that did it."""
+        for attempt in range(_ATTEMPTS):
+            worker = self._idle.pop() if self._idle and not attempt else await self._hire()
+            try:
+                reply = await worker.exchange(msgspec.msgpack.encode(job))
+            except BaseException as error:
+                await self._retire(worker)
+                if not isinstance(error, Died):
+                    raise
+                job = _next_attempt(job, error, worker.is_new)
+            else:
+                self._idle.append(worker)
+                return msgspec.msgpack.decode(reply, type=reply_type)
         raise Unavailable("worker_lost", "Sandbox workers keep dying.")
 
     async def _hire(self) -> WorkerProcess:

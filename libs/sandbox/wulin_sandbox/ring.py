@@ -14,14 +14,14 @@ from wulin_names.explain import explain
 from wulin_sandbox.corner import Corner
 from wulin_sandbox.jobs import Check, Checked, Job, Play, PlayBatch, Played, Tally
 from wulin_sandbox.limits import CALL_CPU_S
-from wulin_sandbox.script import Script
+from wulin_sandbox.script import CHECK_SEED, Script
 from wulin_sandbox.watchdog import Watchdog
 from wulin_schemas.combat import Setup
 
 # How long a batch may keep a worker from others who wait for it.
 TURN_CPU_S = 0.2
 
-_CHECK_SETUP = Setup(seed=0, map=DEFAULT_MAP, sect_a=DEFAULT_SECT, sect_b=DEFAULT_SECT)
+_CHECK_SETUP = Setup(seed=CHECK_SEED, map=DEFAULT_MAP, sect_a=DEFAULT_SECT, sect_b=DEFAULT_SECT)
 
 
 class Ring:

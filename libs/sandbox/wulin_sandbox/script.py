@@ -5,13 +5,14 @@ import re
 import struct
 from collections.abc import Callable, Sequence
 from functools import cache
+from hashlib import blake2b
 from importlib.resources import files
 from typing import NamedTuple
 
 import msgspec
 
 from wulin_arena.actions import QUEUE_LIMIT
-from wulin_sandbox import limits
+from wulin_sandbox import fences, limits, modules
 from wulin_sandbox.heap import Snapshot
 from wulin_sandbox.native import TAG_INT, Value
 from wulin_sandbox.realm import Realm, Thrown
@@ -21,9 +22,11 @@ from wulin_schemas.problems import Refusal
 
 # Stand-ins in an answer for ids that are no action. Their text is fetched apart.
 UNKNOWN_DIRECTION, UNKNOWN_SKILL = 254, 255
+CHECK_SEED = 0
 
 _FILENAME = "fighter.js"
 _PLACE = re.compile(rf"{re.escape(_FILENAME)}:(\d{{1,6}}):(\d{{1,6}})")
+_CLOSED_BUNDLE = re.compile(rb"\}\)\(\);?\s*\Z")
 _MOST_ARGUMENTS = 1024
 _PRELUDE_LIMITS = {
     "console_lines": limits.CONSOLE_LINES,
@@ -33,6 +36,14 @@ _PRELUDE_LIMITS = {
     "unknown_direction": UNKNOWN_DIRECTION,
     "unknown_skill": UNKNOWN_SKILL,
 }
+# Read now, because a worker that is locked down can open no file.
+_OWN_FILES = {
+    name: files("wulin_sandbox").joinpath("js", name).read_bytes()
+    for name in ("math.js", "prelude.js", "module.js")
+}
+
+_Mend = Callable[[bytes, str, int | None, int | None], bytes]
+"""Given a syntax error, it gives the source to try next, or raises Refusal."""
 
 
 class Error(NamedTuple):
@@ -63,20 +74,21 @@ class Script:
         self._empty = realm.save()
         self._prepared: dict[tuple[bytes, bytes], tuple[Snapshot, Value]] = {}
 
+    def prepare(self, source: bytes, scenery_json: bytes) -> tuple[Snapshot, Value]:
+        """Compile the script, unless it is the one that this realm holds. Raises Refusal."""
+        if (source, scenery_json) not in self._prepared:
+            self._prepared.clear()
+            self.realm.restore(self._empty)
+            require_size(source)
+            compiled = self._compile_as_saved(source, scenery_json)
+            self._prepared[source, scenery_json] = self.realm.save(), compiled
+        return self._prepared[source, scenery_json]
+
     def load(self, source: bytes, scenery_json: bytes, random_words: Sequence[int]) -> None:
         """Run the script's top level. Raises Refusal, unless it was stopped with a verdict."""
-        snapshot, compiled = self._prepared.get((source, scenery_json)) or self._prepare(
-            source, scenery_json
-        )
-        realm = self.realm
-        realm.restore(snapshot)
-        try:
-            realm.apply(self._seed, *(Value(word, TAG_INT) for word in random_words))
-            realm.release(realm.run(compiled))
-        except Thrown as thrown:
-            error = self.read(thrown)
-            raise Refusal("load_error", error.message, line=error.line) from None
-        _require_plain_function(realm.ask(self._entry_kind), source)
+        snapshot, compiled = self.prepare(source, scenery_json)
+        self.realm.restore(snapshot)
+        self._start(compiled, source, random_words)
 
     def turn(self, view: Sequence[int]) -> None:
         count = len(view)
@@ -106,31 +118,63 @@ class Script:
         except msgspec.DecodeError:
             return Transcript(console_cut=True)
 
-    def _prepare(self, source: bytes, scenery_json: bytes) -> tuple[Snapshot, Value]:
-        self._prepared.clear()
-        self.realm.restore(self._empty)
-        require_size(source)
-        compiled = self._compile(source, scenery_json)
-        prepared = self._prepared[source, scenery_json] = self.realm.save(), compiled
-        return prepared
+    def _start(self, compiled: Value, source: bytes, random_words: Sequence[int]) -> None:
+        realm = self.realm
+        try:
+            realm.apply(self._seed, *(Value(word, TAG_INT) for word in random_words))
+            realm.release(realm.run(compiled))
+        except Thrown as thrown:
+            error = self.read(thrown)
+            raise Refusal("load_error", error.message, line=error.line) from None
+        _require_plain_function(realm.ask(self._entry_kind), source)
 
-    def _compile(self, source: bytes, scenery_json: bytes) -> Value:
+    def _compile_as_saved(self, source: bytes, scenery_json: bytes) -> Value:
+        """A file that loads as a plain script is one, whatever else it looks like.
+
+        Recorded matches depend on that: `typeof module` must stay "undefined" for such a file.
+        """
+        if fences.has_fence(source) and not self._loads_as_script(source, scenery_json):
+            source = fences.unfenced(source)
+        if not modules.may_be_module(source) or self._loads_as_script(source, scenery_json):
+            return self._compile(source, scenery_json, past_syntax_error)[0]
+        # Unwrapped first, so that a missing brace is reported on one of the author's lines.
+        _, source = self._compile(source, scenery_json, modules.past_export)
+        compiled, _ = self._compile(modules.wrapped(source), scenery_json, past_syntax_error)
+        self._run_file("module.js")
+        return compiled
+
+    def _loads_as_script(self, source: bytes, scenery_json: bytes) -> bool:
+        """With the dice of a submission's check, so that the answer is the same in every match."""
+        try:
+            compiled, _ = self._compile(source, scenery_json, past_syntax_error)
+            self._start(compiled, source, random_words(CHECK_SEED, side=0))
+        except Refusal:
+            return False
+        finally:
+            self.realm.restore(self._empty)
+        return True
+
+    def _compile(self, source: bytes, scenery_json: bytes, mend: _Mend) -> tuple[Value, bytes]:
         """Each `export` costs another try, from a clean realm so that it leaves no trace."""
         realm = self.realm
         while True:
+            realm.restore(self._empty)
             realm.apply(self._set_scene, realm.string(scenery_json))
             try:
-                return realm.compile(source, _FILENAME)
+                return realm.compile(source, _FILENAME), source
             except Thrown as thrown:
-                source = past_syntax_error(source, *self.read(thrown))
-            realm.restore(self._empty)
+                source = mend(source, *self.read(thrown))
 
     def _run_file(self, name: str) -> Value:
-        source = files("wulin_sandbox").joinpath("js", name).read_bytes()
-        return self.realm.run(self.realm.compile(source, name))
+        return self.realm.run(self.realm.compile(_OWN_FILES[name], name))
 
     def _members(self, *names: str) -> list[Value]:
         return [self.realm.member(self._prelude, name) for name in names]
+
+
+def random_words(seed: int, side: int) -> tuple[int, ...]:
+    """Hashed, so that Math.random tells nothing of the seed or of the other side's numbers."""
+    return struct.unpack("<4i", blake2b(b"wulin random %d %d" % (seed, side)).digest()[:16])
 
 
 @cache
@@ -141,7 +185,10 @@ def _integer_values(count: int) -> struct.Struct:
 
 def _require_plain_function(kind: str, source: bytes) -> None:
     if kind == "none":
-        raise Refusal("missing_on_idle", "The code defines no function onIdle(me, enemy, game).")
+        detail = "The code defines no function onIdle(me, enemy, game)."
+        if _CLOSED_BUNDLE.search(source):
+            detail += " A bundle has to export it: with esbuild, pass --format=esm."
+        raise Refusal("missing_on_idle", detail)
     if kind.startswith(("Async", "Generator")):
         what = "async" if kind.startswith("Async") else "a generator"
         definition = re.search(rb"function[\s*]+onIdle\b|\bonIdle\s*=", source)

@@ -41,17 +41,22 @@ def past_syntax_error(source: bytes, message: str, line: int | None, column: int
 
     Any other error is refused.
     """
-    lines = source.split(b"\n")
-    line_start = sum(len(text) + 1 for text in lines[: (line or 1) - 1])
-    export = _EXPORT.match(source, line_start + column - 1) if column else None
+    export = _EXPORT.match(source, position_in(source, line, column))
     if export is None:
-        if _IMPORT.match(source, line_start):
+        if _IMPORT.match(source, position_in(source, line or 1, 1)):
             message = "SyntaxError: a fighter is one file, and cannot import."
         raise Refusal("syntax_error", message, line=line)
     blank = re.sub(rb"[^\n]", b" ", export[0])
     alias = _ALIAS.search(export["names"] or b"")
     ending = b"\n;var onIdle = " + alias[1] if alias else b""
     return source[: export.start()] + blank + source[export.end() :] + ending
+
+
+def position_in(source: bytes, line: int | None, column: int | None) -> int:
+    """The end of the source, for an error that has no place."""
+    if not line or not column:
+        return len(source)
+    return sum(len(text) + 1 for text in source.split(b"\n")[: line - 1]) + column - 1
 
 
 def _plain(code: str) -> str:

@@ -18,10 +18,10 @@ from wulin.bench._report import Report, Rounds, compare, show, take_turns
 from wulin.options import JsonOption
 from wulin_arena.bout import Bout
 from wulin_arena.maps import DEFAULT_MAP
-from wulin_sandbox.corner import random_words, scenery_json
+from wulin_sandbox.corner import scenery_json
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_sandbox.pool import Pool
-from wulin_sandbox.script import Script
+from wulin_sandbox.script import Script, random_words
 from wulin_sandbox.series import tally_series
 from wulin_schemas.combat import Setup
 
