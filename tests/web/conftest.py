@@ -1,4 +1,5 @@
 import shutil
+from functools import cache
 
 import httpx
 import pytest
@@ -7,6 +8,10 @@ from playwright.sync_api import expect, sync_playwright
 from tests.harness import ARENA, Up
 
 PATIENCE_MS = 60_000
+EXECUTABLES = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
 
 
 @pytest.fixture(scope="module")
@@ -25,14 +30,27 @@ def api(site):
 
 # Not for the session: Playwright's event loop must be gone before an async test runs.
 @pytest.fixture(scope="module")
-def browser():
-    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    executable = next(filter(None, found), None)
-    if executable is None:
-        pytest.skip("Chromium is not on PATH")
+def launch():
+    """`launch(name)`: that browser, from PATH, started once."""
+
+    @cache
+    def launch(name):
+        executable = next(filter(None, map(shutil.which, EXECUTABLES[name])), None)
+        if executable is None:
+            pytest.skip(f"{name} is not on PATH")
+        # This channel drives an unpatched Firefox, over WebDriver BiDi.
+        channel = "moz-firefox" if name == "firefox" else None
+        return playwright[name].launch(executable_path=executable, channel=channel)
+
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
+        yield launch
+
+
+@pytest.fixture
+def browser(request, launch):
+    """Chromium, unless the test is marked `in_both_browsers`."""
+    return launch(getattr(request, "param", "chromium"))
 
 
 @pytest.fixture
@@ -40,12 +58,16 @@ def open_page(browser):
     """`open_page(url, **context)`. Any console error, or any request elsewhere, fails the test.
 
     Chromium logs each 4xx reply as an error: a test lists those that it means to cause in
-    `page.refusals`. Replays start paused, unless the test asks for motion.
+    `page.refusals`. Replays start paused, unless the test asks for motion. With `beside=page`,
+    it is another tab of that page's browser.
     """
     opened = []
+    usual = {"locale": "en-US"}
+    if browser.browser_type.name == "chromium":
+        usual["reduced_motion"] = "reduce"
 
-    def open_page(url, **options):
-        page = browser.new_page(**{"reduced_motion": "reduce", "locale": "en-US"} | options)
+    def open_page(url, beside=None, **options):
+        page = (beside.context if beside else browser.new_context(**usual | options)).new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.refusals, page.complaints = [], []
         home = "/".join(url.split("/")[:3]) + "/"
@@ -57,8 +79,8 @@ def open_page(browser):
         return page
 
     yield open_page
-    for page in opened:
-        page.context.close()
+    for context in {page.context for page in opened}:
+        context.close()
     for page in opened:
         meant = [f"status of {status}" for status in page.refusals]
         assert [each for each in page.complaints if not any(m in str(each) for m in meant)] == []

@@ -6,42 +6,11 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.owner import PHONE, WALKER, Owner, editor, expect_code, press, write
 from wulin_arena.sects import SKILLS
 from wulin_names import LANGUAGES, names
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 MARKUP = '</script><img src=x onerror="alert(1)">{name}'
-WALKER = 'function onIdle(me) {\n  console.log("marching");\n  me.move("north");\n}\n'
-
-
-class Owner:
-    def __init__(self, api, name="Li Xiaoyao", code=WALKER, **fields):
-        credentials = api.post("/fighters", json={"name": name, **fields}).json()
-        self.api, self.id, self.token = api, credentials["id"], credentials["token"]
-        self.headers = {"Authorization": f"Bearer {self.token}"}
-        if code:
-            self.submit(code)
-
-    def submit(self, code):
-        path = f"/fighters/{self.id}/code"
-        self.api.put(path, json={"code": code}, headers=self.headers).raise_for_status()
-
-    def fight(self, opponent="tangmen_novice"):
-        match = self.api.post("/matches", json={"opponent": opponent}, headers=self.headers).json()
-        return self.api.get(f"/matches/{match['id']}", params={"wait": 60}).json()["id"]
-
-    def unlock(self, page):
-        page.get_by_label("Its token").fill(self.token)
-        page.keyboard.press("Enter")
-        expect(editor(page)).to_be_visible()
-
-
-def editor(page):
-    return page.get_by_label("The fighter's code")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def test_register_edit_try_submit_fight_scrub_and_switch_language(site, open_page):
@@ -57,16 +26,15 @@ def test_register_edit_try_submit_fight_scrub_and_switch_language(site, open_pag
     expect(page.locator("#briefing")).to_contain_text(token)
 
     page.get_by_role("link", name="Open the editor").click()
-    expect(editor(page)).to_have_value(re.compile("lie_shi"))
+    expect(editor(page)).to_contain_text("lie_shi")
     assert token not in page.url + page.content()
-    editor(page).fill("function onIdle(me) {\n  me.wait();\n  let = = 1;\n}")
-    expect(page.locator(".gutter")).to_have_text("1\n2\n3\n4")
+    write(page, "function onIdle(me) {\n  me.wait();\n  let = = 1;\n}")
     press(page, "Submit")
     expect(page.locator("#desk .notice")).to_contain_text("Line 3:")
-    expect(page.locator(".editor mark:visible")).to_have_attribute("data-line", "3")
+    expect(page.locator(".cm-line.fault")).to_have_text("let = = 1;")
 
-    editor(page).fill(WALKER)
-    expect(page.locator(".editor mark")).to_be_hidden()
+    write(page, WALKER)
+    expect(page.locator(".cm-line.fault")).to_be_hidden()
     page.get_by_label("Trial matches").fill("2")
     press(page, "Run a trial")
     expect(page.locator(".win-rate")).to_contain_text("0 won, 2 lost")
@@ -101,54 +69,6 @@ def test_the_token_is_not_shown_a_second_time(site, open_page):
     expect(page.locator("#token")).to_be_empty()
 
 
-def test_a_past_version_is_restored_and_a_draft_outlasts_a_reload(site, api, open_page):
-    owner = Owner(api)
-    owner.submit("function onIdle(me) { me.wait(); }")
-    page = open_page(f"{site}/fighters/{owner.id}")
-    expect(page.get_by_role("button", name="Restore")).to_have_count(0)
-    owner.unlock(page)
-    expect(page.locator("#saved")).to_have_text("Version 2")
-
-    editor(page).fill("// my draft")
-    page.reload()
-    expect(editor(page)).to_have_value("// my draft")
-    page.get_by_role("button", name="Restore").last.click()
-    expect(editor(page)).to_have_value(WALKER)
-    press(page, "Submit")
-    expect(page.locator("#saved")).to_have_text("Version 3")
-    assert api.get("/me", headers=owner.headers).json()["code"] == WALKER
-
-    editor(page).fill("// not for the next person")
-    press(page, "Forget the token")
-    expect(page.get_by_label("Its token")).to_be_visible()
-    assert page.evaluate("localStorage.length") == 0
-
-
-def test_an_untouched_starter_does_not_hide_what_an_agent_submits_later(site, api, open_page):
-    owner = Owner(api, code=None)
-    page = open_page(f"{site}/fighters/{owner.id}")
-    owner.unlock(page)
-    owner.submit(WALKER)
-    page.reload()
-    expect(editor(page)).to_have_value(WALKER)
-
-
-def test_the_editor_indents_marks_a_fault_and_lets_the_keyboard_out(site, api, open_page):
-    owner = Owner(api)
-    page = open_page(f"{site}/fighters/{owner.id}")
-    owner.unlock(page)
-    editor(page).fill("")
-    page.keyboard.type("function onIdle(me) {\nme.fly(); }")
-    expect(editor(page)).to_have_value("function onIdle(me) {\n  me.fly(); }")
-    page.keyboard.press("Control+Enter")
-    expect(page.locator(".editor mark:visible")).to_have_attribute("data-line", "2")
-    page.keyboard.press("Tab")
-    expect(editor(page)).to_be_focused()
-    page.keyboard.press("Escape")
-    page.keyboard.press("Tab")
-    expect(page.get_by_label("Opponent")).to_be_focused()
-
-
 def test_a_wrong_token_and_a_silent_server_are_explained(site, api, open_page):
     owner, other = Owner(api), Owner(api)
     page = open_page(f"{site}/fighters/{owner.id}")
@@ -167,7 +87,7 @@ def test_a_wrong_token_and_a_silent_server_are_explained(site, api, open_page):
     page.route("**/trials", lambda route: route.fulfill(status=502, body="<h1>Bad Gateway</h1>"))
     press(page, "Run a trial")
     expect(page.locator("#desk .notice")).to_contain_text("did not answer")
-    expect(editor(page)).to_have_value(WALKER)
+    expect_code(page, WALKER)
 
 
 def test_names_logs_and_errors_stay_text(site, api, open_page):

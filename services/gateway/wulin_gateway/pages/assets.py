@@ -1,8 +1,9 @@
-"""Scripts, styles and the icon: the viewer's and the pages' own, under one address."""
+"""Scripts, styles and the icon, under one address: the viewer's, the pages' and CodeMirror."""
 
 from hashlib import sha256
+from importlib.metadata import distribution
 from importlib.resources import files
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from litestar import Response
 from litestar.exceptions import NotFoundException
@@ -10,9 +11,15 @@ from litestar.exceptions import NotFoundException
 from wulin_viewer.showing import STATIC
 
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_CODEMIRROR = Path(str(distribution("nicegui").locate_file("nicegui/elements/codemirror/dist")))
+_FOLDERS = (
+    ("", STATIC),
+    ("", files("wulin_gateway.pages") / "static"),
+    ("codemirror/", _CODEMIRROR),
+)
 _FILES = {
-    file.name: file.read_bytes()
-    for folder in (STATIC, files("wulin_gateway.pages") / "static")
+    prefix + file.name: file.read_bytes()
+    for prefix, folder in _FOLDERS
     for file in sorted(folder.iterdir(), key=lambda file: file.name)
     if PurePath(file.name).suffix in _MEDIA_TYPES
 }

@@ -9,6 +9,7 @@ from wulin_arena.sects import DEFAULT_SECT
 from wulin_arena.standings import PLACEMENT_MATCHES
 from wulin_gateway.callers import Call, language
 from wulin_gateway.pages.assets import asset
+from wulin_gateway.pages.bot_api import bot_api
 from wulin_gateway.pages.rendering import Page, page_lexicon, render
 from wulin_gateway.parameters import Number, Position
 from wulin_gateway.settings import Settings
@@ -75,6 +76,7 @@ def router(service: Service) -> Router:
             query=query,
             page=await watching.matches(query),
             rules=CURRENT,
+            bot_api=bot_api(found.sect),
             placement_matches=PLACEMENT_MATCHES,
             most_trial_matches=MAX_TRIAL_MATCHES,
         )
@@ -97,9 +99,9 @@ def router(service: Service) -> Router:
             base_url=base_url,
         )
 
-    @get("/static/{edition:str}/{name:str}")
+    @get("/static/{edition:str}/{name:path}")
     async def static(edition: FromPath[str], name: FromPath[str]) -> Response[bytes]:
-        return asset(edition, name)
+        return asset(edition, name.removeprefix("/"))
 
     handlers = [home, matches, replay, profile, leaderboard, register, static]
     return Router("/", route_handlers=handlers, include_in_schema=False)

@@ -6,6 +6,8 @@ const form = document.getElementById("registration");
 const registered = document.getElementById("registered");
 const part = (selector) => registered.querySelector(selector);
 
+let fighter;
+
 onSubmit(form, async ({ name, sect, agent }) => {
   const body = { name, sect, agent: agent.trim() || null };
   const { id, token } = await api("POST", "/fighters", { body });
@@ -17,7 +19,14 @@ onSubmit(form, async ({ name, sect, agent }) => {
   form.hidden = true;
   registered.hidden = false;
   part("h1").focus();
+  fighter = id;
   tokens.keep(id, token);
+  tokens.markUnsaved(id, name);
+});
+
+registered.addEventListener("copied", () => tokens.markSaved(fighter));
+document.addEventListener("copy", () => {
+  if (fighter && `${getSelection()}`.includes(tokens.of(fighter))) tokens.markSaved(fighter);
 });
 
 // The Back button must not bring the token back.

@@ -10,7 +10,17 @@ export const wording = new Wording(lexicon);
 export const tokens = {
   of: (fighter) => sessionStorage.getItem(`token:${fighter}`),
   keep: (fighter, token) => sessionStorage.setItem(`token:${fighter}`, token),
-  forget: (fighter) => sessionStorage.removeItem(`token:${fighter}`),
+  forget(fighter) {
+    sessionStorage.removeItem(`token:${fighter}`);
+    tokens.markSaved(fighter);
+  },
+  /** A new token, of which its owner has no copy yet. */
+  markUnsaved: (fighter, name) => sessionStorage.setItem(`unsaved:${fighter}`, name),
+  markSaved: (fighter) => sessionStorage.removeItem(`unsaved:${fighter}`),
+  unsaved: () =>
+    Object.entries(sessionStorage)
+      .filter(([key]) => key.startsWith("unsaved:"))
+      .map(([key, name]) => ({ fighter: key.slice("unsaved:".length), name })),
 };
 
 /** The address of a page, in the language that the reader chose, if they chose one. */
@@ -18,6 +28,27 @@ export function link(path) {
   const chosen = new URLSearchParams(location.search).has("lang");
   return chosen ? `${path}?lang=${document.documentElement.lang}` : path;
 }
+
+let staying = false;
+
+/** Whether the page is being left for another of this site. It tells once for each departure. */
+export function isStaying() {
+  const answer = staying;
+  staying = false;
+  return answer;
+}
+
+export function go(path) {
+  staying = true;
+  location.assign(link(path));
+}
+
+document.addEventListener("click", ({ target, ctrlKey, metaKey, shiftKey }) => {
+  const anchor = target.closest("a[href]");
+  const page = (address) => address.href.split("#")[0];
+  const onlyScrolls = anchor?.hash && page(anchor) === page(location);
+  staying = anchor?.origin === location.origin && !(onlyScrolls || ctrlKey || metaKey || shiftKey);
+});
 
 /** The API's no, or its silence. */
 export class Problem extends Error {
@@ -43,6 +74,18 @@ export async function api(method, path, { token, body } = {}) {
   }
   if (!response.ok) throw new Problem(reply);
   return reply;
+}
+
+/** The fighter whose token was pasted, which must be `only` if that is given. Keeps the token. */
+export async function signIn(pasted, only) {
+  // It may come with its header's words, or with the quotes that it had in a file.
+  const token = pasted.replace(/^.*\bbearer\s/i, "").replace(/^[\s"'`“”]+|[\s"'`“”,]+$/g, "");
+  // What a header cannot carry is no token.
+  if (!/^[!-~]+$/.test(token)) throw new Problem({ code: "bad_token" });
+  const me = await api("GET", "/me", { token });
+  if (only && me.id !== only) throw new Problem({ code: "not_yours" });
+  tokens.keep(me.id, token);
+  return me;
 }
 
 export function tell(form, text, ...details) {

@@ -3,6 +3,7 @@
 import { copy } from "./dom.js";
 import { paintSect, paintSkill } from "./portraits.js";
 import { wording } from "./session.js";
+import "./unsaved-tokens.js";
 
 const clock = new Intl.DateTimeFormat(document.documentElement.lang, {
   dateStyle: "medium",
@@ -15,18 +16,24 @@ export function localiseTimes(root) {
   }
 }
 
-localiseTimes(document);
-
-for (const canvas of document.querySelectorAll("canvas[data-sect]")) {
-  const { sect, skill, stance = "ready" } = canvas.dataset;
-  if (skill) paintSkill(canvas, sect, skill, "a", 220);
-  else paintSect(canvas, sect, stance);
+/** Finishes what the server rendered. */
+export function furnish(root) {
+  localiseTimes(root);
+  for (const canvas of root.querySelectorAll("canvas[data-sect]")) {
+    const { sect, skill, stance = "ready" } = canvas.dataset;
+    if (skill) paintSkill(canvas, sect, skill, "a", 220);
+    else paintSect(canvas, sect, stance);
+  }
 }
+
+furnish(document);
 
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.addEventListener("click", async () => {
     const text = document.getElementById(button.dataset.copy).textContent;
-    if (await copy(text, wording.say("nav.copy"))) button.textContent = wording.say("nav.copied");
+    if (!(await copy(text, wording.say("nav.copy")))) return;
+    button.textContent = wording.say("nav.copied");
+    button.dispatchEvent(new Event("copied", { bubbles: true }));
   });
   button.addEventListener("blur", () => (button.textContent = wording.say("nav.copy")));
 }

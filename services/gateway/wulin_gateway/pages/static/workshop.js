@@ -1,79 +1,57 @@
 // The owner's part of a fighter's page: edit, try, submit, challenge and restore.
 
+import { ask } from "./asking.js";
 import { actions, asOwner, desk, editor, fighter, sect } from "./desk.js";
 import { html } from "./dom.js";
-import { Problem, api, attempt, link, onSubmit, tell, tokens, wording } from "./session.js";
-import { localiseTimes } from "./site.js";
+import * as editing from "./editing.js";
+import { onRefresh, refresh } from "./following.js";
+import { api, attempt, go, tell, tokens, wording } from "./session.js";
 import "./trial.js";
 
 const byId = (id) => document.getElementById(id);
-const unlock = byId("unlock");
-const draftKey = `draft:${fighter}`;
 
-let submitted;
-
-// A textarea turns every line ending into \n.
-const isDraft = () => editor.code !== submitted.code?.replaceAll(/\r\n?/g, "\n");
-
-function showState() {
-  byId("saved").textContent = wording.say(`workshop.${isDraft() ? "unsaved" : "saved"}`, submitted);
-}
-
-/** An edit that has not been submitted outlasts the tab. */
-function keepDraft() {
-  showState();
-  if (isDraft()) localStorage.setItem(draftKey, editor.code);
-  else localStorage.removeItem(draftKey);
-}
-
-async function open(token) {
-  // What a header cannot carry is no token.
-  if (!/^[!-~]+$/.test(token)) throw new Problem({ code: "bad_token" });
-  const [me, board] = await Promise.all([api("GET", "/me", { token }), api("GET", "/leaderboard")]);
-  if (me.id !== fighter) throw new Problem({ code: "not_yours" });
-  tokens.keep(fighter, token);
-  submitted = me;
-  editor.code =
-    localStorage.getItem(draftKey) ?? me.code ?? (await api("GET", `/starter.js?sect=${sect}`));
-  showState();
-  for (const { id, name, house, version } of board.fighters) {
-    if (house || !version || id === fighter) continue;
-    desk.elements.opponent.append(html("option", { value: id }, name));
+/** The new version, or nothing if one from elsewhere is in force and the author leaves it so. */
+async function submitOver(replaces, code) {
+  try {
+    return await asOwner("PUT", `/fighters/${fighter}/code?replaces=${replaces}`, { code });
+  } catch (problem) {
+    if (problem.code !== "superseded") throw problem;
   }
-  unlock.hidden = true;
-  byId("bench").hidden = false;
-  document.body.classList.add("owner");
-}
-
-/** The server renders the versions, so a fresh copy of the page has the new one. */
-async function refreshVersions() {
-  const request = Object.assign(new XMLHttpRequest(), { responseType: "document" });
-  request.open("GET", location.href);
-  await new Promise((settled) => Object.assign(request, { onloadend: settled }).send());
-  if (request.status !== 200) return;
-  for (const id of ["versions", "standing"]) {
-    byId(id).replaceWith(request.response.getElementById(id));
-  }
-  localiseTimes(byId("versions"));
+  await editing.catchUp();
+  refresh();
+  const version = editing.versions().latest;
+  const choices = { yes: wording.say("drafts.submit_anyway") };
+  const insists = editing.isDraft() && (await ask(wording.say("drafts.bury", { version }), choices));
+  return insists && submitOver(version, code);
 }
 
 Object.assign(actions, {
   async submit({ code }) {
-    const { version } = await asOwner("PUT", `/fighters/${fighter}/code`, { code });
-    submitted = { code, version };
-    keepDraft();
-    await refreshVersions();
-    tell(desk, wording.say("workshop.submitted", { version }));
+    const accepted = await submitOver(editing.versions().base ?? 0, code);
+    if (!accepted) return;
+    editing.noteSubmitted({ version: accepted.version, code });
+    await refresh();
+    tell(desk, wording.say("workshop.submitted", accepted));
   },
   async challenge({ opponent, map }) {
     const { id } = await asOwner("POST", "/matches", { opponent, map });
-    location.assign(link(`/matches/${id}`));
+    go(`/matches/${id}`);
   },
 });
 
-onSubmit(unlock, ({ token }) => open(token.trim()));
-
-desk.addEventListener("input", ({ target }) => target.name === "code" && keepDraft());
+async function forgetToken() {
+  if (tokens.unsaved().some((each) => each.fighter === fighter)) {
+    if (!(await ask(wording.say("token.forget_unsaved"), { yes: wording.say("token.forget_anyway") }))) return;
+  }
+  if (editing.hasDrafts()) {
+    const choices = { keep: wording.say("drafts.keep_all"), delete: wording.say("drafts.delete_all") };
+    const choice = await ask(wording.say("drafts.on_forgetting"), choices);
+    if (!choice) return;
+    if (choice === "delete") editing.deleteDrafts();
+  }
+  tokens.forget(fighter);
+  location.reload();
+}
 
 desk.addEventListener("keydown", (event) => {
   const action = (event.ctrlKey || event.metaKey) && { Enter: "trial", s: "submit" }[event.key];
@@ -87,15 +65,24 @@ document.addEventListener("click", ({ target }) => {
   desk.scrollIntoView();
   attempt(desk, async () => {
     const { code, version } = await asOwner("GET", `/fighters/${fighter}/code/${target.value}`);
-    editor.replace(code);
-    tell(desk, wording.say("workshop.restored", { version }));
+    if (await editing.restore(code)) tell(desk, wording.say("workshop.restored", { version }));
   });
 });
 
-byId("lock").addEventListener("click", () => {
-  tokens.forget(fighter);
-  localStorage.removeItem(draftKey);
-  location.reload();
-});
+byId("lock").addEventListener("click", forgetToken);
+byId("undo").addEventListener("click", () => editor.undo());
+byId("redo").addEventListener("click", () => editor.redo());
 
-if (tokens.of(fighter)) attempt(unlock, () => open(tokens.of(fighter)));
+export async function openWorkshop(me) {
+  const board = await api("GET", "/leaderboard");
+  const code = me.code ?? (await api("GET", `/starter.js?sect=${sect}`));
+  for (const { id, name, house, version } of board.fighters) {
+    if (house || !version || id === fighter) continue;
+    desk.elements.opponent.append(html("option", { value: id }, name));
+  }
+  editing.startEditing({ version: me.version, code });
+  // If this fails, a submission still finds out.
+  onRefresh(() => editing.catchUp().catch(() => {}));
+  // The Back button must not bring back a page whose token has been forgotten.
+  addEventListener("pageshow", () => tokens.of(fighter) || location.reload());
+}
