@@ -14,6 +14,7 @@ BENCHMARKS = {
     "arena": "--rounds=1 --matches=4",
     "matches": "--rounds=1 --fighters=1",
     "review": "--rounds=1 --matches=1",
+    "sequential": "--runs=1",
     "replicas": "--rounds=1 --matches=1",
     "rebuild": "--rounds=1 --matches=200",
     "audit": "--rounds=1 --events=1000",

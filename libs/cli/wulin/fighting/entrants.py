@@ -26,7 +26,8 @@ def entrant(name: str, sect: str | None) -> Entrant:
         raise Refusal(
             "unknown_fighter",
             f"There is no such file or house fighter: {name}. A house fighter is a sect "
-            f"({', '.join(SECTS)}) and a strength ({', '.join(STRENGTHS)}), as in badao_novice.",
+            f"({', '.join(SECTS)}) and a strength ({', '.join(STRENGTHS)}), as in badao_novice. "
+            "--vs also takes a tier, such as masters.",
         )
     return Entrant(name, (sect or own_sect).lower(), code)
 
@@ -34,6 +35,8 @@ def entrant(name: str, sect: str | None) -> Entrant:
 def opponents(names: Iterable[str], sect: str | None) -> list[Entrant]:
     """Each tier, house fighter, file and folder's script, once. `sect` is for the files."""
     labels = dict.fromkeys(label for name in names for label in _labels(name))
+    if not labels:
+        raise Refusal("no_fighters", "--vs names no opponent.")
     if len(labels) > MOST_OPPONENTS:
         raise Refusal("too_many_opponents", f"A gauntlet has at most {MOST_OPPONENTS} opponents.")
     return [entrant(label, sect if Path(label).exists() else None) for label in labels]
@@ -50,7 +53,8 @@ def _labels(name: str) -> list[str]:
     if path.is_file():
         return [str(path)]
     if "," in name:
-        return [label for part in name.split(",") for label in _labels(part.strip())]
+        parts = filter(None, map(str.strip, name.split(",")))
+        return [label for part in parts for label in _labels(part)]
     house = _house_fighter(name)
     return [house.name] if house else house_tier(name) or [name]
 
