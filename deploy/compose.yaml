@@ -97,7 +97,11 @@ services:
     <<: *service
     command: [serve, mail-egress]
     env_file: [wulin.env, secrets/mail-egress.env]
+    # Replicas share the Maildir, and must not share a projection.
     volumes: ["outbox:/data"]
+    environment:
+      WULIN_OUTBOX: /data/outbox
+      WULIN_DATA_DIR: /tmp
 
   vault:
     <<: *service

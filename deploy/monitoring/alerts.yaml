@@ -82,6 +82,18 @@ groups:
         annotations:
           summary: "Letters are being held: {{ $labels.reason }}."
 
+      - alert: WulinRepliesFailing
+        expr: sum(increase(wulin_letters_failed_total[1h])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Replies have failed or bounced in the last hour.
+
+      - alert: WulinPostmasterMail
+        expr: sum(increase(wulin_postmaster_mails_total[1h])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: Mail has come for postmaster@ or abuse@ in the last hour.
+
       - alert: WulinLogFilling
         expr: |
           max by (stream) (wulin_stream_bytes) / max by (stream) (wulin_stream_max_bytes > 0) > 0.8

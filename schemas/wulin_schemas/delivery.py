@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from wulin_schemas.envelope import Event, Kind
+from wulin_schemas.inbox import StopReason
 from wulin_schemas.requests import Request
 from wulin_schemas.vault import Erasure
 
@@ -35,12 +36,17 @@ class SendingDeferred(Event, frozen=True, kw_only=True):
 
     player: str
     smtp_code: int | None
+    about: Literal["later", "account", "unclear"] = "later"
 
 
 class SendingFailed(Event, frozen=True, kw_only=True):
+    """`bounced` means that the relay took the letter, and a server further on refused it."""
+
     player: str
     reason: Literal["rejected", "expired"]
     smtp_code: int | None
+    bad_address: bool = False
+    bounced: bool = False
 
 
 class LetterWithheld(Event, frozen=True, kw_only=True):
@@ -48,7 +54,15 @@ class LetterWithheld(Event, frozen=True, kw_only=True):
     reason: Literal["stopped", "erased"]
 
 
-DeliveryEvent = LetterSent | SendingDeferred | SendingFailed | LetterWithheld
+class ResendRequested(Event, frozen=True, kw_only=True):
+    """The operator wants a failed or withheld letter sent. Record `written_at` holds it."""
+
+    player: str
+    count: int
+    written_at: int
+
+
+DeliveryEvent = LetterSent | SendingDeferred | SendingFailed | LetterWithheld | ResendRequested
 DELIVERY = Kind[DeliveryEvent]("delivery", DeliveryEvent, writer="mail-egress")
 
 
@@ -92,6 +106,67 @@ class GetCorrespondence(Request[Correspondence], frozen=True, kw_only=True):
 
     service = "mail-egress"
     address: str
+
+
+class UndeliveredLetter(msgspec.Struct, frozen=True, kw_only=True):
+    """A `kept` letter goes by itself. The others wait for the operator to resend them."""
+
+    id: str
+    player: str
+    address: str | None = None
+    status: Literal["kept", "failed", "withheld"]
+    reason: str
+    smtp_code: int | None
+    time: datetime
+
+
+class UndeliveredPage(msgspec.Struct, frozen=True, kw_only=True):
+    """Pass `next` as `after` for the following page."""
+
+    letters: tuple[UndeliveredLetter, ...]
+    next: int | None
+
+
+class ListUndelivered(Request[UndeliveredPage], frozen=True, kw_only=True):
+    service = "mail-egress"
+    after: int = 0
+
+
+class LetterId(msgspec.Struct, frozen=True, kw_only=True):
+    id: str
+
+
+class ResendLetter(Request[LetterId], frozen=True, kw_only=True):
+    """Answered once the request is in the log. The letter follows."""
+
+    service = "mail-egress"
+    id: str
+
+
+class GiveUpLetter(Request[LetterId], frozen=True, kw_only=True):
+    """A kept letter expires now."""
+
+    service = "mail-egress"
+    id: str
+
+
+class StoppedAddress(msgspec.Struct, frozen=True, kw_only=True):
+    player: str
+    address: str | None = None
+    reason: StopReason
+    time: datetime
+
+
+class StoppedPage(msgspec.Struct, frozen=True, kw_only=True):
+    """Pass `next` as `after` for the following page."""
+
+    addresses: tuple[StoppedAddress, ...]
+    next: int | None
+
+
+class ListStopped(Request[StoppedPage], frozen=True, kw_only=True):
+    service = "mail-egress"
+    after: int = 0
 
 
 class PurgeOutbox(Request[Erasure], frozen=True, kw_only=True):

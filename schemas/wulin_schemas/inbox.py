@@ -21,6 +21,7 @@ Proof = Literal["dkim", "reply_key", "token", "none"]
 DropReason = Literal[
     "bounce", "auto_reply", "own_mail", "no_sender", "unreadable", "unverified", "too_many_letters"
 ]
+StopReason = Literal["asked", "bounce", "complaint"]
 
 
 class Addressee(msgspec.Struct, frozen=True, kw_only=True):
@@ -74,22 +75,36 @@ class InvitationIssued(Event, frozen=True, kw_only=True):
 
 
 class MailDropped(Event, frozen=True, kw_only=True):
-    """Mail that no character will read. Nothing of it is kept."""
+    """Mail that no character will read. Nothing of it is kept.
+
+    `bounced` is the delivery that it proves to have failed, with the code that it gives.
+    """
 
     reason: DropReason
+    bounced: str | None = None
+    smtp_code: int | None = None
 
 
 class MailStopped(Event, frozen=True, kw_only=True):
-    """The player asked for no more mail. Their next letter lifts this."""
+    """The player is to get no more mail. If they asked for this, their next letter lifts it."""
 
     fingerprint: str
+    reason: StopReason = "asked"
+
+
+class MailResumed(Event, frozen=True, kw_only=True):
+    """A stop is lifted: by the operator, or after a bounce or a complaint by a proven letter."""
+
+    by: Literal["operator", "letter"]
 
 
 class PlayerErased(Event, frozen=True, kw_only=True):
     """The player's key is to be destroyed. The same address starts afresh as a new player."""
 
 
-InboxEvent = LetterReceived | InvitationIssued | MailDropped | MailStopped | PlayerErased
+InboxEvent = (
+    LetterReceived | InvitationIssued | MailDropped | MailStopped | MailResumed | PlayerErased
+)
 INBOX = Kind[InboxEvent]("inbox", InboxEvent, writer="mail-ingress")
 
 
@@ -114,6 +129,25 @@ class PostLetter(Request[Posted], frozen=True, kw_only=True):
 
 class ListAddressees(Request[tuple[Addressee, ...]], frozen=True, kw_only=True):
     service = "mail-ingress"
+
+
+class StopMailTo(Request[None], frozen=True, kw_only=True):
+    """The asker has checked the reason. A repeat with the same key has no effect."""
+
+    service = "mail-ingress"
+    player: str
+    reason: StopReason
+    idempotency_key: str
+
+
+class Resumed(msgspec.Struct, frozen=True, kw_only=True):
+    player: str
+    was_stopped: bool
+
+
+class ResumeMailTo(Request[Resumed], frozen=True, kw_only=True):
+    service = "mail-ingress"
+    address: str
 
 
 class ErasePlayer(Request[Erasure], frozen=True, kw_only=True):

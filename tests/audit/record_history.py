@@ -13,7 +13,7 @@ from tests.audit.live import events_of, export, rated_round, settled
 from tests.harness import eventually
 from wulin_arena.rulebook import CURRENT
 from wulin_eventlog.entities import Entities
-from wulin_letters import delivery, inbox
+from wulin_letters import delivery, inbox, postmaster
 from wulin_paladin import playthrough
 from wulin_runtime.vault import Vault
 from wulin_sandbox.house import HOUSE_FIGHTERS
@@ -26,6 +26,7 @@ from wulin_schemas.audit import GetSealStatus
 from wulin_schemas.inbox import INBOX, ErasePlayer, Letter, PostLetter
 from wulin_schemas.ladder import SetRegistration
 from wulin_schemas.match import ScheduleChallenge
+from wulin_schemas.postmaster import POSTMASTER, PostmasterMailReceived
 from wulin_schemas.tools import GiveItem, UnreadableCall
 from wulin_schemas.views import GetLeaderboard
 from wulin_schemas.world import WORLD, WORLD_ID, PublishWorld
@@ -253,6 +254,9 @@ async def mishaps(link, player_id):
         player_id, inbox.Invite(character="keeper", fingerprint="c", now_s=0, thread=sealed)
     )
     await inboxes.execute(player_id, inbox.StopMail(fingerprint="d"))
+    await Entities(link.log, POSTMASTER, postmaster).execute(
+        player_id, PostmasterMailReceived(fingerprint="e", content=sealed)
+    )
     await inboxes.execute("nobody", inbox.DropMail(reason="bounce"))
     for delivery_id, outcome in (
         (
@@ -265,6 +269,10 @@ async def mishaps(link, player_id):
         await Entities(link.log, deliveries.DELIVERY, delivery).execute(
             delivery_id, delivery.RecordAttempt(outcome)
         )
+    await inboxes.execute(player_id, inbox.ResumeMail())
+    resend = delivery.Resend(player=player_id, written_at=1)
+    for command in (resend, delivery.RecordAttempt(outcome)):
+        await Entities(link.log, deliveries.DELIVERY, delivery).execute("refused", command)
 
 
 async def paladin(link):

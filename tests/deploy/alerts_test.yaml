@@ -143,6 +143,26 @@ tests:
 
   - interval: 1m
     input_series:
+      - series: wulin_letters_failed_total
+        values: 0x10 1x70
+      - series: wulin_postmaster_mails_total
+        values: 0x10 1x70
+    alert_rule_test:
+      - alertname: WulinRepliesFailing
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: Replies have failed or bounced in the last hour.}
+      - {alertname: WulinRepliesFailing, eval_time: 75m}
+      - alertname: WulinPostmasterMail
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: Mail has come for postmaster@ or abuse@ in the last hour.}
+      - {alertname: WulinPostmasterMail, eval_time: 75m}
+
+  - interval: 1m
+    input_series:
       - series: wulin_stream_bytes{stream="WULIN"}
         values: 100x60 100+1x120
       - series: wulin_stream_max_bytes{stream="WULIN"}

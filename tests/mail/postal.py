@@ -70,18 +70,36 @@ def parse(raw):
 
 
 class Relay:
-    """Keeps what it is sent. While `refusals` holds SMTP replies, each letter gets the next."""
+    """Keeps what it is sent. While `refusals` holds SMTP replies, each letter gets the next.
+
+    `refusing` maps a command and a recipient, or None for all, to a standing refusal.
+    """
 
     def __init__(self):
         self.messages = []
         self.refusals = []
+        self.refusing = {}
         self.port = self.url = None
 
+    def _refusal(self, command, to=None):
+        return self.refusing.get((command, to)) or self.refusing.get((command, None))
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        envelope.mail_from = address
+        return self._refusal("MAIL") or "250 OK"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return self._refusal("RCPT", address) or "250 OK"
+
     async def handle_DATA(self, server, session, envelope):
+        if refusal := self._refusal("DATA", envelope.rcpt_tos[0]):
+            return refusal
         if self.refusals:
             return self.refusals.pop(0)
         message = parse(envelope.original_content)
         message.recipients, message.encrypted = envelope.rcpt_tos, session.ssl is not None
+        message.return_path, message.raw = envelope.mail_from, envelope.original_content
         self.messages.append(message)
         return "250 OK"
 

@@ -6,7 +6,9 @@ import pytest
 from tests.harness import eventually, free_port, wulin
 from tests.mail.postal import PLAYER, letter
 from wulin.local.folder import DataFolder
+from wulin.mail import doctor
 from wulin.mail.records import Records
+from wulin_mail.relay import RelaySettings
 from wulin_mail.settings import MailSettings
 from wulin_schemas.problems import Refusal
 
@@ -65,6 +67,10 @@ async def test_doctor_reports_each_check(names, relay, start, environment):
         ["FAIL", "public"],
     ]
     assert (done.returncode, relay.messages) == (1, [])
+
+    (await start("mail-egress")).alarms.set("relay_refuses", "Sending paused")
+    with pytest.raises(Refusal, match="Sending paused"):
+        await doctor._relay(RelaySettings(relay_url=relay.url), environment)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 from datetime import UTC, datetime
+from email.header import decode_header, make_header
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,14 +13,14 @@ from wulin_schemas.inbox import Thread
 from wulin_schemas.vault import Identity
 
 
-def composed(text="Welcome.", name="Jack", **thread):
+def composed(text="Welcome.", name="Jack", address=PLAYER, **thread):
     return compose(
         Outgoing(
             delivery="p-reply-1",
             time=datetime(2026, 4, 3, 16, 19, tzinfo=UTC),
             domain="inn.example",
             character="jack",
-            to=Identity(player="p", address=PLAYER, reply_key="key"),
+            to=Identity(player="p", address=address, reply_key="key"),
             thread=Thread(**thread),
             reply=Reply(sender_name=name, text=text, status="Friendship: 3"),
         )
@@ -53,6 +55,24 @@ def test_html_shows_text_as_text_and_links_as_links():
 def test_we_know_our_own_mail_and_read_a_reply_to_it():
     assert read(composed()).automatic == "own_mail"
     assert read(reply_to(parse(composed()), "Thanks.").as_bytes()).letter.text == "Thanks."
+
+
+@pytest.mark.parametrize("address", [PLAYER, "逍遙@example.com"])
+@pytest.mark.parametrize(
+    "words", ["x" * 2000, "酒" * 700, "🐉 " * 400 + "!", 'a, "b" ' * 200 + "c"], ids=len
+)
+def test_no_line_is_over_998_bytes_and_nothing_is_lost(address, words):
+    ids = [f"<{'x' * length}@example.com>" for length in range(200, 240)]
+    raw = composed(
+        words, words, address, subject=words, message_id=ids[-1], references=(*ids[:-1], "y" * 999)
+    )
+    assert max(map(len, raw.splitlines())) <= 998
+    message = parse(raw)
+    assert (message["Subject"], message["References"].split()) == (f"Re: {words}", ids)
+    assert (
+        str(make_header(decode_header(dict(message.raw_items())["From"])))
+        == f"{words} <jack@inn.example>"
+    )
 
 
 AWKWARD = ["\r\nBcc: x@y", "=?utf-8?q?=0ABcc:_x?=", "\u2028", "\x85", '"', "<", ",", "酒" * 90, "a"]

@@ -4,7 +4,13 @@ import pytest
 
 from wulin_letters import delivery, inbox
 from wulin_schemas.delivery import LetterSent, SendingDeferred, SendingFailed
-from wulin_schemas.inbox import InvitationIssued, LetterReceived, MailStopped, PlayerErased
+from wulin_schemas.inbox import (
+    InvitationIssued,
+    LetterReceived,
+    MailResumed,
+    MailStopped,
+    PlayerErased,
+)
 from wulin_schemas.problems import Unavailable
 from wulin_schemas.vault import Encrypted
 
@@ -37,6 +43,28 @@ def test_one_invitation_a_day_and_none_after_a_stop():
         )
     ]
     assert decide(inbox, [INVITED, MailStopped(fingerprint="s")], invite(86400)) == []
+
+
+@pytest.mark.parametrize(
+    ("reason", "times", "lifted_by"),
+    [
+        ("asked", 5, {"none", "token", "dkim", "reply_key"}),
+        ("complaint", 5, {"dkim", "reply_key"}),
+        ("bounce", 2, {"dkim", "reply_key"}),
+        ("bounce", 3, set()),
+    ],
+)
+def test_which_letters_lift_a_stop(reason, times, lifted_by):
+    def lifts(proof):
+        stop = MailStopped(fingerprint="s", reason=reason)
+        earlier = [stop] * 5 + [MailResumed(by="operator")]
+        given = [*earlier, *[stop, MailResumed(by="letter")] * (times - 1), stop]
+        given += decide(
+            inbox, given, inbox.ReceiveLetter(fingerprint="a", **LETTER | {"proof": proof})
+        )
+        return not reduce(inbox.evolve, given, inbox.initial()).stopped
+
+    assert set(filter(lifts, ["none", "token", "dkim", "reply_key"])) == lifted_by
 
 
 def test_an_erased_inbox_takes_nothing_more():

@@ -8,7 +8,7 @@ from typing import Any
 
 from wulin_arena import diagnosis, fighter, ladder, match
 from wulin_audit.lines import envelope_of
-from wulin_letters import delivery, inbox
+from wulin_letters import delivery, inbox, postmaster
 from wulin_paladin import playthrough
 from wulin_schemas import catalog
 from wulin_schemas.envelope import Envelope, Record
@@ -23,6 +23,7 @@ RULES: dict[str, Any] = {
     "match": match,
     "player": player,
     "playthrough": playthrough,
+    "postmaster": postmaster,
     "world": publication,
 }
 """The module that each kind of entity's own service folds it with."""

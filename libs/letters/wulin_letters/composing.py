@@ -4,13 +4,15 @@ import hashlib
 import html
 import re
 from datetime import datetime
+from email.header import Header
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.policy import SMTP
-from email.utils import format_datetime
+from email.utils import format_datetime, formataddr
 
 import msgspec
 
+from wulin_letters import tokens
 from wulin_letters.addresses import keyed
 from wulin_letters.automatic import LOOP_HEADER
 from wulin_letters.mime import without_controls
@@ -25,9 +27,13 @@ INVITATION = (
     "\n{address}\n\nIf it was not you, there is nothing to do."
 )
 
+UNSUBSCRIBE_PATH = "/unsubscribe"
+
 _POLICY = SMTP.clone(cte_type="7bit")
-# At the usual 78, a long In-Reply-To is encoded, and clients no longer recognise it.
-_UNFOLDED_POLICY = _POLICY.clone(max_line_length=998)
+_FOLD = "\r\n "
+_MAX_PLAIN_LENGTH = 250
+_MAX_LOCAL_PART_LENGTH = 64
+_FITS_A_LINE = re.compile(r"[!-~]{1,980}")
 _LINK = re.compile(r"(https?://[\w./:%#?=&~+-]*[\w/])", re.ASCII)
 
 
@@ -41,10 +47,17 @@ class Outgoing(msgspec.Struct, frozen=True, kw_only=True):
     to: Identity
     thread: Thread
     reply: Reply
+    public_url: str = ""
 
     @property
     def sender(self) -> str:
         return f"{self.character}@{self.domain}"
+
+    @property
+    def return_path(self) -> str:
+        """Bounces and complaints come here, and its tag tells them from forged ones."""
+        tag = tokens.return_tag(self.to, self.delivery)
+        return keyed(self.character[: _MAX_LOCAL_PART_LENGTH - len(tag) - 1], tag, self.domain)
 
     @property
     def message_id(self) -> str:
@@ -58,45 +71,72 @@ def invitation(sender_name: str, character: str, to: Identity, domain: str) -> R
 
 def compose(letter: Outgoing) -> bytes:
     stop_address = keyed(STOP_NAME, letter.to.reply_key, letter.domain)
-    message = EmailMessage(_POLICY)
-    for name, value in _headers(letter, stop_address).items():
-        message[name] = value
     text = without_controls(letter.reply.text).strip()
     stop = f"To stop these letters, reply STOP or write to {stop_address}"
     footer = f"{without_controls(letter.reply.status)}\n{stop}".strip()
-    message.set_content(f"{text}\n\n-- \n{footer}\n", cte="quoted-printable")
-    message.add_alternative(_html(text, footer), subtype="html", cte="quoted-printable")
-    message.set_boundary(f"=_{letter.message_id[1:33]}")
-    policy = _UNFOLDED_POLICY if letter.to.address.isascii() else _UNFOLDED_POLICY.clone(utf8=True)
-    return message.as_bytes(policy=policy)
+    body = EmailMessage(_POLICY)
+    body.set_content(f"{text}\n\n-- \n{footer}\n", cte="quoted-printable")
+    body.add_alternative(_html(text, footer), subtype="html", cte="quoted-printable")
+    body.set_boundary(f"=_{letter.message_id[1:33]}")
+    headers = _headers(letter) | _threading(letter.thread) | _unsubscribing(letter, stop_address)
+    # The email package's own folding encodes a long id, which breaks threading, or else lets a
+    # line pass 998 bytes. So the values are folded here.
+    lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+    return lines.encode() + body.as_bytes()
 
 
-def _headers(letter: Outgoing, stop_address: str) -> dict[str, object]:
+def _headers(letter: Outgoing) -> dict[str, str]:
     name = _one_line(letter.reply.sender_name)
+    subject = _subject(letter.thread.subject, name)
     local, _, domain = letter.to.address.rpartition("@")
-    headers: dict[str, object] = {
-        "From": Address(name, letter.character, letter.domain),
-        "Reply-To": Address(name, f"{letter.character}+{letter.to.reply_key}", letter.domain),
-        "To": Address("", local, domain),
-        "Subject": _subject(letter.thread.subject, name),
+    return {
+        "From": _mailbox(name, letter.sender),
+        "Reply-To": _mailbox(name, keyed(letter.character, letter.to.reply_key, letter.domain)),
+        "To": Address("", local, domain).addr_spec,
+        "Subject": subject if _is_plain(subject) else _encoded(subject),
         "Date": format_datetime(letter.time),
         "Message-ID": letter.message_id,
         "Auto-Submitted": "auto-replied",
         "X-Auto-Response-Suppress": "All",
-        "List-Unsubscribe": f"<mailto:{stop_address}>",
-        LOOP_HEADER: "yes",
+        LOOP_HEADER: tokens.return_tag(letter.to, letter.delivery),
     }
-    chain = list(letter.thread.references)
-    if parent := letter.thread.message_id:
-        headers["In-Reply-To"] = parent
-        chain.append(parent)
-    if chain:
-        headers["References"] = " ".join(chain)
-    return headers
+
+
+def _threading(thread: Thread) -> dict[str, str]:
+    """An id cannot be folded, so one that is too long for a line is left out."""
+    ids = [*thread.references, thread.message_id or ""]
+    chain = [each for each in ids if _FITS_A_LINE.fullmatch(each)]
+    headers = {"In-Reply-To": chain[-1]} if thread.message_id in chain else {}
+    return headers | ({"References": _FOLD.join(chain)} if chain else {})
+
+
+def _unsubscribing(letter: Outgoing, stop_address: str) -> dict[str, str]:
+    """RFC 8058 allows one click only over HTTPS."""
+    mailto = f"<mailto:{stop_address}>"
+    url = f"{letter.public_url}{UNSUBSCRIBE_PATH}/{tokens.unsubscribe_token(letter.to)}"
+    if not (url.lower().startswith("https://") and _FITS_A_LINE.fullmatch(url)):
+        return {"List-Unsubscribe": mailto}
+    return {
+        "List-Unsubscribe": f"{mailto},{_FOLD}<{url}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+    }
+
+
+def _mailbox(name: str, address: str) -> str:
+    return formataddr((name, address)) if _is_plain(name) else f"{_encoded(name)}{_FOLD}<{address}>"
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() and len(text) <= _MAX_PLAIN_LENGTH
+
+
+def _encoded(text: str) -> str:
+    """Encoded words (RFC 2047), which can be split anywhere, each on a line of its own."""
+    return Header(text, "utf-8", header_name="Reply-To").encode(maxlinelen=76, linesep="\r\n")
 
 
 def _one_line(text: str) -> str:
-    """The email package would decode an encoded word in it, line breaks and all."""
+    """A mail client would decode an encoded word in it, line breaks and all."""
     return " ".join(without_controls(text).split()).replace("=?", "= ?")
 
 

@@ -13,14 +13,18 @@ from wulin_schemas.inbox import (
     InvitationIssued,
     LetterReceived,
     MailDropped,
+    MailResumed,
     MailStopped,
     PlayerErased,
     Proof,
+    StopReason,
 )
 from wulin_schemas.problems import Unavailable
 from wulin_schemas.vault import Encrypted
 
 INVITATION_INTERVAL_S = 24 * 60 * 60
+MAX_BOUNCES = 3
+"""An address can send and yet take no mail, and a relay closes an account that bounces often."""
 REMEMBERED_FINGERPRINTS = 128
 # With 5,000 letters in the filter, one new letter in 200 is looked up in vain.
 _FILTER_BYTES = 8192
@@ -37,6 +41,9 @@ class Inbox(msgspec.Struct, frozen=True, kw_only=True):
     older: bytes = b""
     """A Bloom filter of those that have left `recent`, which spares a new letter the look-up."""
     stopped: bool = False
+    stop_reason: StopReason = "asked"
+    bounces: int = 0
+    """Stops for a hard bounce since the operator last lifted one."""
     erased: bool = False
 
     def may_have_seen(self, fingerprint: str) -> bool:
@@ -67,17 +74,24 @@ class Invite(msgspec.Struct, frozen=True, kw_only=True):
 
 class DropMail(msgspec.Struct, frozen=True, kw_only=True):
     reason: DropReason
+    bounced: str | None = None
+    smtp_code: int | None = None
 
 
 class StopMail(msgspec.Struct, frozen=True, kw_only=True):
     fingerprint: str
+    reason: StopReason = "asked"
+
+
+class ResumeMail(msgspec.Struct, frozen=True):
+    pass
 
 
 class Erase(msgspec.Struct, frozen=True):
     pass
 
 
-Command = ReceiveLetter | Invite | DropMail | StopMail | Erase
+Command = ReceiveLetter | Invite | DropMail | StopMail | ResumeMail | Erase
 
 
 def initial() -> Inbox:
@@ -93,13 +107,16 @@ def decide(command: Command, state: Inbox) -> Sequence[InboxEvent]:
         case ReceiveLetter() | Invite() | StopMail() if command.fingerprint in state.recent:
             return []
         case ReceiveLetter():
-            return [LetterReceived(number=state.letters + 1, **msgspec.structs.asdict(command))]
+            letter = LetterReceived(number=state.letters + 1, **msgspec.structs.asdict(command))
+            return [letter, MailResumed(by="letter")] if _resumes(letter, state) else [letter]
         case Invite():
             return [_invitation(command, state)] if state.may_invite(command.now_s) else []
         case DropMail():
-            return [MailDropped(reason=command.reason)]
+            return [MailDropped(**msgspec.structs.asdict(command))]
         case StopMail():
-            return [] if state.stopped else [MailStopped(fingerprint=command.fingerprint)]
+            return [] if state.stopped else [MailStopped(**msgspec.structs.asdict(command))]
+        case ResumeMail():
+            return [MailResumed(by="operator")] if state.stopped else []
         case Erase():
             return [PlayerErased()]
         case _:
@@ -111,11 +128,16 @@ def evolve(state: Inbox, event: InboxEvent) -> Inbox:
         state = _remember(state, fingerprint)
     match event:
         case LetterReceived():
-            return replace(state, letters=event.number, stopped=False)
+            stopped = state.stopped and state.stop_reason != "asked"
+            return replace(state, letters=event.number, stopped=stopped)
         case InvitationIssued():
             return replace(state, invitations=event.number, invited_at_s=event.issued_at_s)
         case MailStopped():
-            return replace(state, stopped=True)
+            bounces = state.bounces + (event.reason == "bounce")
+            return replace(state, stopped=True, stop_reason=event.reason, bounces=bounces)
+        case MailResumed():
+            bounces = 0 if event.by == "operator" else state.bounces
+            return replace(state, stopped=False, bounces=bounces)
         case PlayerErased():
             return replace(state, erased=True)
         case MailDropped():
@@ -125,7 +147,16 @@ def evolve(state: Inbox, event: InboxEvent) -> Inbox:
 
 
 def fingerprint_of(event: InboxEvent) -> str | None:
-    return None if isinstance(event, MailDropped | PlayerErased) else event.fingerprint
+    return (
+        None if isinstance(event, MailDropped | MailResumed | PlayerErased) else event.fingerprint
+    )
+
+
+def _resumes(letter: LetterReceived, state: Inbox) -> bool:
+    """A bare `From` does not show that the mailbox is back, or that its owner wants our mail."""
+    if not state.stopped or state.stop_reason == "asked":
+        return False
+    return letter.proof in ("dkim", "reply_key") and state.bounces < MAX_BOUNCES
 
 
 def _remember(state: Inbox, fingerprint: str) -> Inbox:

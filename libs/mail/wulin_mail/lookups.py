@@ -1,14 +1,19 @@
-"""Who can be written to, and what they have written back."""
+"""Who can be written to, what they have written back, and who a token's player is."""
 
 import time
+from contextlib import suppress
 
 import msgspec
 
 from wulin_eventlog.log import Log
 from wulin_runtime.bus import Bus
+from wulin_runtime.link import Link
+from wulin_runtime.vault import Erased, Vault
 from wulin_schemas.delivery import MAX_WAIT_S, ListReplies, ReceivedReply
-from wulin_schemas.inbox import Addressee
+from wulin_schemas.ids import is_id
+from wulin_schemas.inbox import INBOX, NOBODY, Addressee
 from wulin_schemas.problems import Unavailable
+from wulin_schemas.vault import Identity
 from wulin_schemas.world import WORLD, WORLD_ID, WorldPublished
 
 
@@ -19,6 +24,14 @@ async def current_cast(log: Log) -> dict[str, Addressee]:
         if isinstance(event, WorldPublished):
             return {addressee.key: addressee for addressee in event.cast}
     raise Unavailable("no_world", "No world has been published yet.")
+
+
+async def identity_of(link: Link, player: str) -> Identity | None:
+    """For an id that anyone may have made up. The vault would take that for a lost key."""
+    if is_id(player) and player != NOBODY and await link.log.last(INBOX.subject(player)):
+        with suppress(Erased):
+            return await Vault(link.bus).identify(player)
+    return None
 
 
 async def wait_for_replies(

@@ -3,9 +3,11 @@
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import Annotated
 from urllib.parse import unquote, urlsplit
 
 import aiosmtplib
+import msgspec
 
 from wulin_mail.settings import MailSettings, is_loopback
 from wulin_schemas.problems import Refusal
@@ -20,6 +22,8 @@ class RelaySettings(MailSettings, frozen=True, kw_only=True):
     relay_user: str | None = None
     relay_password: str | None = None
     relay_ca_file: str | None = None
+    dkim_key_file: str | None = None
+    dkim_selector: Annotated[str, msgspec.Meta(pattern=r"^[a-zA-Z0-9][a-zA-Z0-9.-]*$")] = "wulin"
 
 
 class Relay:

@@ -69,7 +69,7 @@ SERVICES = {
         publishes=[SEALS_SUBJECT],
     ),
     "mail-ingress": Needs(
-        appends=["inbox"],
+        appends=["inbox", "postmaster"],
         reactions=["erase"],
         asks=[
             "mail-egress.PurgeOutbox",
@@ -86,8 +86,8 @@ SERVICES = {
     ),
     "mail-egress": Needs(
         appends=["delivery"],
-        reactions=["replies", "invitations"],
-        asks=_vault("FindPlayer", "IdentifyPlayer", "Decrypt"),
+        reactions=["replies", "invitations", "resends", "bounces"],
+        asks=["mail-ingress.StopMailTo", *_vault("FindPlayer", "IdentifyPlayer", "Decrypt")],
         writes=_COUNTERS,
     ),
     "vault": Needs(streams=[]),

@@ -2,16 +2,30 @@
 
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 import msgspec
 
 from wulin_mail.relay import Relay, RelaySettings
+from wulin_mail.signing import signer_of
 from wulin_mail_egress.adapters.maildir import Maildir
+from wulin_mail_egress.adapters.outage import Outage
 from wulin_mail_egress.adapters.smtp import RelaySender
 from wulin_mail_egress.correspondence import Archive
+from wulin_mail_egress.resending import Resender
 from wulin_mail_egress.sending import Courier, Send
+from wulin_mail_egress.undelivered import list_stopped, list_undelivered
 from wulin_runtime.service import Service
-from wulin_schemas.delivery import GetCorrespondence, ListReplies, PurgeOutbox
+from wulin_schemas.delivery import (
+    DELIVERY,
+    GetCorrespondence,
+    GiveUpLetter,
+    ListReplies,
+    ListStopped,
+    ListUndelivered,
+    PurgeOutbox,
+    ResendLetter,
+)
 from wulin_schemas.inbox import INBOX
 from wulin_schemas.player import PLAYER
 
@@ -22,6 +36,7 @@ class Settings(RelaySettings, frozen=True, kw_only=True):
     outbox: str | None = None
     """The default is `outbox` in WULIN_DATA_DIR."""
     relay_letters_per_s: Annotated[int, msgspec.Meta(ge=1)] = 10
+    public_url: str = ""
 
 
 async def wire(service: Service) -> None:
@@ -29,16 +44,26 @@ async def wire(service: Service) -> None:
     outbox = Maildir(Path(settings.outbox or Path(service.common.data_dir, "outbox")))
     send: Send = outbox.send
     if settings.relay_url:
-        send = RelaySender(Relay(settings), service.rates, settings.relay_letters_per_s).send
+        outage = Outage(service.alarms, service.common.retry_s)
+        per_s, signer = settings.relay_letters_per_s, signer_of(settings)
+        send = RelaySender(Relay(settings), service.rates, per_s, outage, signer).send
     else:
         outbox.create()
-    courier = Courier(service, settings.domain, send, outbox)
+    public_url = quote(settings.public_url.rstrip("/"), safe=":/%[]")
+    courier = Courier(service, settings.domain, send, outbox, public_url)
+    resender = Resender(service.log)
     archive = Archive(service)
 
     service.react("replies", PLAYER, courier.mail_reply, concurrency=_LETTERS_AT_ONCE)
     service.react("invitations", INBOX, courier.mail_invitation, concurrency=2)
+    service.react("resends", DELIVERY, courier.mail_again, concurrency=2)
+    service.react("bounces", INBOX, resender.record_bounce)
     if outbox.exists():
         service.run(courier.follow_erasures)
+    service.answer(ListUndelivered, courier.undelivered.query(list_undelivered))
+    service.answer(ListStopped, courier.undelivered.query(list_stopped))
+    service.answer(ResendLetter, resender.resend)
+    service.answer(GiveUpLetter, resender.give_up)
     service.answer(PurgeOutbox, courier.purge)
     service.answer(ListReplies, archive.list_replies)
     service.answer(GetCorrespondence, archive.latest)

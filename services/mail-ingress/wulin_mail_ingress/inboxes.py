@@ -10,6 +10,7 @@ from wulin_letters import inbox
 from wulin_letters.addresses import mailbox_bucket
 from wulin_letters.composing import INVITATION_SUBJECT
 from wulin_letters.reading import Reading, check_size, digest_of
+from wulin_letters.reports import Report
 from wulin_mail.lookups import current_cast
 from wulin_runtime.link import Link
 from wulin_runtime.rates import Rate
@@ -28,6 +29,10 @@ from wulin_schemas.inbox import (
     Posted,
     PostLetter,
     Proof,
+    Resumed,
+    ResumeMailTo,
+    StopMailTo,
+    StopReason,
     Thread,
 )
 from wulin_schemas.problems import Refusal, Unavailable
@@ -38,6 +43,7 @@ LETTERS = Rate("letters from one sender", 120, _HOUR_S)
 NEW_PLAYERS = Rate("new players by mail", 1000, _HOUR_S)
 INVITATIONS = Rate("invitations", 200, _HOUR_S)
 MAILBOX_INVITATIONS = Rate("invitations to one mailbox", 3, 24 * _HOUR_S)
+REPORTS = Rate("bounces and complaints for one player", 240, _HOUR_S)
 DROP_RECORDS = Rate("records of dropped mail", 60, _HOUR_S)
 
 
@@ -114,9 +120,28 @@ class Inboxes:
         return None
 
     async def stop(self, player: str, reading: Reading) -> None:
-        fingerprint = await self._vault.fingerprint(player, digest_of("stop", reading.digest))
-        if not await self._earlier(player, fingerprint):
-            await self._inboxes.execute(player, inbox.StopMail(fingerprint=fingerprint))
+        await self._stop(player, "asked", reading.digest)
+
+    async def stop_on_request(self, request: StopMailTo) -> None:
+        await self._stop(request.player, request.reason, request.idempotency_key)
+
+    async def resume(self, request: ResumeMailTo) -> Resumed:
+        known = await self._vault.find(request.address)
+        if known is None:
+            raise Refusal("unknown_player", "No player has this address.", 404)
+        decision = await self._inboxes.execute(known.player, inbox.ResumeMail())
+        return Resumed(player=known.player, was_stopped=bool(decision.events))
+
+    async def note_report(self, player: str, report: Report, delivery: str | None) -> None:
+        """The report has proved that it is about a letter to this player."""
+        await self._link.rates.spend(REPORTS, player)
+        if report.finding == "complaint":
+            return await self._stop(player, "complaint", report.digest)
+        if report.finding == "hard_bounce":
+            await self._stop(player, "bounce", report.digest)
+        dropped = inbox.DropMail(reason="bounce", bounced=delivery, smtp_code=report.smtp_code)
+        await self._inboxes.execute(NOBODY, dropped)
+        return None
 
     async def drop(self, reason: DropReason) -> None:
         total = await self._link.rates.add(DROP_RECORDS, reason, 1, within_limit=True)
@@ -138,6 +163,13 @@ class Inboxes:
     async def finish_erasure(self, record: Record, event: InboxEvent) -> None:
         if isinstance(event, PlayerErased):
             await self._link.bus.ask(DestroyKey(player=record.envelope.entity))
+
+    async def _stop(self, player: str, reason: StopReason, cause: bytes | str) -> None:
+        """A late copy of the cause does not undo the letter that has since lifted the stop."""
+        fingerprint = await self._vault.fingerprint(player, digest_of("stop", cause))
+        if not await self._earlier(player, fingerprint):
+            command = inbox.StopMail(fingerprint=fingerprint, reason=reason)
+            await self._inboxes.execute(player, command)
 
     async def _check_enrolled(self, player: str) -> None:
         """A player whose first letter was never logged has a key all the same."""

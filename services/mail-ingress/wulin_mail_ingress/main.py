@@ -13,7 +13,16 @@ from wulin_mail_ingress.sorting import Sorter
 from wulin_runtime.http import serving
 from wulin_runtime.service import Service
 from wulin_runtime.settings import Port
-from wulin_schemas.inbox import INBOX, Addressee, ErasePlayer, ListAddressees, PostLetter
+from wulin_schemas.inbox import (
+    INBOX,
+    Addressee,
+    ErasePlayer,
+    ListAddressees,
+    PostLetter,
+    ResumeMailTo,
+    StopMailTo,
+)
+from wulin_schemas.postmaster import ListPostmasterMail
 
 
 class Settings(MailSettings, frozen=True, kw_only=True):
@@ -45,6 +54,9 @@ async def wire(service: Service) -> None:
 
     service.answer(ListAddressees, list_addressees)
     service.answer(PostLetter, inboxes.post)
+    service.answer(StopMailTo, inboxes.stop_on_request)
+    service.answer(ResumeMailTo, inboxes.resume)
+    service.answer(ListPostmasterMail, sorter.postmaster.list_mail)
     service.answer(ErasePlayer, inboxes.erase)
     service.react("erase", INBOX, inboxes.finish_erasure)
 

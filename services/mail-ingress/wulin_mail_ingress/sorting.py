@@ -5,15 +5,17 @@ import hmac
 from collections.abc import Awaitable, Callable, Sequence
 
 from wulin_eventlog.causes import Cause, caused_by
-from wulin_letters import addresses
+from wulin_letters import addresses, tokens
 from wulin_letters.addresses import Recipient
 from wulin_letters.reading import Reading, check_size, read
 from wulin_mail.lookups import current_cast
 from wulin_mail_ingress.inboxes import Inboxes
+from wulin_mail_ingress.postmaster import Postmaster
 from wulin_runtime.link import Link
 from wulin_runtime.tracing import span
 from wulin_runtime.vault import Erased, Vault
 from wulin_schemas.inbox import STOP_NAME, Proof
+from wulin_schemas.postmaster import POSTMASTER_NAMES
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.vault import Identity
 
@@ -32,6 +34,7 @@ class Sorter:
         self, link: Link, inboxes: Inboxes, domain: str, signed_by: SignatureCheck | None
     ) -> None:
         self.domain = domain
+        self.postmaster = Postmaster(link, inboxes, domain)
         self._link = link
         self._inboxes = inboxes
         self._signed_by = signed_by
@@ -39,8 +42,12 @@ class Sorter:
         self._readers = asyncio.Semaphore(_READERS)
 
     async def recipient(self, address: str) -> Recipient:
+        # RFC 5321 lets this one name come with no domain.
+        if address.lower() == "postmaster":
+            return Recipient("postmaster")
         recipient = addresses.recipient(address, self.domain)
-        if recipient.name != STOP_NAME and recipient.name not in await current_cast(self._link.log):
+        for_postmaster = recipient.name in POSTMASTER_NAMES or tokens.delivery_named(recipient.tag)
+        if not for_postmaster and not await self._takes_letters(recipient.name):
             raise Refusal("unknown_character", "Nobody here has that name.", 404)
         return recipient
 
@@ -51,7 +58,10 @@ class Sorter:
         recipients = [await self.recipient(address) for address in envelope_to]
         try:
             with caused_by(Cause.fresh()), span("take in a mail", "server"):
-                await self._sort(raw, await self._read(raw, null_sender), recipients)
+                if await self.postmaster.take(raw, recipients, null_sender):
+                    return
+                if others := [each for each in recipients if await self._takes_letters(each.name)]:
+                    await self._sort(raw, await self._read(raw, null_sender), others)
         except Erased:
             raise Unavailable("being_erased", "This player was just erased. Try again.") from None
 
@@ -96,7 +106,11 @@ class Sorter:
     async def _is_ours(self, sender: str) -> bool:
         if addresses.domain_of(sender) != self.domain:
             return False
-        name = addresses.recipient(sender, self.domain).name
+        return await self._takes_letters(addresses.recipient(sender, self.domain).name)
+
+    async def _takes_letters(self, name: str) -> bool:
+        if name in POSTMASTER_NAMES:
+            return False
         return name == STOP_NAME or name in await current_cast(self._link.log)
 
     async def _proof(

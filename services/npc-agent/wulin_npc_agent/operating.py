@@ -7,7 +7,7 @@ import msgspec
 from wulin_letters.delivery import delivery_of
 from wulin_npc_agent.desk import Desk
 from wulin_schemas.delivery import DELIVERY
-from wulin_schemas.envelope import Event, Record
+from wulin_schemas.envelope import Event, Kind, Record
 from wulin_schemas.ids import is_id
 from wulin_schemas.inbox import INBOX, NOBODY, InvitationIssued
 from wulin_schemas.player import (
@@ -23,12 +23,14 @@ from wulin_schemas.player import (
     ReplyWritten,
     ResetPlayer,
 )
+from wulin_schemas.postmaster import POSTMASTER
 from wulin_schemas.problems import Refusal
 from wulin_schemas.vault import Encrypted
 from wulin_story import commands
 from wulin_story.state import Player
 
 _PAGE_BYTES = 200_000
+_PERSONAL: tuple[Kind[Event], ...] = (INBOX, PLAYER, POSTMASTER)
 
 
 class Operating:
@@ -51,18 +53,18 @@ class Operating:
         return await self._execute(request.player, commands.Block(request.blocked))
 
     async def history(self, request: GetPlayerHistory) -> HistoryPage:
-        """The inbox and the story, merged in the log's order. Its delivery follows each letter."""
+        """Their mail and their story, in the log's order. Its delivery follows each letter."""
         await self._require(request.player)
         log, after, size_bytes = self._desk.log, max(request.after, 0), 0
-        subjects = [kind.subject(request.player) for kind in (INBOX, PLAYER)]
-        heads = {subject: await log.next(subject, after) for subject in subjects}
+        kinds = {kind.subject(request.player): kind for kind in _PERSONAL}
+        heads = {subject: await log.next(subject, after) for subject in kinds}
         entries: list[HistoryEntry] = []
         while waiting := [record for record in heads.values() if record]:
             record = min(waiting, key=lambda record: record.sequence)
             size_bytes += len(record.raw)
             if entries and size_bytes > _PAGE_BYTES:
                 return HistoryPage(entries=tuple(entries), next=after)
-            for event in INBOX.events(record) if INBOX.holds(record) else PLAYER.events(record):
+            for event in kinds[record.subject].events(record):
                 entries.append(await self._entry(record, event))
                 entries += await self._delivery_of(request.player, event)
             after = record.sequence
@@ -89,11 +91,13 @@ class Operating:
 
     async def _require(self, player: str) -> None:
         """Refuses an id that nobody has, or that has been erased."""
-        if not (
-            is_id(player) and player != NOBODY and await self._desk.log.last(INBOX.subject(player))
-        ):
+        if not (is_id(player) and player != NOBODY and await self._has_written(player)):
             raise Refusal("unknown_player", "No player has this id.", 404)
         await self._desk.vault.identify(player)
+
+    async def _has_written(self, player: str) -> bool:
+        last = self._desk.log.last
+        return bool(await last(INBOX.subject(player)) or await last(POSTMASTER.subject(player)))
 
     async def _execute(self, player: str, command: commands.Command) -> PlayerView:
         await self._require(player)

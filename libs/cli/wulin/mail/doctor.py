@@ -3,7 +3,7 @@
 import asyncio
 import os
 import sys
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable, Mapping, Sequence
 
 import aiosmtplib
 import httpx
@@ -16,7 +16,9 @@ from wulin.mail.records import Records
 from wulin.options import Repeated
 from wulin_mail.relay import Relay, RelaySettings
 from wulin_mail.settings import is_loopback
+from wulin_mail.signing import signer_of
 from wulin_runtime.link import connect
+from wulin_runtime.roll_call import call_roll
 from wulin_runtime.settings import read_settings
 from wulin_schemas.player import CheckModel
 from wulin_schemas.problems import Refusal
@@ -44,14 +46,16 @@ async def doctor(
     checks = {
         "MX": records.mx(),
         "SPF": records.spf(),
-        "DKIM": records.dkim(selector),
+        "DKIM": _dkim(records, settings, selector),
         "DMARC": records.dmarc(),
-        "relay": _relay(settings),
+        "relay": _relay(settings, system),
         "model": _model(system),
         "public address": _public_address(environment),
     }
     verdicts = await asyncio.gather(*map(_verdict, checks.values()))
     table = Table(box=None, show_header=False, pad_edge=False)
+    for _ in range(3):
+        table.add_column(overflow="fold")
     for name, (passed, finding) in zip(checks, verdicts, strict=True):
         mark = Text("ok", "green") if passed else Text("FAIL", "bold red")
         table.add_row(mark, name, Text(printable(" ".join(finding.split()))))
@@ -67,7 +71,14 @@ async def _verdict(check: Awaitable[str]) -> tuple[bool, str]:
         return False, str(refusal)
 
 
-async def _relay(settings: RelaySettings) -> str:
+async def _dkim(records: Records, settings: RelaySettings, selectors: Sequence[str]) -> str:
+    findings = [await records.own_dkim(signer)] if (signer := signer_of(settings)) else []
+    if selectors or not findings:
+        findings.append(await records.dkim(selectors))
+    return " ".join(findings)
+
+
+async def _relay(settings: RelaySettings, system: Mapping[str, str]) -> str:
     if not settings.relay_url:
         raise Refusal("no_relay", "WULIN_RELAY_URL is not set, so replies stay in the Maildir.")
     relay = Relay(settings)
@@ -78,6 +89,11 @@ async def _relay(settings: RelaySettings) -> str:
             await client.rset()
     except (aiosmtplib.SMTPException, OSError) as error:
         raise Refusal("relay_failed", f"{where}: {error}") from None
+    # A paused account shows only once a letter is sent, so ask those who have tried.
+    async with connect(system) as link:
+        for replica in await call_roll(link.nats, set()):
+            if replica.service == "mail-egress" and replica.alarms:
+                raise Refusal("relay_failed", " ".join(replica.alarms.values()))
     return f"{where} lets us in and takes our domain as sender."
 
 

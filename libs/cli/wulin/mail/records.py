@@ -8,6 +8,7 @@ import dns.resolver
 from dns.rdata import Rdata
 
 from wulin_mail.settings import MailSettings
+from wulin_mail.signing import Signer
 from wulin_schemas.problems import Refusal
 
 
@@ -47,6 +48,13 @@ class Records:
         if not keyed:
             raise _fault(f"No key at {', '.join(names)}. Add the record that your relay gives.")
         return f"A key is at {', '.join(keyed)}."
+
+    async def own_dkim(self, signer: Signer) -> str:
+        name = f"{signer.selector}._domainkey.{self._domain}"
+        published = ("".join(text.split()) for text in await self._texts(name, ""))
+        if not any(f"p={signer.public_key}" in text for text in published):
+            raise _fault(f"Add a TXT record at {name}: v=DKIM1; k=rsa; p={signer.public_key}")
+        return f"The key at {name} is that of WULIN_DKIM_KEY_FILE."
 
     async def dmarc(self) -> str:
         labels = self._domain.split(".")

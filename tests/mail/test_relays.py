@@ -1,0 +1,291 @@
+"""Refusals, bounces, complaints and unsubscribing, through real SMTP and the operator's API."""
+
+import asyncio
+
+import httpx
+import pytest
+from aiosmtplib import SMTPDataError
+
+from tests.harness import OPERATOR_TOKEN, eventually, wulin
+from tests.mail.postal import JACK, PLAYER, letter, reply_to, text_of
+from tests.mail.reporting import bounce, complaint
+from wulin_eventlog.causes import Cause
+from wulin_mail_egress import sending
+from wulin_mail_ingress import inboxes, postmaster
+from wulin_runtime.rates import Rate
+from wulin_schemas.delivery import DELIVERY, SendingFailed
+from wulin_schemas.inbox import ErasePlayer
+from wulin_schemas.player import GetPlayerHistory
+from wulin_schemas.postmaster import ListPostmasterMail
+
+PAUSED = "554 Message rejected: Sending paused for this account"
+OTHER = "zhao@example.com"
+SITE = "https://inn.example"
+
+
+class Office:
+    """The three services, two players who have written, and the operator."""
+
+    def __init__(self, inn, relay, http, egress):
+        self.inn, self.relay, self.http, self.egress = inn, relay, http, egress
+
+    async def operator(self, method, path, **options):
+        token = {"Authorization": f"Bearer {OPERATOR_TOKEN}"}
+        url = f"/api/v1/operator/mail/{path}"
+        return await self.http.request(method, url, headers=token, **options)
+
+    async def undelivered(self):
+        letters = (await self.operator("GET", "undelivered")).json()["letters"]
+        return [(e["address"], e["status"], e["reason"], e["smtp_code"]) for e in letters]
+
+    async def wait_for_undelivered(self, *expected):
+        async def listed():
+            return await self.undelivered() == list(expected)
+
+        await eventually(listed)
+
+    async def stopped(self):
+        addresses = (await self.operator("GET", "stopped")).json()["addresses"]
+        return {each["address"]: each["reason"] for each in addresses}
+
+    async def mailed(self, text, to=PLAYER):
+        count = len(self.relay.to(to))
+        await self.inn.answer(text, to)
+        return (await self.relay.wait_for(count + 1, to))[-1]
+
+    async def texts(self, count, to=PLAYER):
+        return [text_of(each).split("\n")[0] for each in await self.relay.wait_for(count, to)]
+
+
+@pytest.fixture
+async def office(inn, start, send, relay, environment):
+    await start("mail-ingress")
+    await start("gateway")
+    egress = await start(
+        "mail-egress", relay_url=relay.url, relay_letters_per_s=100, public_url=f"{SITE}/"
+    )
+    for player in (PLAYER, OTHER):
+        await send(letter("A room, please.", sender=player))
+    async with httpx.AsyncClient(base_url=environment["WULIN_URL"], timeout=60) as http:
+        yield Office(inn, relay, http, egress)
+
+
+async def test_replies_outlast_a_refused_account_and_leave_in_order(office, monkeypatch, caplog):
+    relay, alarms = office.relay, office.egress.alarms
+    monkeypatch.setattr(sending, "GIVE_UP_AFTER_S", 0)
+    relay.refusing = {("DATA", None): f"{PAUSED}, so none goes to {PLAYER}"}
+    for text in "123":
+        await office.inn.answer(text)
+    await eventually(alarms.raised)
+    assert "Sending paused" in alarms.raised()["relay_refuses"]
+    for command, reply in [("MAIL", "550 No"), ("RCPT", "554 5.7.1 Relay access denied")]:
+        relay.refusing = {(command, None): reply}
+        await eventually(lambda: reply in alarms.raised()["relay_refuses"])  # noqa: B023
+    await office.wait_for_undelivered(
+        (PLAYER, "kept", "account", 554), *[(PLAYER, "kept", "later", None)] * 2
+    )
+    relay.refusing = {}
+    assert await office.texts(3) == list("123")
+    await office.wait_for_undelivered()
+    assert alarms.raised() == {} and PLAYER not in caplog.text
+
+
+async def test_a_reply_that_has_waited_a_week_is_tried_as_often(office, monkeypatch):
+    monkeypatch.setattr(sending, "_age_s", lambda _: 7 * 86400)
+    monkeypatch.setattr(sending, "MAX_PAUSE_S", sending.MAX_PAUSE_S / 100)
+    office.relay.refusals = [PAUSED] * 2
+    for text in "12":
+        await office.inn.answer(text)
+    assert await office.texts(2) == list("12")
+
+
+async def test_failed_replies_are_listed_and_resent_in_order(office, link, environment):
+    inn, relay = office.inn, office.relay
+    relay.refusing = {("DATA", PLAYER): "554 5.7.1 No"}
+    await inn.answer("1")
+    await office.wait_for_undelivered((PLAYER, "kept", "unclear", 554))
+
+    async def given_up_while_others_go():
+        await office.mailed("Not held up", OTHER)
+        return await office.undelivered() == [(PLAYER, "failed", "rejected", 554)]
+
+    await eventually(given_up_while_others_go)
+    relay.refusing = {}
+    await office.mailed("2")
+    # As an earlier release recorded a paused account.
+    failed = SendingFailed(player=await inn.player(), reason="rejected", smtp_code=554)
+    third = f"{failed.player}-reply-3"
+    await link.log.append(DELIVERY, third, [failed], after=0, cause=Cause.fresh())
+    await inn.answer("3")
+
+    relay.refusals = ["451 Later"] * 2
+    done = await asyncio.to_thread(wulin, "mail", "resend", "--all", env=environment)
+    assert (done.returncode, done.stdout) == (0, "2 of 2 are being sent again.\n")
+    assert await office.texts(3) == list("213")
+    await office.wait_for_undelivered()
+    for id, code in [(third, "already_sent"), ("nobody-reply-1", "unknown_letter")]:
+        assert (await office.operator("POST", f"undelivered/{id}/resend")).json()["code"] == code
+
+
+async def test_a_relay_that_fails_everyone_is_doubted(office, send):
+    players = [f"guest{number}@example.com" for number in range(4)]
+    office.relay.refusing = {("RCPT", None): "550 5.1.1 User unknown"}
+    listed = []
+    for player, standing in zip(
+        players, [("failed", "bad_address")] * 3 + [("kept", "unclear")], strict=True
+    ):
+        await send(letter("A room, please.", sender=player))
+        await office.inn.answer("Welcome", player)
+        listed.append((player, *standing, 550))
+        await office.wait_for_undelivered(*listed)
+    assert "User unknown" in office.egress.alarms.raised()["relay_refuses"]
+    office.relay.refusing = {}
+    assert await office.texts(1, players[-1]) == ["Welcome"]
+
+
+async def test_the_operator_gives_up_a_reply_that_holds_up_the_next(office):
+    office.relay.refusing = {("DATA", None): PAUSED}
+    for text in "12":
+        await office.inn.answer(text)
+    second = (PLAYER, "kept", "later", None)
+    await office.wait_for_undelivered((PLAYER, "kept", "account", 554), second)
+    first = f"undelivered/{await office.inn.player()}-reply-1"
+    assert (await office.operator("POST", f"{first}/give-up")).status_code == 200
+    await office.wait_for_undelivered(second, (PLAYER, "failed", "expired", None))
+    office.relay.refusing = {}
+    assert await office.texts(1) == ["2"]
+    for id in ("nobody-reply-1", "*", "-reply-1"):
+        for action in ("give-up", "resend"):
+            assert (await office.operator("POST", f"undelivered/{id}/{action}")).status_code == 404
+
+
+async def test_a_bounce_or_complaint_stops_mail_only_with_proof(office, send):
+    async def report(raw, to):
+        await send(raw, to=[to], envelope_from="")
+        return await office.stopped()
+
+    async def resume(address=PLAYER):
+        assert (await office.operator("POST", "resume", json={"address": address})).is_success
+
+    sent, others = await office.mailed("1"), await office.mailed("Hello", OTHER)
+    known = {name: sent[name] for name in ("From", "To", "Message-ID")}
+    guessed = sent["X-Wulin-Letter"][:-16] + others["X-Wulin-Letter"][-16:]
+    for forged, to in [
+        (bounce(known), JACK),
+        (complaint(known), "abuse@wulin.localhost"),
+        (bounce(known | {"X-Wulin-Letter": guessed}), f"jack+{guessed}@wulin.localhost"),
+        (bounce(known | {"List-Unsubscribe": others["List-Unsubscribe"]}), JACK),
+        (bounce(known), f"jack+{'0' * 24}-r1-{'0' * 16}@wulin.localhost"),
+        (bounce(sent, action="delayed"), sent.return_path),
+        (letter("I am away.", auto_submitted="auto-replied"), sent.return_path),
+    ]:
+        assert await report(forged, to) == {}
+    assert await report(complaint(others), JACK) == {OTHER: "complaint"}
+    await resume(OTHER)
+
+    assert await report(bounce(sent, "5.2.2", "552 Mailbox full"), sent.return_path) == {}
+    await office.wait_for_undelivered((PLAYER, "failed", "bounced", 552))
+    for real, to, reason in [
+        (complaint({"To": "redacted"}), sent.return_path, "complaint"),
+        (bounce(known | {"List-Unsubscribe": sent["List-Unsubscribe"]}), JACK, "bounce"),
+        (bounce(known), sent.return_path, "bounce"),
+    ]:
+        assert await report(real, to) == {PLAYER: reason}
+        await resume()
+        assert await report(real, to) == {}, "a copy stops nothing"
+
+    await report(bounce(sent), sent.return_path)
+    await office.inn.answer("2")
+    await office.wait_for_undelivered(
+        (PLAYER, "failed", "bounced", 552), (PLAYER, "withheld", "stopped", None)
+    )
+    resend = f"undelivered/{await office.inn.player()}-reply-2/resend"
+    assert (await office.operator("POST", resend)).json()["code"] == "mail_stopped"
+    await send(letter("Anyone can write this."))
+    assert await office.stopped() == {PLAYER: "bounce"}
+    await send(reply_to(sent, "My mailbox is back."))
+    assert (await office.operator("POST", resend)).status_code == 202
+    assert await office.texts(2) == list("12")
+
+    office.relay.refusing = {("RCPT", OTHER): "550 5.1.1 No such user"}
+    for text in "ab":
+        await office.inn.answer(text, OTHER)
+    await office.wait_for_undelivered(
+        (PLAYER, "failed", "bounced", 552),
+        (OTHER, "failed", "bad_address", 550),
+        (OTHER, "withheld", "stopped", None),
+    )
+    assert await office.stopped() == {OTHER: "bounce"}
+
+
+async def test_the_postmaster_and_reports_have_limits(inn, start, send, relay, link, monkeypatch):
+    async def twice(make, **options):
+        await send(make(), **options)
+        with pytest.raises(SMTPDataError, match="450"):
+            await send(make(), **options)
+
+    monkeypatch.setattr(inboxes, "REPORTS", Rate("reports", 1, 86400))
+    monkeypatch.setattr(postmaster, "MAILS_FROM_ONE", Rate("from one", 1, 86400))
+    monkeypatch.setattr(postmaster, "MAILS", Rate("from all", 2, 86400))
+    await start("mail-ingress")
+    await start("mail-egress", relay_url=relay.url)
+    await send(letter("A room, please."))
+    await inn.answer("Room seven.")
+    (sent,) = await relay.wait_for(1)
+    await twice(lambda: bounce(sent), to=[sent.return_path])
+    await twice(lambda: letter("a" * 20_001), to=["postmaster"])
+    strangers = (letter("Hello", sender=f"{name}@example.com") for name in "ab")
+    await twice(strangers.__next__, to=["postmaster"])
+    first, _ = (await link.bus.ask(ListPostmasterMail())).entries
+    assert first.mail.text == "a" * 20_000 + "\n[The rest is not kept.]"
+
+
+async def test_mail_to_the_postmaster_is_exported_and_erased_like_a_players(inn, start, send, link):
+    await start("mail-ingress")
+    await start("mail-egress")
+    await start("npc-agent")
+    await send(letter("Who runs this?"), to=["postmaster"])
+    player = await inn.player()
+    (entry,) = (await link.bus.ask(GetPlayerHistory(player=player))).entries
+    assert entry.data["content"]["text"] == "Who runs this?"
+    await link.bus.ask(ErasePlayer(player=player))
+    assert (await link.bus.ask(ListPostmasterMail())).entries == ()
+
+
+async def test_one_click_and_the_postmaster(office, send, link):
+    sent, http = await office.mailed("1"), office.http
+    assert sent["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
+    mailto, url = (each.strip(" <>") for each in sent["List-Unsubscribe"].split(","))
+    path, key = url.removeprefix(SITE), mailto.partition("+")[2].partition("@")[0]
+    assert path.startswith("/unsubscribe/") and key not in url and "xiaoyao" not in url
+    pages = [
+        await http.get(path, params={"lang": tag}) for tag in ("en", "ja", "zh-Hant", "zh-Hans")
+    ]
+    assert len({page.text.partition("<h1>")[2].partition("<")[0] for page in pages}) == 4
+    theirs = path.replace(await office.inn.player(), await office.inn.player(OTHER))
+    for forged in (theirs, path[:-1], f"{path}é", "/unsubscribe/nobody-", "/unsubscribe/*"):
+        assert (await http.post(forged)).status_code == 404
+    assert await office.stopped() == {}
+    for _ in range(2):
+        assert (await http.post(path, data={"List-Unsubscribe": "One-Click"})).status_code == 200
+        assert await office.stopped() == {PLAYER: "asked"}
+        await send(letter("I am back."))
+        assert await office.stopped() == {}
+
+    async def postmasters():
+        entries = (await office.operator("GET", "postmaster")).json()["entries"]
+        return [(each["mail"]["to"], each["mail"]["text"]) for each in entries]
+
+    question = letter("Who runs this?\n> A quote")
+    for to in (["Postmaster"], ["postmaster@wulin.localhost", JACK]):
+        await send(question, to=to)
+    await send(b"Subject: No author\r\n\r\nStop it.\r\n", to=["ABUSE@wulin.localhost"])
+    assert await postmasters() == [
+        ("postmaster", "Who runs this?\n> A quote"),
+        ("abuse", "Stop it."),
+    ]
+    assert len(await office.inn.letters()) == 4
+    await link.bus.ask(ErasePlayer(player=await office.inn.player()))
+    assert await postmasters() == [("abuse", "Stop it.")]
+    assert (await http.post(path)).status_code == 404
+    assert (await http.get("/api/v1/operator/mail/postmaster")).status_code == 401
