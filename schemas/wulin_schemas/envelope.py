@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar, get_args
 import msgspec
 
 LOG_SUBJECTS = "wulin.log"
+FIRST_VERSION = "1"
 
 
 class Event(msgspec.Struct, frozen=True, kw_only=True):
@@ -20,8 +21,32 @@ class Event(msgspec.Struct, frozen=True, kw_only=True):
         """Rewrite the data of `version` as the next one. Override it when you raise `version`."""
         raise UnknownEvent(cls.__name__, version)
 
+    @classmethod
+    def rules_named(cls, data: msgspec.Raw) -> str:
+        """The version of the rules that made this data, even if the rest of it cannot be read."""
+        return FIRST_VERSION
 
-class UnknownEvent(Exception):
+
+class NeedsUpgrade(Exception):
+    """A later release made this. It is neither right nor wrong until that release looks at it."""
+
+    code = "needs_upgrade"
+
+
+class UnreadableEvent(NeedsUpgrade):
+    """Later rules may record what this release has no word for, such as a new kind of ending."""
+
+    code = "unreadable_event"
+
+    def __init__(self, name: str, rules: str) -> None:
+        detail = f"This release cannot read a {name} of version {rules[:40]!r} of the rules."
+        super().__init__(f"{detail} Upgrade it.")
+        self.rules = rules
+
+
+class UnknownEvent(NeedsUpgrade):
+    code = "unknown_event"
+
     def __init__(self, name: str, version: int) -> None:
         super().__init__(f"{name} version {version} is unknown to this release; upgrade it")
 
@@ -95,7 +120,12 @@ class Kind(Generic[E_co]):
         if event is None or stored.version > event.version:
             raise UnknownEvent(stored.type, stored.version)
         if stored.version == event.version:
-            return msgspec.json.decode(stored.data, type=event)
+            try:
+                return msgspec.json.decode(stored.data, type=event)
+            except msgspec.ValidationError as error:
+                if (rules := event.rules_named(stored.data)) != FIRST_VERSION:
+                    raise UnreadableEvent(stored.type, rules) from error
+                raise
         data = msgspec.json.decode(stored.data)
         for version in range(stored.version, event.version):
             data = event.upcast(version, data)

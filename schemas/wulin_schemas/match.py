@@ -8,6 +8,7 @@ from wulin_schemas.combat import Recording, Setup
 from wulin_schemas.conduct import Conduct
 from wulin_schemas.envelope import Event, Kind
 from wulin_schemas.requests import Request
+from wulin_schemas.rules import RuledEvent
 from wulin_schemas.vault import Encrypted
 
 Purpose = Literal["ladder", "challenge", "exhibition", "duel"]
@@ -42,6 +43,14 @@ class MatchPlayed(Event, frozen=True, kw_only=True):
     engine: str
     sandbox: str
     platform: str
+
+    @classmethod
+    def rules_named(cls, data: msgspec.Raw) -> str:
+        return RuledEvent.rules_named(msgspec.json.decode(data, type=_Recorded).recording)
+
+
+class _Recorded(msgspec.Struct):
+    recording: msgspec.Raw
 
 
 MatchEvent = MatchScheduled | MatchPlayed

@@ -2,10 +2,11 @@
 
 from typing import Protocol, TypeVar
 
-from wulin_schemas.envelope import Event
-from wulin_schemas.problems import Refusal
+import msgspec
 
-FIRST_VERSION = "1"
+from wulin_schemas.envelope import FIRST_VERSION as FIRST_VERSION
+from wulin_schemas.envelope import Event, NeedsUpgrade
+from wulin_schemas.problems import Refusal
 
 
 class RuledEvent(Event, frozen=True, kw_only=True):
@@ -13,10 +14,12 @@ class RuledEvent(Event, frozen=True, kw_only=True):
 
     rules: str = FIRST_VERSION
 
+    @classmethod
+    def rules_named(cls, data: msgspec.Raw) -> str:
+        return msgspec.json.decode(data, type=RuledEvent).rules
 
-class UnknownRules(Refusal):
-    """A later release made this. It is neither right nor wrong until that release looks at it."""
 
+class UnknownRules(Refusal, NeedsUpgrade):
     def __init__(self, subject: str, version: str) -> None:
         detail = f"This release does not have version {version[:40]!r} of the {subject} rules."
         super().__init__("unknown_rules", f"{detail} Upgrade it.")
@@ -38,6 +41,10 @@ class Versions(dict[str, R]):
         self.subject = subject
         self.current = versions[-1]
         """The one that new records are made with."""
+
+    def require(self, version: str) -> None:
+        if version not in self:
+            raise UnknownRules(self.subject, version)
 
     def __missing__(self, version: str) -> R:
         raise UnknownRules(self.subject, version)

@@ -1,11 +1,26 @@
-"""A writer is upgraded before its readers, and they are then upgraded after all."""
+"""A writer is upgraded before its readers, and replicas of both releases then run together."""
 
+from types import SimpleNamespace
+from typing import Literal
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from tests.arena.sparring import setup
+from tests.audit.live import settled
 from tests.foundation import purse
 from tests.harness import eventually
 from wulin_eventlog.causes import Cause
+from wulin_eventlog.entities import Entities
 from wulin_eventlog.projections import Projection
+from wulin_eventlog.streams import LOG_STREAM
+from wulin_runtime.parking import MAX_TRIES
 from wulin_schemas.envelope import Event, Kind
-from wulin_schemas.requests import RetryParked
+from wulin_schemas.match import MATCH, Entrant, MatchScheduled
+from wulin_schemas.problems import Unavailable
+from wulin_schemas.requests import Request
+from wulin_schemas.rules import RuledEvent, Versions
 
 
 class CoinsMoved(Event, frozen=True):
@@ -17,42 +32,103 @@ class CoinsMoved(Event, frozen=True):
         return {"coppers": data["coins"] * 100}
 
 
-LATER = Kind("purse", CoinsMoved | purse.PurseEnchanted, writer="bank")
+class TaxPaid(RuledEvent, frozen=True, kw_only=True):
+    metal: Literal["copper"] = "copper"
 
 
-class Reader:
-    """A service with a reaction and a projection, of a release that knows `kind`."""
+class Count(Request[int], frozen=True):
+    service = "bank"
 
-    def __init__(self, kind):
-        self.kind, self.reacted, self.folded = kind, [], []
+
+class Release:
+    """A service with a reaction and a projection, and the events and tax rules that it knows."""
+
+    def __init__(self, events, *versions):
+        self.kind = Kind("purse", events, writer="bank")
+        self.rules = Versions("tax", *(SimpleNamespace(version=each) for each in versions))
+        self.reacted, self.folded = [], []
+
+    def understood(self, event):
+        self.rules.require(getattr(event, "rules", "1"))
+        return event
 
     async def wire(self, service):
         async def react(record, event):
-            self.reacted.append(event)
+            self.reacted.append(self.understood(event))
 
         def apply(db, records):
-            self.folded += [event for record in records for event in self.kind.events(record)]
+            self.folded += [self.understood(e) for r in records for e in self.kind.events(r)]
 
-        service.react("count", self.kind, react)
+        self.reaction = service.react("count", self.kind, react)
         self.projector = service.project(
             Projection(name="all", tables="CREATE TABLE t (x)", apply=apply)
         )
+        service.answer(Count, self.projector.query(lambda db, request: len(self.folded)))
 
 
-async def test_folds_and_parked_records_recover_but_a_skipped_event_does_not(link, start, tmp_path):
-    old, new = Reader(purse.PURSE), Reader(LATER)
-    service = await start("bank", old.wire, data_dir=tmp_path / "bank", retry_s=0.01)
-    await link.log.append(LATER, "a", [purse.CoinsMoved(1)], after=0, cause=Cause.fresh())
-    await eventually(lambda: old.folded and old.reacted)
-    for entity, event in ("b", purse.PurseEnchanted()), ("c", CoinsMoved(7)):
-        await link.log.append(LATER, entity, [event], after=0, cause=Cause.fresh())
-    [parked] = await eventually(link.parking.parked)
-    assert (parked.sequence, "CoinsMoved version 2" in parked.error) == (3, True)
+LaterTax = msgspec.defstruct(
+    "TaxPaid", [("metal", str, "copper")], bases=(RuledEvent,), kw_only=True
+)
+
+
+@pytest.mark.parametrize(
+    ("later", "cause"),
+    [
+        (CoinsMoved(7), "CoinsMoved version 2"),
+        (LaterTax(rules="2"), "version '2' of the tax rules"),
+        (LaterTax(rules="2", metal="jade"), "cannot read a TaxPaid of version '2'"),
+    ],
+)
+async def test_what_a_later_release_wrote_waits_for_it(link, start, tmp_path, later, cause):
+    old, new = Release(purse.CoinsMoved | TaxPaid, "1"), Release(CoinsMoved | LaterTax, "1", "2")
+    service = await start("bank", old.wire, data_dir=tmp_path / "bank", retry_s=0.002)
+    await link.log.append(new.kind, "a", [TaxPaid()], after=0, cause=Cause.fresh())
+    assert await link.bus.ask(Count()) == 1
+    await link.log.append(new.kind, "b", [later], after=0, cause=Cause.fresh())
+
+    async def tried_often():
+        info = await link.jetstream.consumer_info(LOG_STREAM, old.reaction.durable)
+        return info.delivered.consumer_seq > 2 * MAX_TRIES
+
+    await eventually(tried_often)
+    assert await link.parking.parked() == []
+    assert cause in (await eventually(service.alarms.raised))["needs_upgrade"]
+    with pytest.raises(Unavailable, match=cause):
+        await link.bus.ask(Count())
+    assert old.folded == old.reacted == [TaxPaid()]
+
+    await start("bank", new.wire)
+    assert await eventually(lambda: new.reacted) == [later]
+
+
+async def test_a_skipped_type_is_gone_for_that_reaction_but_not_for_a_fold(link, start, tmp_path):
+    old, new = Release(TaxPaid, "1"), Release(TaxPaid | purse.PurseEnchanted, "1")
+    service = await start("bank", old.wire, data_dir=tmp_path / "bank")
+    await link.log.append(new.kind, "a", [purse.PurseEnchanted()], after=0, cause=Cause.fresh())
     assert "PurseEnchanted" in await eventually(lambda: old.projector.stopped_by)
-    assert old.folded == old.reacted == [purse.CoinsMoved(1)]
+    await settled(link)
 
     await service.stop()
     await start("bank", new.wire, data_dir=tmp_path / "bank")
-    await link.bus.ask(RetryParked(reaction="count", sequence=3), "bank")
-    assert new.folded == [purse.PurseEnchanted(), CoinsMoved(7)]
-    assert new.reacted == [CoinsMoved(7)]
+    assert (new.folded, new.reacted) == ([purse.PurseEnchanted()], [])
+
+
+async def test_a_request_about_a_later_releases_entity_may_be_asked_again(link, start):
+    async def wire(service):
+        service.answer(Count, lambda _: Entities(service.log, purse.PURSE, purse).load("a"))
+
+    await start("bank", wire)
+    await link.log.append(purse.PURSE, "a", [CoinsMoved(7)], after=0, cause=Cause.fresh())
+    with pytest.raises(Unavailable, match="upgrade"):
+        await link.bus.ask(Count())
+
+
+@pytest.mark.parametrize("news", [{"map": "moon"}, {"sect_b": "emei"}])
+async def test_a_match_on_a_later_rulebook_waits_for_it(link, start, news):
+    service = await start("arena-sim")
+    duellist = Entrant(name="A wanderer", code_hash=await link.private.put(b"function onIdle() {}"))
+    scheduled = MatchScheduled(
+        purpose="duel", setup=replace(setup(), **news), a=duellist, b=duellist
+    )
+    await link.log.append(MATCH, "m", [scheduled], after=0, cause=Cause.fresh())
+    assert next(iter(news.values())) in (await eventually(service.alarms.raised))["needs_upgrade"]

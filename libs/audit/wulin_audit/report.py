@@ -66,6 +66,8 @@ class Report(msgspec.Struct, kw_only=True):
     unconfirmed: Findings = msgspec.field(default_factory=Findings)
     doubtful_forfeits: Findings = msgspec.field(default_factory=Findings)
     never_played: Findings = msgspec.field(default_factory=Findings)
+    needs_upgrade: bool = False
+    """Some of the `unconfirmed` records were made by a later release."""
 
     def conclude(self) -> None:
         if self.forged.count:

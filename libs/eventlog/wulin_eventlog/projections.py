@@ -14,7 +14,7 @@ import msgspec
 from wulin_eventlog.fold_identity import fold_identity
 from wulin_eventlog.log import Log
 from wulin_eventlog.reading import BATCH, read
-from wulin_schemas.envelope import Event, Kind, Record, UnknownEvent
+from wulin_schemas.envelope import Event, Kind, NeedsUpgrade, Record
 from wulin_schemas.ids import content_hash
 from wulin_schemas.problems import Unavailable
 
@@ -224,7 +224,7 @@ class Projector:
         """SQLite cannot see damage inside a value, so any unexplained error earns one new fold."""
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code not in _DAMAGE:
-            explained = code in _PASSING or isinstance(error, UnknownEvent | OSError)
+            explained = code in _PASSING or isinstance(error, NeedsUpgrade | OSError)
             if explained or str(error) in self._refolded_for:
                 return False
             self._refolded_for.add(str(error))

@@ -11,7 +11,8 @@ from prometheus_client import Counter, Histogram
 from wulin_eventlog.causes import Cause, caused_by
 from wulin_runtime.bus import CAUSATION_HEADER, CORRELATION_HEADER, SPAN_HEADER
 from wulin_runtime.tracing import span
-from wulin_schemas.problems import Problem, Refusal
+from wulin_schemas.envelope import NeedsUpgrade
+from wulin_schemas.problems import Problem, Refusal, Unavailable
 from wulin_schemas.requests import Answer, Request
 
 MAX_REPLY_BYTES = 1_000_000
@@ -37,6 +38,9 @@ async def answer(
             if len(result) > MAX_REPLY_BYTES:
                 raise Refusal("reply_too_large", "The answer is too large; ask for less.", 413)
             reply = Answer(result=msgspec.Raw(result))
+        except NeedsUpgrade as unknown:
+            # Another replica may be upgraded already, so asking again is worth it.
+            reply = Answer(problem=Unavailable(unknown.code, str(unknown)).problem)
         except Refusal as refusal:
             reply = Answer(problem=refusal.problem)
         except Exception:

@@ -9,7 +9,7 @@ import msgspec
 
 from wulin_eventlog.causes import current_cause
 from wulin_runtime.private import MissingContent
-from wulin_schemas.envelope import UnknownEvent
+from wulin_schemas.envelope import NeedsUpgrade
 from wulin_schemas.problems import Refusal
 
 # In these, an exception's message or a library's warning may quote a letter or an address.
@@ -19,7 +19,7 @@ _SEE_LETTERS = ("gateway", "mail-ingress", "mail-egress", "npc-agent", "vault")
 def describe(error: BaseException, service: str) -> str:
     """An error as it may be written down where erasing a player does not reach."""
     kind = type(error).__name__
-    if service not in _SEE_LETTERS or isinstance(error, UnknownEvent | MissingContent):
+    if service not in _SEE_LETTERS or isinstance(error, NeedsUpgrade | MissingContent):
         return f"{kind}: {error}"
     if isinstance(error, Refusal):
         return f"{kind}: {error.code}"

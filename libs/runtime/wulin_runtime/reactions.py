@@ -14,15 +14,18 @@ from prometheus_client import Counter, Gauge, Histogram
 
 from wulin_eventlog.causes import Cause, caused_by
 from wulin_eventlog.streams import LOG_STREAM, reaching_nats
+from wulin_runtime.alarms import Alarms
 from wulin_runtime.link import Link
 from wulin_runtime.settings import ServiceSettings
 from wulin_runtime.tracing import span
-from wulin_schemas.envelope import Event, Kind, Record
+from wulin_schemas.envelope import Event, Kind, NeedsUpgrade, Record
 from wulin_schemas.problems import Refusal, Unavailable
 
 E = TypeVar("E", bound=Event)
 
 _MAX_UNFINISHED = 100_000
+_UPGRADE_PAUSE_IN_RETRIES = 5
+_UPGRADE_ALARM_IN_RETRIES = 60
 
 HANDLED = Counter("wulin_reaction_records", "Records handled", ["reaction", "outcome"])
 SECONDS = Histogram("wulin_reaction_seconds", "Time spent on one record", ["reaction"])
@@ -48,6 +51,7 @@ class Reaction(Generic[E]):
         name: str,
         kind: Kind[E],
         handler: Callable[[Record, E], Awaitable[None]],
+        alarms: Alarms | None = None,
     ) -> None:
         self.name = name
         self.kind = kind
@@ -57,6 +61,7 @@ class Reaction(Generic[E]):
         self._settings = settings
         self._service = service
         self._handler = handler
+        self._alarms = alarms or Alarms()
         for outcome in ("done", "postponed", "failed", "parked"):
             HANDLED.labels(self.durable, outcome)
 
@@ -117,7 +122,7 @@ class Reaction(Generic[E]):
         try:
             try:
                 await self._handle(record)
-            except (Postponed, Unavailable):
+            except (Postponed, Unavailable, NeedsUpgrade):
                 raise
             except Exception as error:
                 failure = await parking.note(self._service, self.name, record, error)
@@ -132,6 +137,11 @@ class Reaction(Generic[E]):
         except Unavailable as error:
             logger.warning("%s waits with record %d: %s", self.durable, record.sequence, error)
             return "postponed", self._settings.retry_s
+        except NeedsUpgrade as unknown:
+            retry_s = self._settings.retry_s
+            detail = f"Records wait for an upgraded {self._service}. {unknown}"
+            self._alarms.set("needs_upgrade", detail, lasts_s=retry_s * _UPGRADE_ALARM_IN_RETRIES)
+            return "postponed", retry_s * _UPGRADE_PAUSE_IN_RETRIES
         return "done", None
 
     async def _handle(self, record: Record) -> None:

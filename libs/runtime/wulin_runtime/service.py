@@ -97,7 +97,7 @@ class Service(Link):
         concurrency: int = 1,
     ) -> Reaction[E]:
         """Call the handler at least once for each event of this kind, in no promised order."""
-        reaction = Reaction(self, self.common, self.name, name, kind, handler)
+        reaction = Reaction(self, self.common, self.name, name, kind, handler, self.alarms)
         self._reactions[name] = reaction
         # Each slot pulls one record when it is free, so no replica hoards work.
         for _ in range(concurrency):

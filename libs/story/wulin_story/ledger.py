@@ -18,6 +18,7 @@ from wulin_schemas.conversation import (
 from wulin_schemas.player import HoldReason, LetterOpened, PlayerEvent, Progress, Verdict
 from wulin_schemas.world import World
 from wulin_story.progress import advance, ending_in, next_steps, steps_done_in
+from wulin_story.rules import STORY_RULES
 from wulin_story.tools import result_of
 
 STUCK_AFTER_LETTERS = 5
@@ -46,6 +47,7 @@ class Ledger(msgspec.Struct, kw_only=True):
     blocked: bool = False
 
     def enter(self, event: PlayerEvent, time: datetime) -> None:
+        STORY_RULES.require(event.rules)
         self.progress = advance(self.progress, event)
         match event:
             case LetterOpened():

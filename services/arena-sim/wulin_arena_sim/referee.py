@@ -5,15 +5,16 @@ from msgspec.structs import replace
 from prometheus_client import Histogram
 
 from wulin_arena import match
+from wulin_arena.rulebook import CURRENT
 from wulin_arena_sim.fairness import Shares
 from wulin_eventlog.entities import Entities
 from wulin_runtime.service import Service
 from wulin_runtime.vault import Erased, Vault
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.version import ENGINE_VERSION, PLATFORM, SANDBOX_VERSION
-from wulin_schemas.combat import Script
+from wulin_schemas.combat import Script, Setup
 from wulin_schemas.conduct import Transcript
-from wulin_schemas.envelope import Record
+from wulin_schemas.envelope import NeedsUpgrade, Record
 from wulin_schemas.match import MATCH, Entrant, MatchEvent, MatchPlayed, MatchScheduled
 
 _RECENT_VERSIONS = 128
@@ -48,6 +49,7 @@ class Referee:
 
     async def _play(self, scheduled: MatchScheduled) -> MatchPlayed:
         a, b = scheduled.a, scheduled.b
+        _require_rules_for(scheduled.setup)
         played = await self._pool.play(scheduled.setup, await self._code(a), await self._code(b))
         recording = played.recording
         return MatchPlayed(
@@ -86,6 +88,14 @@ class Referee:
         if entrant.fighter is None or transcript == Transcript():
             return None
         return await self._private.put(msgspec.json.encode(transcript))
+
+
+def _require_rules_for(setup: Setup) -> None:
+    """Whoever scheduled the match had its map and sects, so a replica that lacks one is older."""
+    if lacking := ({setup.map} - {*CURRENT.maps}) | (
+        {setup.sect_a, setup.sect_b} - {*CURRENT.sects}
+    ):
+        raise NeedsUpgrade(f"This release's arena has no {min(lacking)!r}. Upgrade it.")
 
 
 def _public(script: Script, entrant: Entrant) -> Script:

@@ -105,7 +105,7 @@ class Answering:
             if not turn.rounds:
                 await self._keep_to_budgets(state, world, received)
             command: commands.Command
-            if len(scene.exchanges) == MAX_EXCHANGES:
+            if len(scene.exchanges) >= MAX_EXCHANGES:
                 command = await self._condense(scene, received)
             else:
                 command = await self._ask(scene, received)

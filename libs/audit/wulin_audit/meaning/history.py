@@ -2,7 +2,10 @@
 
 import sqlite3
 from contextlib import suppress
+from typing import Any
 
+from wulin_arena.diagnose import DIAGNOSIS_RULES
+from wulin_arena.rulebook import RULEBOOKS
 from wulin_audit.integrity import Stretch
 from wulin_audit.lines import as_record, envelope_of
 from wulin_audit.meaning.arena import ArenaCheck
@@ -12,17 +15,24 @@ from wulin_audit.meaning.story import StoryCheck
 from wulin_audit.report import Report
 from wulin_schemas import catalog
 from wulin_schemas.diagnosis import DIAGNOSIS
-from wulin_schemas.envelope import Record, UnknownEvent
+from wulin_schemas.envelope import NeedsUpgrade, Record, UnknownEvent, UnreadableEvent
 from wulin_schemas.fighter import FIGHTER
 from wulin_schemas.ids import content_hash
 from wulin_schemas.ladder import LADDER
 from wulin_schemas.match import MATCH, MatchScheduled
 from wulin_schemas.player import PLAYER
 from wulin_schemas.problems import Refusal
+from wulin_schemas.rules import UnknownRules, Versions
 from wulin_schemas.world import WORLD
+from wulin_story.rules import STORY_RULES
 
 # What the folds raise on data that no service would have written.
 _NONSENSE = (ValueError, LookupError, TypeError, ArithmeticError, AssertionError, RecursionError)
+_RULES: dict[str, Versions[Any]] = {
+    MATCH.name: RULEBOOKS,
+    DIAGNOSIS.name: DIAGNOSIS_RULES,
+    PLAYER.name: STORY_RULES,
+}
 
 
 class HistoryCheck:
@@ -33,6 +43,7 @@ class HistoryCheck:
         self._story = StoryCheck(db, report, self.arena.matches)
         self._standings = StandingsCheck(report, saved)
         self._stopped = False
+        self._left_out = Shelf[bool](db, "left_out", bool)
 
     def take(self, stretch: Stretch) -> None:
         for code in stretch.code:
@@ -54,22 +65,45 @@ class HistoryCheck:
             report.forged.add("not_a_record", position, "", "This message is not a record.")
             return
         entity = f"{envelope.kind}/{envelope.entity}"
+        if self._report.needs_upgrade and self._left_out.get(entity):
+            return
         try:
             self._check(record)
-        except UnknownEvent as unknown:
-            # A fold never skips: whatever comes later may rest on this event.
-            self._stopped = True
-            detail = f"{unknown}. From here on only the seals were checked."
-            report.unconfirmed.add("unknown_event", position, entity, detail)
+        except UnreadableEvent as error:
+            self._judge_unreadable(record, entity, error)
+        except NeedsUpgrade as unknown:
+            self._cannot_check(record, entity, unknown, readable=isinstance(unknown, UnknownRules))
         except Refusal as refusal:
-            findings = report.unconfirmed if refusal.code == "unknown_rules" else report.forged
-            findings.add(refusal.code, position, entity, str(refusal))
+            report.forged.add(refusal.code, position, entity, str(refusal))
         except _NONSENSE as error:
             report.forged.add("unfoldable", position, entity, f"It cannot be folded: {error!r}.")
         # The server's standings take a record at its word, so ours must too, or one forged match
         # would also be reported as forged standings. What they cannot fold is reported above.
-        with suppress(UnknownEvent, *_NONSENSE):
+        with suppress(NeedsUpgrade, *_NONSENSE):
             self._standings.apply(record)
+
+    def _judge_unreadable(self, record: Record, entity: str, error: UnreadableEvent) -> None:
+        """Rules that we have would have written what we can read."""
+        try:
+            _RULES[record.envelope.kind].require(error.rules)
+        except UnknownRules as unknown:
+            self._cannot_check(record, entity, unknown, readable=False)
+        else:
+            detail = f"It cannot be folded: {error.__cause__!r}."
+            self._report.forged.add("unfoldable", record.sequence, entity, detail)
+
+    def _cannot_check(
+        self, record: Record, entity: str, unknown: NeedsUpgrade, *, readable: bool
+    ) -> None:
+        """Go on with all that does not rest on this record, so that it can hide no forgery."""
+        self._report.needs_upgrade = True
+        detail = str(unknown)
+        if isinstance(unknown, UnknownRules) and (PLAYER.holds(record) or DIAGNOSIS.holds(record)):
+            self._left_out.put(entity, True)
+        elif not (readable and MATCH.holds(record)):
+            self._stopped = True
+            detail = f"{detail.rstrip('.')}. From here on only the seals were checked."
+        self._report.unconfirmed.add(unknown.code, record.sequence, entity, detail)
 
     def _check(self, record: Record) -> None:
         envelope, position = record.envelope, record.sequence

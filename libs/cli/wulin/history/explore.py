@@ -19,7 +19,7 @@ from wulin_arena.standings import Standings
 from wulin_audit.exploring import Filter, Moment, chain, evolved, is_after, is_named
 from wulin_audit.lines import envelope_of
 from wulin_schemas import catalog
-from wulin_schemas.envelope import LOG_SUBJECTS, Record, UnknownEvent
+from wulin_schemas.envelope import LOG_SUBJECTS, NeedsUpgrade, Record
 from wulin_schemas.ids import is_id
 from wulin_schemas.problems import Refusal
 
@@ -107,8 +107,8 @@ async def show(
             if entity.lower() == "leaderboard":
                 return say_json(await _board_at(source, moment))
             states = await _states_at(source, entity, moment)
-        except UnknownEvent as unknown:
-            raise Refusal("unknown_event", f"{unknown}.") from None
+        except NeedsUpgrade as unknown:
+            raise Refusal(unknown.code, f"{str(unknown).rstrip('.')}.") from None
         except (msgspec.DecodeError, LookupError) as error:
             detail = f"A record cannot be folded ({error!r}). `wulin audit verify` will name it."
             raise Refusal("unfoldable", detail) from None

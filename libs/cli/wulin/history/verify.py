@@ -29,6 +29,7 @@ _VERDICTS = {
     "unconfirmed": "UNCONFIRMED: nothing is forged, but not everything could be confirmed.",
     "forged": "FORGED: the seals hold, but the rules cannot have made this history.",
 }
+_CANNOT_CHECK = "UNCONFIRMED: cannot check what a later release wrote; upgrade wulin and run again."
 
 
 def verify(
@@ -43,6 +44,8 @@ def verify(
     json: JsonOption = False,
 ) -> None:
     """Check an export. Exits 0 if it is whole, 1 if broken or forged, and 3 if unconfirmed.
+
+    A history with events or rules of a later release is unconfirmed: upgrade wulin.
 
     Parameters
     ----------
@@ -134,7 +137,8 @@ def _in_words(report: Report, seals_only: bool, rerun: bool) -> str:
     )
     lines += _section("Unconfirmed", report.unconfirmed)
     lines += _section("Forged", report.forged)
-    return "\n".join([*lines, "", _VERDICTS[report.verdict]])
+    too_new = report.needs_upgrade and report.verdict == "unconfirmed"
+    return "\n".join([*lines, "", _CANNOT_CHECK if too_new else _VERDICTS[report.verdict]])
 
 
 def _section(title: str, findings: Findings) -> list[str]:
