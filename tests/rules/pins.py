@@ -32,7 +32,7 @@ def plain(value):
         # Only an event's or a call's name is recorded.
         return [type(value).__name__, fields] if is_named(value) else fields
     if isinstance(value, dict):
-        return {key: plain(each) for key, each in value.items()}
+        return {str(key): plain(each) for key, each in value.items()}
     return [plain(each) for each in value] if isinstance(value, list | tuple) else value
 
 
