@@ -7,6 +7,8 @@ import * as editing from "./editing.js";
 import { onRefresh, refresh } from "./following.js";
 import { api, attempt, go, tell, tokens, wording } from "./session.js";
 import "./trial.js";
+import "./gauntlet.js";
+import "./rematch.js";
 
 const byId = (id) => document.getElementById(id);
 
