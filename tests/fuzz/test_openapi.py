@@ -9,6 +9,7 @@ import pytest
 from tests.fuzz.mutating import EFFORT
 from tests.harness import AUDITOR_TOKEN, OPERATOR_TOKEN
 from wulin.client import Client
+from wulin_arena_sim import trials
 from wulin_audit.exporting import close_export
 from wulin_runtime.lifecycle import SERVICES
 from wulin_runtime.vault import Vault
@@ -25,7 +26,10 @@ CHECKS = [
 
 
 @pytest.mark.timeout(600 * EFFORT)
-async def test_no_request_breaks_the_api_or_its_description(start, link, environment, tmp_path):
+async def test_no_request_breaks_the_api_or_its_description(
+    start, link, environment, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(trials, "GAUNTLET_S", 1)
     (seal_key := tmp_path / "seal.key").write_text("0123456789abcdef" * 4)
     for name in sorted(SERVICES.names):
         await start(name, rate_limits=False, seal_key_file=seal_key)
@@ -54,6 +58,8 @@ async def test_no_request_breaks_the_api_or_its_description(start, link, environ
         "path.fighter" = {{ dictionary = "fighters", probability = 0.7 }}
         "path.match" = {{ dictionary = "matches", probability = 0.7 }}
         "body.opponent" = {{ dictionary = "opponents", probability = 0.7 }}
+        "body.vs" = {{ dictionary = "opponents", probability = 0.7 }}
+        "body.match" = {{ dictionary = "matches", probability = 0.7 }}
         "body.code" = {{ dictionary = "code", probability = 0.7 }}
         "body.to" = {{ dictionary = "characters", probability = 0.7 }}
         [checks.not_a_server_error]

@@ -31,6 +31,12 @@ async def refusal_of(call):
     return refused.value.problem
 
 
+@pytest.fixture(autouse=True)
+def no_time_limit(monkeypatch):
+    """How much a gauntlet plays must not depend on the machine."""
+    monkeypatch.setattr(trials, "GAUNTLET_S", float("inf"))
+
+
 @pytest.fixture
 async def rival(me):
     async with Client(me.server) as client:

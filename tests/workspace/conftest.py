@@ -6,7 +6,14 @@ import pytest
 from tests.paladin.conftest import demo, recording, short_tmp, start_proxy  # noqa: F401
 from tests.workspace.people import Workspace
 from wulin.client import Client
+from wulin_arena_sim import trials
 from wulin_workspace.home import furnish
+
+
+@pytest.fixture(autouse=True)
+def no_time_limit(monkeypatch):
+    """How much a gauntlet plays must not depend on the machine."""
+    monkeypatch.setattr(trials, "GAUNTLET_S", float("inf"))
 
 
 @pytest.fixture
