@@ -8,6 +8,7 @@ import msgspec
 from wulin_schemas.combat import Ending, Replay, Side
 from wulin_schemas.match import Purpose
 from wulin_schemas.requests import Request
+from wulin_schemas.rules import FIRST_VERSION
 
 LadderStatus = Literal["no_code", "placing", "settled", "resting", "banned"]
 Result = Literal["win", "loss", "draw"]
@@ -32,6 +33,9 @@ class FighterView(msgspec.Struct, frozen=True, kw_only=True):
     draws: int
     sect_name: str = ""
     rank_name: str = ""
+    low: int | None = None
+    high: int | None = None
+    """The 95% interval of `rating`. A fighter that is `unranked` has none."""
 
 
 class VersionRecord(msgspec.Struct, frozen=True, kw_only=True):
@@ -51,11 +55,53 @@ class RatingPoint(msgspec.Struct, frozen=True, kw_only=True):
     rating: int
 
 
+class ResultCounts(msgspec.Struct, frozen=True, kw_only=True):
+    wins: int
+    losses: int
+    draws: int
+
+
+class OpponentRecord(ResultCounts, frozen=True, kw_only=True):
+    id: str
+    name: str
+    house: bool
+    version: int
+    rating: int | None
+
+
+class MapRecord(ResultCounts, frozen=True, kw_only=True):
+    map: str
+
+
+MoveCause = Literal[
+    "first_rating", "results", "opponent_left", "opponents_moved", "new_code", "only_faults"
+]
+
+
+class RatingMove(msgspec.Struct, frozen=True, kw_only=True):
+    """The last change of a rating. `matches` and `wins` count the results that were new."""
+
+    time: datetime
+    cause: MoveCause
+    before: int | None
+    after: int | None
+    matches: int = 0
+    wins: int = 0
+    text: str = ""
+    """The same in words."""
+
+
 class Profile(FighterView, frozen=True, kw_only=True):
     versions: list[VersionRecord]
     """The latest 100, newest first."""
     ratings: list[RatingPoint]
-    """After each of the latest 200 rated matches, oldest first."""
+    """The latest 200 ratings, each with the last match before it, oldest first."""
+    by_opponent: list[OpponentRecord] = []
+    """The results that its rating rests on, against the 100 strongest of those opponents."""
+    by_map: list[MapRecord] = []
+    last_move: RatingMove | None = None
+    capped: bool = False
+    """Its other results would put it higher than its results against the house allow."""
 
 
 class GetProfile(Request[Profile], frozen=True, kw_only=True):
@@ -83,12 +129,17 @@ class Leaderboard(msgspec.Struct, frozen=True, kw_only=True):
     total: int
     agents: list[AgentStanding]
     """The 50 agents with the best rated fighters."""
+    as_of: int | None = None
+    """Pass it with the next `offset`, and that page is of the same board as this one."""
+    rules: str = FIRST_VERSION
+    """The version of the ladder's rules that gave these ratings."""
 
 
 class GetLeaderboard(Request[Leaderboard], frozen=True, kw_only=True):
     service = "replay-store"
     offset: int
     limit: int
+    as_of: int | None = None
 
 
 class EntrantView(msgspec.Struct, frozen=True, kw_only=True):

@@ -1,4 +1,4 @@
-"""The `ladder` entity: who meets whom in each round of rated matches."""
+"""The `ladder` entity, and how version 1 of its rules paired a round. `ranking/` has the later."""
 
 from collections.abc import Sequence
 from typing import TypeVar
@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from wulin_arena.match import seed_of
-from wulin_arena.rulebook import CURRENT
+from wulin_arena.rulebook import RULEBOOKS
 from wulin_schemas.combat import Setup
 from wulin_schemas.ids import derive_id
 from wulin_schemas.ladder import (
@@ -17,9 +17,11 @@ from wulin_schemas.ladder import (
     RegistrationClosed,
     RegistrationOpened,
     RoundOpened,
+    RoundPlanned,
     SetRegistration,
 )
 from wulin_schemas.match import Entrant, MatchScheduled
+from wulin_schemas.rules import FIRST_VERSION
 
 T = TypeVar("T")
 
@@ -30,10 +32,15 @@ NEIGHBOURS = 4
 class Ladder(msgspec.Struct, frozen=True, kw_only=True):
     registration_open: bool = True
     latest: RoundOpened | None = None
+    planned: RoundPlanned | None = None
 
     @property
     def round(self) -> int:
         return self.latest.round if self.latest else 0
+
+    @property
+    def rounds_planned(self) -> int:
+        return self.planned.round if self.planned else 0
 
 
 class OpenRound(msgspec.Struct, frozen=True, kw_only=True):
@@ -48,13 +55,17 @@ def initial() -> Ladder:
     return Ladder()
 
 
-def decide(command: OpenRound | SetRegistration, state: Ladder) -> Sequence[LadderEvent]:
+def decide(
+    command: OpenRound | RoundPlanned | SetRegistration, state: Ladder
+) -> Sequence[LadderEvent]:
     match command:
         case OpenRound(round=number, salt=salt):
             pairings = _pair(command.candidates, f"{number} {salt}")
             if number != state.round + 1 or not pairings:
                 return []
             return [RoundOpened(round=number, salt=salt, pairings=pairings)]
+        case RoundPlanned():
+            return [command] if command.round == state.rounds_planned + 1 else []
         case SetRegistration(open=wanted):
             if wanted == state.registration_open:
                 return []
@@ -65,6 +76,8 @@ def evolve(state: Ladder, event: LadderEvent) -> Ladder:
     match event:
         case RoundOpened():
             return replace(state, latest=event)
+        case RoundPlanned():
+            return replace(state, planned=event)
         case RegistrationOpened():
             return replace(state, registration_open=True)
         case RegistrationClosed():
@@ -76,14 +89,18 @@ def matches_of(opened: RoundOpened) -> dict[str, MatchScheduled]:
     matches = {}
     for slot, (a, b) in enumerate(opened.pairings):
         match_id = derive_id("ladder", opened.round, slot, opened.salt)
-        ground = _draw(list(CURRENT.maps), match_id)
-        matches[match_id] = MatchScheduled(
-            purpose="ladder",
-            setup=Setup(seed=seed_of(match_id), map=ground, sect_a=a.sect, sect_b=b.sect),
-            a=Entrant(fighter=a.fighter, version=a.version, code_hash=a.code_hash),
-            b=Entrant(fighter=b.fighter, version=b.version, code_hash=b.code_hash),
-        )
+        ground = draw(list(RULEBOOKS[FIRST_VERSION].maps), match_id)
+        matches[match_id] = rated_match(match_id, a, b, ground)
     return matches
+
+
+def rated_match(match_id: str, a: Contender, b: Contender, ground: str) -> MatchScheduled:
+    return MatchScheduled(
+        purpose="ladder",
+        setup=Setup(seed=seed_of(match_id), map=ground, sect_a=a.sect, sect_b=b.sect),
+        a=Entrant(fighter=a.fighter, version=a.version, code_hash=a.code_hash),
+        b=Entrant(fighter=b.fighter, version=b.version, code_hash=b.code_hash),
+    )
 
 
 def _pair(candidates: Sequence[Candidate], lot: str) -> list[tuple[Contender, Contender]]:
@@ -94,11 +111,11 @@ def _pair(candidates: Sequence[Candidate], lot: str) -> list[tuple[Contender, Co
         fighter = candidate.contender.fighter
         free = [other for other in candidate.neighbours if other.fighter not in busy]
         if free and fighter not in busy:
-            opponent = _draw(free, lot + fighter)
+            opponent = draw(free, lot + fighter)
             pairings.append((candidate.contender, opponent))
             busy |= {fighter, opponent.fighter}
     return pairings[:MATCHES_PER_ROUND]
 
 
-def _draw(choices: Sequence[T], lot: str) -> T:
+def draw(choices: Sequence[T], lot: str) -> T:
     return choices[int(derive_id("draw", lot), 16) % len(choices)]

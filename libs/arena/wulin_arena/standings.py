@@ -1,4 +1,4 @@
-"""The standings: a fold of fighters' events and rated matches, in log order."""
+"""Each fighter's record, and its rating under version 1 of the ladder's rules, in log order."""
 
 import msgspec
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from wulin_schemas.fighter import (
     FighterRenamed,
     TokenReplaced,
 )
+from wulin_schemas.ladder import Contender
 from wulin_schemas.match import MATCH, Entrant, MatchPlayed, MatchScheduled
 from wulin_schemas.views import FighterView, LadderStatus, Result
 
@@ -63,6 +64,13 @@ class Standing(msgspec.Struct, frozen=True, kw_only=True):
     def score(self) -> int:
         """The board's order, highest first and then by id. The unranked come last."""
         return self.rating if self.matches else -1
+
+    @property
+    def contender(self) -> Contender:
+        assert self.code_hash
+        return Contender(
+            fighter=self.id, version=self.version, sect=self.sect, code_hash=self.code_hash
+        )
 
     def view(self, place: int | None) -> FighterView:
         return FighterView(
@@ -117,7 +125,7 @@ def _count(
     standing: Standing, skill: Skill, result: Result, entrant: Entrant, conduct: Conduct
 ) -> Standing:
     current = entrant.version == standing.version
-    streak = standing.faulty_streak + 1 if result != "win" and _only_faulted(conduct) else 0
+    streak = standing.faulty_streak + 1 if result != "win" and only_faulted(conduct) else 0
     return replace(
         standing,
         skill=skill,
@@ -129,7 +137,7 @@ def _count(
     )
 
 
-def _only_faulted(conduct: Conduct) -> bool:
+def only_faulted(conduct: Conduct) -> bool:
     faults = sum(fault.count for fault in conduct.faults)
     return conduct.forfeit is not None or faults >= conduct.decisions > 0
 

@@ -9,11 +9,12 @@ import msgspec
 
 from wulin_audit.notes import Note, PublicKey, decode_base64
 from wulin_schemas.problems import Refusal
+from wulin_schemas.rules import FIRST_VERSION
 from wulin_schemas.views import FighterView
 
 # An origin has no spaces, so neither of these can pass for a checkpoint.
 _HANDOVER = "wulin handover v1"
-_STANDINGS = "wulin standings v1"
+_STANDINGS = "wulin standings v"
 
 
 @dataclass(frozen=True)
@@ -85,13 +86,20 @@ def open_handover(note: str, key: PublicKey) -> Handover:
     return handover
 
 
-def standings_text(at: Checkpoint, board: Iterable[FighterView]) -> str:
+def standings_text(at: Checkpoint, board: Iterable[FighterView], rules: str = FIRST_VERSION) -> str:
     digest = sha256()
     for fighter in board:
         digest.update(msgspec.json.encode(standing_row(fighter)))
-    return f"{_STANDINGS}\n{at.text}{digest.hexdigest()}\n"
+    return f"{_STANDINGS}{rules}\n{at.text}{digest.hexdigest()}\n"
 
 
-def standing_row(fighter: FighterView) -> tuple[str, int, int, int, int]:
+def standings_rules(text: str) -> str:
+    """The version of the ladder's rules that signed standings name."""
+    title = text.partition("\n")[0]
+    return title.removeprefix(_STANDINGS) if title.startswith(_STANDINGS) else FIRST_VERSION
+
+
+def standing_row(fighter: FighterView) -> tuple[str | int | None, ...]:
     """What a leaderboard claims about a fighter, besides its place."""
-    return fighter.id, fighter.rating, fighter.wins, fighter.losses, fighter.draws
+    interval = () if fighter.low is None else (fighter.low, fighter.high)
+    return fighter.id, fighter.rating, fighter.wins, fighter.losses, fighter.draws, *interval

@@ -1,26 +1,35 @@
-"""Opening one round of rated matches after another, for as long as a rating is unsettled."""
+"""Recording one planned round after another, and scheduling its matches, until nothing is due."""
 
 import asyncio
 import secrets
+import time
+from collections.abc import Mapping
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from wulin_arena import ladder, match
-from wulin_arena.ladder import MATCHES_PER_ROUND, OpenRound
+from wulin_arena.ranking import rounds
 from wulin_eventlog.causes import Cause
 from wulin_eventlog.entities import Entities
 from wulin_runtime.service import Service
 from wulin_schemas.envelope import Record
 from wulin_schemas.fighter import FighterEvent
-from wulin_schemas.ladder import LADDER, THE_LADDER, FindCandidates, RoundOpened
-from wulin_schemas.match import MATCH
+from wulin_schemas.ladder import LADDER, THE_LADDER, THE_RANKING, ProposeRound
+from wulin_schemas.match import MATCH, MatchScheduled
 
 _IDLE_CHECK_S = 30
-# A match that is parked must not stop the ladder.
-_ROUND_PATIENCE_S = 120
+_SHORTEST_PAUSE_S = 0.25
+# Planning takes longer as the field grows. This keeps it to a fifth of one core.
+_PAUSE_PER_PLANNING_S = 4
+_LONGEST_PAUSE_S = 10
 
 
 class Ladder:
-    """Every replica runs this loop. Rounds and matches have derived ids, so they all agree."""
+    """Every replica runs this loop. Rounds have numbers and matches derived ids, so all agree.
+
+    A round does not wait for the one before it, so one slow match holds nobody else up.
+    """
 
     def __init__(self, service: Service) -> None:
         self._bus = service.bus
@@ -33,28 +42,44 @@ class Ladder:
         self._woken.set()
 
     async def run(self) -> None:
-        finished = 0
+        # Whoever opened the last round of either kind may have died before scheduling it.
+        if opened := (await self._ladders.load(THE_LADDER)).latest:
+            await self._schedule(THE_LADDER, ladder.matches_of(opened))
+        scheduled, pause_s = 0, _SHORTEST_PAUSE_S
+        unless_seen, planned_s = None, 0.0
         while True:
             self._woken.clear()
-            state = await self._ladders.load(THE_LADDER)
-            if state.latest and state.round > finished:
-                await self._see_through(state.latest)
-                finished = state.round
-            candidates = await self._bus.ask(FindCandidates(most=2 * MATCHES_PER_ROUND))
-            command = OpenRound(
-                round=finished + 1, salt=secrets.token_hex(8), candidates=candidates
+            last = (await self._ladders.load(THE_RANKING)).planned
+            if last and last.round > scheduled:
+                await self._schedule(THE_RANKING, rounds.matches_of(last))
+                scheduled = last.round
+                await asyncio.sleep(pause_s)
+                continue
+            # With no new event, a plan can still differ: a lost match stops counting as waiting.
+            if (began_s := time.monotonic()) - planned_s >= _IDLE_CHECK_S:
+                unless_seen = None
+            proposal = await self._bus.ask(
+                ProposeRound(at_s=int(time.time()), unless_seen=unless_seen)
             )
-            if (await self._ladders.execute(THE_LADDER, command)).state.round == finished:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_IDLE_CHECK_S):
-                        await self._woken.wait()
+            if proposal.seen != unless_seen:
+                planned_s, took_s = began_s, time.monotonic() - began_s
+                pause_s = min(
+                    max(_SHORTEST_PAUSE_S, _PAUSE_PER_PLANNING_S * took_s), _LONGEST_PAUSE_S
+                )
+            if proposal.round is None:
+                unless_seen = proposal.seen
+                await self._rest(pause_s if proposal.waiting else _IDLE_CHECK_S)
+            elif proposal.round.round == scheduled + 1:
+                salted = replace(proposal.round, salt=secrets.token_hex(8))
+                await self._ladders.execute(THE_RANKING, salted)
 
-    async def _see_through(self, opened: RoundOpened) -> None:
-        """Also after a restart, since the round's opener may have died before scheduling it."""
-        record = await self._log.last(LADDER.subject(THE_LADDER))
+    async def _schedule(self, entity: str, matches: Mapping[str, MatchScheduled]) -> None:
+        record = await self._log.last(LADDER.subject(entity))
         cause = Cause.of(record) if record else None
-        matches = ladder.matches_of(opened)
         for match_id, scheduled in matches.items():
             await self._matches.execute(match_id, scheduled, cause)
-        for match_id in matches:
-            await self._matches.load_when(match_id, lambda m: bool(m.played), _ROUND_PATIENCE_S)
+
+    async def _rest(self, most_s: float) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(most_s):
+                await self._woken.wait()

@@ -6,20 +6,19 @@ from itertools import starmap
 
 import msgspec
 
-from wulin_arena.standings import Standing, after_fighter_event, after_rated_match, result_for
+from wulin_arena.standings import result_for
 from wulin_eventlog.projections import Projection
+from wulin_replay_store import board_tables
+from wulin_replay_store.board_tables import BoardBatch
+from wulin_replay_store.board_tables import decode_standing as decode_standing
+from wulin_replay_store.board_tables import load_standing as load_standing
 from wulin_schemas.combat import Recording, Side
 from wulin_schemas.envelope import Record
 from wulin_schemas.fighter import FIGHTER, CodeSubmitted, FighterEvent
+from wulin_schemas.ladder import LADDER, RoundPlanned
 from wulin_schemas.match import MATCH, MatchPlayed, MatchScheduled
 
-_TABLES = """
-CREATE TABLE fighters (
-    id TEXT PRIMARY KEY, standing BLOB, status TEXT, score INTEGER, mu INTEGER, placed INTEGER,
-    agent TEXT, matches INTEGER, wins INTEGER);
-CREATE INDEX board ON fighters (score DESC, id) WHERE status != 'banned';
-CREATE INDEX by_strength ON fighters (mu) WHERE status IN ('placing', 'settled');
-CREATE INDEX placing ON fighters (placed, id) WHERE status = 'placing';
+_TABLES = f"""{board_tables.TABLES};
 
 CREATE TABLE versions (
     fighter TEXT, version INTEGER, code_hash TEXT, submitted TEXT,
@@ -39,13 +38,7 @@ CREATE INDEX rated ON sides (fighter, sequence) WHERE rating IS NOT NULL
 
 _SIDES: tuple[Side, ...] = ("a", "b")
 
-decode_standing = msgspec.json.Decoder(Standing).decode
 decode_scheduled = msgspec.json.Decoder(MatchScheduled).decode
-
-
-def load_standing(db: sqlite3.Connection, fighter: str) -> Standing | None:
-    row = db.execute("SELECT standing FROM fighters WHERE id = ?", (fighter,)).fetchone()
-    return decode_standing(row[0]) if row else None
 
 
 class _Match(msgspec.Struct):
@@ -53,7 +46,6 @@ class _Match(msgspec.Struct):
     time: str
     scheduled: MatchScheduled
     outcome: Recording | None = None
-    ratings: tuple[int | None, int | None] = (None, None)
 
 
 class _Batch:
@@ -61,12 +53,12 @@ class _Batch:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._standings: dict[str, Standing] = {}
+        self.board = BoardBatch(db)
         self._matches: dict[str, _Match] = {}
 
     def fighter_changed(self, record: Record, event: FighterEvent) -> None:
         fighter = record.envelope.entity
-        self._standings[fighter] = after_fighter_event(self._standing(fighter), event)
+        self.board.fighter_changed(record, event)
         if isinstance(event, CodeSubmitted):
             self._db.execute(
                 "INSERT INTO versions (fighter, version, code_hash, submitted) VALUES (?, ?, ?, ?)",
@@ -81,31 +73,25 @@ class _Batch:
         match = self._match(record.envelope.entity)
         match.outcome, scheduled = event.recording, match.scheduled
         if scheduled.purpose == "ladder" and scheduled.a.fighter and scheduled.b.fighter:
-            a, b = self._standing(scheduled.a.fighter), self._standing(scheduled.b.fighter)
-            a, b = after_rated_match(a, b, scheduled, event)
-            self._standings |= {a.id: a, b.id: b}
-            match.ratings = a.rating, b.rating
+            self.board.match_rated(record, match.sequence, scheduled, event)
 
-    def save(self) -> None:
+    def save(self, sequence: int) -> None:
+        self.board.save(sequence)
         sides = [side for match in self._matches.values() for side in _side_rows(match)]
-        self._db.executemany(
-            "REPLACE INTO fighters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            map(_fighter_row, self._standings.values()),
-        )
         self._db.executemany(
             "REPLACE INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             starmap(_match_row, self._matches.items()),
         )
-        self._db.executemany("REPLACE INTO sides VALUES (?, ?, ?, ?, ?)", sides)
+        self._db.executemany("REPLACE INTO sides VALUES (?, ?, ?, ?, NULL)", sides)
+        self._db.executemany(
+            "UPDATE sides SET rating = ? WHERE fighter = ? AND sequence = ?",
+            [(rating, *side) for side, rating in self.board.points.items()],
+        )
         self._db.executemany(
             """UPDATE versions SET wins = wins + (?3 = 'win'), losses = losses + (?3 = 'loss'),
             draws = draws + (?3 = 'draw') WHERE fighter = ?1 AND version = ?2""",
-            [(fighter, version, result) for fighter, _, version, result, _ in sides if result],
+            [(fighter, version, result) for fighter, _, version, result in sides if result],
         )
-
-    def _standing(self, fighter: str) -> Standing:
-        known = self._standings.get(fighter) or load_standing(self._db, fighter)
-        return known or Standing(id=fighter)
 
     def _match(self, match_id: str) -> _Match:
         if match_id not in self._matches:
@@ -114,12 +100,6 @@ class _Batch:
             )
             self._matches[match_id] = _Match(sequence, time, decode_scheduled(scheduled))
         return self._matches[match_id]
-
-
-def _fighter_row(standing: Standing) -> tuple[object, ...]:
-    sorted_by = (standing.status, standing.score, standing.skill.mu, standing.placed)
-    summed_by_agent = (standing.agent, standing.matches, standing.wins)
-    return (standing.id, msgspec.json.encode(standing), *sorted_by, *summed_by_agent)
 
 
 def _match_row(match_id: str, match: _Match) -> tuple[object, ...]:
@@ -134,24 +114,31 @@ def _side_rows(match: _Match) -> Iterator[tuple[object, ...]]:
     """A duel by mail has one fighter only, and does not count in its record."""
     a, b = match.scheduled.a, match.scheduled.b
     outcome = match.outcome if a.fighter and b.fighter else None
-    for side, entrant, rating in zip(_SIDES, (a, b), match.ratings, strict=True):
+    for side, entrant in zip(_SIDES, (a, b), strict=True):
         if entrant.fighter:
             result = result_for(side, outcome.winner) if outcome else None
-            yield entrant.fighter, match.sequence, entrant.version, result, rating
+            yield entrant.fighter, match.sequence, entrant.version, result
 
 
 def _apply(db: sqlite3.Connection, records: Sequence[Record]) -> None:
+    if not records:
+        return
     batch = _Batch(db)
     for record in records:
-        for event in MATCH.events(record) if MATCH.holds(record) else FIGHTER.events(record):
-            match event:
-                case MatchScheduled():
-                    batch.match_scheduled(record, event)
-                case MatchPlayed():
-                    batch.match_played(record, event)
-                case _:
-                    batch.fighter_changed(record, event)
-    batch.save()
+        if MATCH.holds(record):
+            for fact in MATCH.events(record):
+                if isinstance(fact, MatchScheduled):
+                    batch.match_scheduled(record, fact)
+                else:
+                    batch.match_played(record, fact)
+        elif FIGHTER.holds(record):
+            for change in FIGHTER.events(record):
+                batch.fighter_changed(record, change)
+        else:
+            for step in LADDER.events(record):
+                if isinstance(step, RoundPlanned):
+                    batch.board.round_planned(record, step)
+    batch.save(records[-1].sequence)
 
 
-ARENA = Projection(name="arena", tables=_TABLES, apply=_apply, kinds=[FIGHTER, MATCH])
+ARENA = Projection(name="arena", tables=_TABLES, apply=_apply, kinds=[FIGHTER, MATCH, LADDER])

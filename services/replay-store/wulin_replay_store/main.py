@@ -8,11 +8,11 @@ from wulin_arena import match
 from wulin_arena.replay import replay
 from wulin_eventlog.entities import Entities
 from wulin_replay_store import arena_queries as queries
-from wulin_replay_store import scrub, sealing
+from wulin_replay_store import board_queries, next_round, scrub, sealing
 from wulin_replay_store.arena_tables import ARENA
 from wulin_runtime.service import Service
 from wulin_runtime.storage import watch_storage
-from wulin_schemas.ladder import FindCandidates
+from wulin_schemas.ladder import FindCandidates, ProposeRound
 from wulin_schemas.match import MATCH
 from wulin_schemas.views import (
     CountWaiting,
@@ -31,13 +31,14 @@ async def wire(service: Service) -> None:
     sealing.wire(service, arena)
     scrub.wire(service)
     service.run(partial(watch_storage, service.jetstream))
-    service.answer(GetLeaderboard, arena.query(queries.leaderboard))
-    service.answer(GetProfile, arena.query(queries.profile))
+    service.answer(GetLeaderboard, arena.query(board_queries.leaderboard))
+    service.answer(GetProfile, arena.query(board_queries.profile))
     service.answer(GetVersion, arena.query(queries.version))
     service.answer(GetMatch, arena.query(queries.one_match))
     service.answer(ListMatches, arena.query(queries.match_page))
     service.answer(CountWaiting, arena.query(queries.waiting))
-    service.answer(FindCandidates, arena.query(queries.candidates))
+    service.answer(FindCandidates, arena.query(next_round.candidates))
+    service.answer(ProposeRound, partial(next_round.proposal, arena))
 
     matches = Entities(service.log, MATCH, match)
 

@@ -11,7 +11,7 @@ from wulin_audit.notes import sign
 from wulin_audit.seals import CannotSeal, Opened
 from wulin_audit.statements import Checkpoint, standings_text
 from wulin_eventlog.projections import Projector
-from wulin_replay_store.arena_queries import leaderboard
+from wulin_replay_store.board_queries import leaderboard
 from wulin_replay_store.sealer import Sealer
 from wulin_replay_store.tree_tables import TREE, Tree
 from wulin_runtime.service import Service
@@ -74,7 +74,7 @@ class Notary:
         """The export ends at the record that the board was read at, so the two can be compared."""
         try:
             async with self._arena.current() as db:
-                sequence, board = self._arena.position, leaderboard(db, _WHOLE_BOARD).fighters
+                sequence, board = self._arena.position, leaderboard(db, _WHOLE_BOARD)
         except Unavailable:
             # A log that cannot be folded is the one most in need of an audit.
             return Closing(seal=(await self._sealer.seal()).seal, standings=None)
@@ -88,7 +88,7 @@ class Notary:
         signer = at.origin, last.signer(self._sealer.keys())
         return Closing(
             seal=replace(last.seal, checkpoint=sign(at.text, signer), sequence=tip.sequence),
-            standings=sign(standings_text(at, board), signer),
+            standings=sign(standings_text(at, board.fighters, board.rules), signer),
         )
 
     async def prove_inclusion(self, request: ProveInclusion) -> InclusionProof:

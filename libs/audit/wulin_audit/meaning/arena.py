@@ -8,12 +8,13 @@ from msgspec.structs import replace
 from wulin_arena import fighter, ladder
 from wulin_arena.diagnose import DIAGNOSIS_RULES, diagnose
 from wulin_arena.match import seed_of
+from wulin_arena.ranking import rounds
 from wulin_audit.meaning.scratch import Shelf
 from wulin_audit.report import Report
 from wulin_schemas.diagnosis import MatchDiagnosed
 from wulin_schemas.fighter import CodeSubmitted, FighterEvent, FighterRegistered
 from wulin_schemas.ids import content_hash
-from wulin_schemas.ladder import LadderEvent, RoundOpened
+from wulin_schemas.ladder import LadderEvent, RoundOpened, RoundPlanned
 from wulin_schemas.match import Entrant, MatchPlayed, MatchScheduled
 from wulin_schemas.problems import Refusal
 from wulin_schemas.report import Reports
@@ -53,11 +54,10 @@ class ArenaCheck:
 
     def ladder_changed(self, position: int, event: LadderEvent) -> None:
         previous, self._ladder = self._ladder.round, ladder.evolve(self._ladder, event)
-        if isinstance(event, RoundOpened):
-            self._report.checked.ladder_rounds += 1
-            for match_id, scheduled in ladder.matches_of(event).items():
-                if self.matches.get(match_id) is None:
-                    self.matches.put(match_id, MatchFacts(position, scheduled, only_paired=True))
+        if isinstance(event, RoundPlanned):
+            self._expect(position, rounds.matches_of(event))
+        elif isinstance(event, RoundOpened):
+            self._expect(position, ladder.matches_of(event))
             if event.round != previous + 1:
                 raise Refusal("bad_round", f"Round {event.round} follows round {previous}.")
 
@@ -68,8 +68,8 @@ class ArenaCheck:
         self.matches.put(match_id, MatchFacts(position, event))
         if event.setup.seed != seed_of(match_id):
             raise Refusal("chosen_seed", "The seed is not the one that the match's id gives.")
-        paired = _terms(known.scheduled) if known else None
-        if paired != (_terms(event) if event.purpose == "ladder" else None):
+        paired = known.scheduled if known else None
+        if paired != (event if event.purpose == "ladder" else None):
             raise Refusal("not_paired", "The match is not as a round of the ladder paired it.")
         self._check_entrant(event.a, event.setup.sect_a)
         self._check_entrant(event.b, event.setup.sect_b)
@@ -114,6 +114,12 @@ class ArenaCheck:
                 detail = f"This {facts.scheduled.purpose} match was {how}, and not played."
                 self._report.never_played.add(how, facts.position, f"match/{match_id}", detail)
 
+    def _expect(self, position: int, paired: dict[str, MatchScheduled]) -> None:
+        self._report.checked.ladder_rounds += 1
+        for match_id, scheduled in paired.items():
+            if self.matches.get(match_id) is None:
+                self.matches.put(match_id, MatchFacts(position, scheduled, only_paired=True))
+
     def _check_entrant(self, entrant: Entrant, sect: str) -> None:
         if entrant.fighter is None:
             return
@@ -122,11 +128,6 @@ class ArenaCheck:
                 f"Version {entrant.version} of {entrant.fighter} has other code or another sect."
             )
             raise Refusal("wrong_entrant", detail)
-
-
-def _terms(scheduled: MatchScheduled) -> tuple[Entrant, Entrant]:
-    """Not the map: it is drawn from the maps of the day, and a later release may have more."""
-    return scheduled.a, scheduled.b
 
 
 def _hash(reports: Reports) -> str:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from wulin_arena.diagnose import DIAGNOSIS_RULES
+from wulin_arena.ranking.rules import LADDER_RULES
 from wulin_arena.rulebook import RULEBOOKS
 from wulin_audit.integrity import Stretch
 from wulin_audit.lines import as_record, envelope_of
@@ -31,6 +32,7 @@ _NONSENSE = (ValueError, LookupError, TypeError, ArithmeticError, AssertionError
 _RULES: dict[str, Versions[Any]] = {
     MATCH.name: RULEBOOKS,
     DIAGNOSIS.name: DIAGNOSIS_RULES,
+    LADDER.name: LADDER_RULES,
     PLAYER.name: STORY_RULES,
 }
 
@@ -122,6 +124,7 @@ class HistoryCheck:
         elif LADDER.holds(record):
             for step in LADDER.events(record):
                 self.arena.ladder_changed(position, step)
+                self._standings.check_round(step)
         elif WORLD.holds(record):
             self._story.world_published(record)
         elif PLAYER.holds(record):

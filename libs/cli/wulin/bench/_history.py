@@ -8,7 +8,8 @@ from pathlib import Path
 
 import msgspec
 
-from wulin_arena import actions, ladder
+from wulin.bench._offline_ladder import Fact, OfflineLadder
+from wulin_arena import actions
 from wulin_arena.bout import Bout
 from wulin_arena.diagnose import reports
 from wulin_arena.rulebook import CURRENT
@@ -16,23 +17,20 @@ from wulin_audit import lines
 from wulin_audit.merkle import Frontier, leaf_hash
 from wulin_audit.notes import PrivateKey, PublicKey, sign
 from wulin_audit.statements import Checkpoint
+from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_sandbox.version import ENGINE_VERSION, PLATFORM, SANDBOX_VERSION
 from wulin_schemas.combat import Setup
 from wulin_schemas.conduct import Conduct
-from wulin_schemas.diagnosis import MatchDiagnosed
-from wulin_schemas.envelope import Envelope, Event, store
-from wulin_schemas.fighter import CodeSubmitted, FighterRegistered
+from wulin_schemas.diagnosis import DIAGNOSIS, MatchDiagnosed
+from wulin_schemas.envelope import Envelope, Event, Kind, store
 from wulin_schemas.ids import content_hash, derive_id
-from wulin_schemas.ladder import THE_LADDER, Contender, RoundOpened
-from wulin_schemas.match import MatchPlayed
+from wulin_schemas.match import MatchPlayed, MatchScheduled
 
 FIGHTERS = 200
 _CHECKPOINT_EVERY = 4096
 _ORIGIN = "wulin/bench"
 _KEY = PrivateKey("a key that signs only the benchmark's own history")
 _TIME = datetime(2026, 1, 1, tzinfo=UTC)
-
-Fact = tuple[str, str, Event]
 
 
 def write_export(path: Path, events: int, full_match_every: int) -> PublicKey:
@@ -49,28 +47,20 @@ def write_export(path: Path, events: int, full_match_every: int) -> PublicKey:
 
 
 def _facts(full_match_every: int) -> Iterator[Fact]:
-    draw, contenders, played = random.Random(1), [], count()
-    for number in range(FIGHTERS):
-        name, sect = derive_id(number), draw.choice(list(CURRENT.sects))
-        digest = content_hash(name.encode())
-        contenders.append(Contender(fighter=name, version=1, sect=sect, code_hash=digest))
-        yield (
-            "fighter",
-            name,
-            FighterRegistered(name=name, sect=sect, agent=None, token_hash=digest),
-        )
-        yield "fighter", name, CodeSubmitted(code_version=1, code_hash=digest)
-    for number in count(1):
-        drawn = draw.sample(contenders, 2 * ladder.MATCHES_PER_ROUND)
-        opened = RoundOpened(
-            round=number, salt="", pairings=list(zip(drawn[::2], drawn[1::2], strict=True))
-        )
-        yield "ladder", THE_LADDER, opened
-        for match_id, scheduled in ladder.matches_of(opened).items():
-            bout = _bout(scheduled.setup, draw, in_full=next(played) % full_match_every == 0)
-            yield "match", match_id, scheduled
-            yield "match", match_id, _played(bout)
-            yield "diagnosis", match_id, MatchDiagnosed(reports=reports(bout))
+    draw, ladder, played = random.Random(1), OfflineLadder(), count()
+    for name in [*HOUSE_FIGHTERS, *map(derive_id, range(FIGHTERS))]:
+        sect, digest = draw.choice(list(CURRENT.sects)), content_hash(name.encode())
+        yield from ladder.enter(name, sect, digest, house=name in HOUSE_FIGHTERS)
+    bouts: dict[str, Bout] = {}
+
+    def play(match_id: str, scheduled: MatchScheduled) -> MatchPlayed:
+        bouts[match_id] = _bout(scheduled.setup, draw, next(played) % full_match_every == 0)
+        return _played(bouts[match_id])
+
+    for kind, entity, event in ladder.for_ever(play):
+        yield kind, entity, event
+        if isinstance(event, MatchPlayed):
+            yield DIAGNOSIS, entity, MatchDiagnosed(reports=reports(bouts.pop(entity)))
 
 
 def _bout(setup: Setup, draw: random.Random, in_full: bool) -> Bout:
@@ -100,10 +90,10 @@ def _played(bout: Bout) -> MatchPlayed:
     )
 
 
-def _record(kind: str, entity: str, event: Event) -> bytes:
+def _record(kind: Kind[Event], entity: str, event: Event) -> bytes:
     envelope = Envelope(
         id=entity,
-        kind=kind,
+        kind=kind.name,
         entity=entity,
         time=_TIME,
         correlation=entity,

@@ -7,14 +7,14 @@ between other fighters, so the log has the size and shape of a real one. It woul
 import random
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
+from wulin.bench._offline_ladder import Fact, OfflineLadder
 from wulin.bench._system import running, without_fsync
-from wulin_arena import ladder
 from wulin_arena.diagnose import diagnose
 from wulin_arena.maps import DEFAULT_MAP
 from wulin_eventlog.streams import LOG_STREAM
@@ -25,16 +25,14 @@ from wulin_sandbox.version import ENGINE_VERSION, PLATFORM, SANDBOX_VERSION
 from wulin_schemas.combat import Setup
 from wulin_schemas.diagnosis import DIAGNOSIS, MatchDiagnosed
 from wulin_schemas.envelope import Envelope, Event, Kind, store
-from wulin_schemas.fighter import FIGHTER, CodeSubmitted, FighterRegistered
 from wulin_schemas.ids import derive_id
-from wulin_schemas.ladder import LADDER, THE_LADDER, Contender, RoundOpened
-from wulin_schemas.match import MATCH, MatchPlayed
+from wulin_schemas.match import MatchPlayed, MatchScheduled
 
 FIGHTERS = [derive_id("fighter", number) for number in range(200)]
+_HOUSE = [f"bench_{name}" for name in HOUSE_FIGHTERS]
 _MODEL = HOUSE_FIGHTERS["chunyang_adept"]
 _REAL_MATCHES = 32
 
-Fact = tuple[Kind[Event], str, Event]
 Outcome = tuple[Setup, MatchPlayed, MatchDiagnosed]
 
 
@@ -71,25 +69,23 @@ async def _play(pool: Pool, seed: int) -> Outcome:
 
 
 def _facts(code_hash: str, outcomes: list[Outcome], matches: int) -> Iterator[Fact]:
-    for name in FIGHTERS:
-        registered = FighterRegistered(name=name, sect=_MODEL.sect, agent=None, token_hash=name)
-        yield FIGHTER, name, registered
-        yield FIGHTER, name, CodeSubmitted(code_version=1, code_hash=code_hash)
-    contenders = [
-        Contender(fighter=name, version=1, sect=_MODEL.sect, code_hash=code_hash)
-        for name in FIGHTERS
-    ]
-    draw = random.Random(1)
-    for number, played_so_far in zip(count(1), range(0, matches, ladder.MATCHES_PER_ROUND)):
-        drawn = draw.sample(contenders, 2 * min(ladder.MATCHES_PER_ROUND, matches - played_so_far))
-        pairings = list(zip(drawn[::2], drawn[1::2], strict=True))
-        opened = RoundOpened(round=number, salt="", pairings=pairings)
-        yield LADDER, THE_LADDER, opened
-        for match_id, scheduled in ladder.matches_of(opened).items():
-            setup, played, diagnosed = draw.choice(outcomes)
-            yield MATCH, match_id, replace(scheduled, setup=setup)
-            yield MATCH, match_id, played
-            yield DIAGNOSIS, match_id, diagnosed
+    draw, ladder = random.Random(1), OfflineLadder()
+    for name in [*_HOUSE, *FIGHTERS]:
+        yield from ladder.enter(name, _MODEL.sect, code_hash, house=name in _HOUSE)
+    chosen: dict[str, Outcome] = {}
+
+    def play(match_id: str, _: MatchScheduled) -> MatchPlayed:
+        return chosen[match_id][1]
+
+    for kind, entity, event in ladder.for_ever(play):
+        if isinstance(event, MatchScheduled):
+            chosen[entity] = draw.choice(outcomes)
+            event = replace(event, setup=chosen[entity][0])
+        yield kind, entity, event
+        if isinstance(event, MatchPlayed):
+            yield DIAGNOSIS, entity, chosen.pop(entity)[2]
+            if ladder.matches == matches:
+                return
 
 
 def _message(kind: Kind[Event], entity: str, event: Event) -> tuple[str, bytes]:

@@ -7,7 +7,7 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, time
 
 from msgspec.structs import replace
 
@@ -22,7 +22,7 @@ from wulin_sandbox.house import HOUSE_FIGHTERS, HouseFighter
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.series import tally_series
 from wulin_schemas.diagnosis import DIAGNOSIS
-from wulin_schemas.ladder import FindCandidates
+from wulin_schemas.ladder import ProposeRound
 from wulin_schemas.match import MATCH, MatchScheduled
 
 _FIELDS = {
@@ -41,13 +41,13 @@ class _Season:
     stored_bytes: dict[str, float]
 
 
-async def command(*, rounds: Rounds = 5, fighters: Count = 36, json: JsonOption = False) -> None:
+async def command(*, rounds: Rounds = 5, fighters: Count = 16, json: JsonOption = False) -> None:
     """Run the ladder on a whole system, and play the same pairings as `wulin fight` does.
 
     Parameters
     ----------
     fighters
-        How many submit new code in each round. Each then plays 50 rated matches.
+        How many submit new code in each round. Each then plays until it has settled.
     """
     report = Report()
     for field, models in _FIELDS.items():
@@ -105,8 +105,10 @@ async def _settled(link: Link) -> float:
         await asyncio.sleep(0.1)
         if end != (end := await link.log.end()):
             grew_s = perf_counter()
-        elif not await link.bus.ask(FindCandidates(most=1)) and not await _reactions_lag(link):
-            return grew_s
+        elif not await _reactions_lag(link):
+            proposal = await link.bus.ask(ProposeRound(at_s=int(time())))
+            if not proposal.round and not proposal.waiting:
+                return grew_s
 
 
 async def _reactions_lag(link: Link) -> bool:

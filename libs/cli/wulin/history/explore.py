@@ -15,7 +15,7 @@ from wulin.history.sources import ExportOption, Source, open_source
 from wulin.local.system import DataOption
 from wulin.options import Flag, Repeated
 from wulin.printing import say_json
-from wulin_arena.standings import Standings
+from wulin_arena.ranking.board import Board
 from wulin_audit.exploring import Filter, Moment, chain, evolved, is_after, is_named
 from wulin_audit.lines import envelope_of
 from wulin_schemas import catalog
@@ -161,15 +161,15 @@ async def _latest(
 
 
 async def _board_at(source: Source, moment: Moment) -> dict[str, object]:
-    standings, sequence = Standings(), 0
+    board, sequence = Board(), 0
     async with aclosing(source.records()) as records:
         async for record in records:
             if envelope_of(record):
                 if is_after(record, moment):
                     break
-                standings.apply(record)
+                board.apply(record)
                 sequence = record.sequence
-    return {"sequence": sequence, "fighters": standings.board()}
+    return {"sequence": sequence, "rules": board.rules, "fighters": board.fighters()}
 
 
 async def _states_at(source: Source, entity: str, moment: Moment) -> list[dict[str, object]]:

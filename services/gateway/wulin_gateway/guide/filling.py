@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from importlib.resources import files
 
 from wulin_arena.fighter import MAX_NAME_CHARS
-from wulin_arena.ladder import NEIGHBOURS
 from wulin_arena.maps import DEFAULT_MAP
+from wulin_arena.ranking.rules import ranking_rules
 from wulin_arena.sects import DEFAULT_SECT
 from wulin_arena.stages import CLEAR_RADIUS, MIST_FIRST_FRAME
-from wulin_arena.standings import FAULTY_MATCHES_BEFORE_REST, PLACEMENT_MATCHES
 from wulin_gateway.guide.tables import tables
 from wulin_gateway.usecases import arena
 from wulin_gateway.usecases.watching import MAX_WAIT_S
@@ -24,9 +23,9 @@ _RULES = FIGURES | {
     "default_sect": DEFAULT_SECT,
     "default_map": DEFAULT_MAP,
     "first_clear_radius": CLEAR_RADIUS[MIST_FIRST_FRAME],
-    "placement_matches": PLACEMENT_MATCHES,
-    "neighbours": NEIGHBOURS,
-    "faulty_matches_before_rest": FAULTY_MATCHES_BEFORE_REST,
+    "anchor_rating": ranking_rules().anchor_rating,
+    "matches_before_rating": ranking_rules().matches_before_rating,
+    "faulty_matches_before_rest": ranking_rules().faulty_matches_before_rest,
 }
 _LIMITS = {
     "name_chars": MAX_NAME_CHARS,

@@ -6,7 +6,6 @@ from litestar.params import FromPath, FromQuery
 from wulin_arena.fighter import MAX_NAME_CHARS
 from wulin_arena.rulebook import CURRENT
 from wulin_arena.sects import DEFAULT_SECT
-from wulin_arena.standings import PLACEMENT_MATCHES
 from wulin_gateway.callers import Call, language
 from wulin_gateway.pages.assets import asset
 from wulin_gateway.pages.bot_api import bot_api
@@ -77,15 +76,19 @@ def router(service: Service) -> Router:
             page=await watching.matches(query),
             rules=CURRENT,
             bot_api=bot_api(found.sect),
-            placement_matches=PLACEMENT_MATCHES,
             most_trial_matches=MAX_TRIAL_MATCHES,
         )
 
     @get("/leaderboard")
-    async def leaderboard(request: Call, offset: Position = 0) -> Page:
-        board = await watching.leaderboard(language(request), offset, FIGHTERS_PER_PAGE)
+    async def leaderboard(request: Call, offset: Position = 0, as_of: Number = None) -> Page:
+        board = await watching.leaderboard(language(request), offset, FIGHTERS_PER_PAGE, as_of)
         return render(
-            request, "leaderboard.html", board=board, offset=offset, size=FIGHTERS_PER_PAGE
+            request,
+            "leaderboard.html",
+            board=board,
+            offset=offset,
+            as_of=as_of,
+            size=FIGHTERS_PER_PAGE,
         )
 
     @get("/register")

@@ -14,6 +14,7 @@ from wulin_arena.sects import DEFAULT_SECT
 from wulin_eventlog.entities import Entities
 from wulin_gateway.settings import Settings
 from wulin_names import names
+from wulin_names.ratings import tell_move
 from wulin_runtime.service import Service
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_schemas.api import Name, Rules
@@ -61,10 +62,16 @@ class Watching:
         return {name: self._public_url + path for name, path in {**_LINKS, **more}.items()}
 
     async def fighter(self, fighter: str, language: str) -> Profile:
-        return _named(await self._ask(GetProfile(fighter=fighter)), language)
+        found = _named(await self._ask(GetProfile(fighter=fighter)), language)
+        if move := found.last_move:
+            text = tell_move(move, language, capped=found.capped)
+            return replace(found, last_move=replace(move, text=text))
+        return found
 
-    async def leaderboard(self, language: str, offset: int = 0, limit: int = 100) -> Leaderboard:
-        board = await self._ask(GetLeaderboard(offset=offset, limit=limit))
+    async def leaderboard(
+        self, language: str, offset: int = 0, limit: int = 100, as_of: int | None = None
+    ) -> Leaderboard:
+        board = await self._ask(GetLeaderboard(offset=offset, limit=limit, as_of=as_of))
         return replace(board, fighters=[_named(fighter, language) for fighter in board.fighters])
 
     async def matches(self, query: ListMatches) -> MatchPage:
