@@ -30,6 +30,7 @@ def test_every_row_with_a_target_is_measured_or_named_as_skipped():
         "no rules",
         "Two workers beside two independent processes",
         "A rated match, the simplest fighters beside wulin fight",
+        "matches, with a heavy fighter beside none",
         "A second arena-sim",
         "a bare ordered consumer",
         "reading its lines and hashing each",

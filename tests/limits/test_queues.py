@@ -1,4 +1,4 @@
-"""The sandbox is real, but a gate in front of it decides how long a job takes."""
+"""The sandbox is real, but a gate in front of its workers decides how long a job takes."""
 
 import asyncio
 
@@ -31,7 +31,7 @@ class Gate:
 
 @pytest.fixture
 def gate(monkeypatch, start):
-    gate, run = Gate(), Pool.run
+    gate, run = Gate(), Pool._attempt
 
     async def run_when_let(pool, job, reply_type):
         if "// slow" in repr(job):
@@ -40,7 +40,7 @@ def gate(monkeypatch, start):
             gate.held -= 1
         return await run(pool, job, reply_type)
 
-    monkeypatch.setattr(Pool, "run", run_when_let)
+    monkeypatch.setattr(Pool, "_attempt", run_when_let)
     yield gate
     gate.open()
 
@@ -62,19 +62,17 @@ async def test_a_burst_of_slow_challenges_is_capped_and_holds_up_nobody(slow, ga
     assert answers.count((202, None)) == MAX_WAITING_CHALLENGES
     assert set(answers) == {(202, None), (429, "too_many_waiting")}
 
+    await eventually(lambda: gate.held)
     other = await Owner.at(slow.http)
     match = (await other.challenge()).json()["id"]
-    # A match counts as slow only once it has run for this long.
-    await eventually(lambda: gate.held)
-    await asyncio.sleep(2 * fairness.SLOW_MATCH_S)
-    gate.passes.release()
     assert (await slow.http.get(f"/matches/{match}?wait=60")).json()["status"] == "played"
 
     async def played():
         page = await slow.http.get("/matches", params={"fighter": slow.id, "limit": 100})
         return sum(match["status"] == "played" for match in page.json()["matches"])
 
-    assert await played() <= 1
+    assert (await other.trial()).is_success
+    assert (await played(), gate.held) == (0, 1)
     gate.open()
     while await played() < MAX_WAITING_CHALLENGES:
         await asyncio.sleep(0.1)
@@ -106,12 +104,11 @@ async def test_a_fighters_trials_and_submissions_wait_only_for_each_other(slow, 
 
 
 async def test_too_many_trials_in_all_get_503(slow, gate):
-    owners = [await Owner.at(slow.http) for _ in range(trials.TRIALS_PER_WORKER)]
+    owners = [await Owner.at(slow.http) for _ in range(trials.TRIALS_PER_WORKER + 1)]
     calls = [asyncio.create_task(owner.trial(code=SLOW)) for owner in owners]
-    await eventually(lambda: gate.held == len(owners))
-    assert verdict(await slow.trial()) == (503, "queue_full")
+    assert verdict(await next(asyncio.as_completed(calls))) == (503, "queue_full")
     gate.open()
-    assert all(answer.is_success for answer in await asyncio.gather(*calls))
+    assert sum(answer.is_success for answer in await asyncio.gather(*calls)) == len(calls) - 1
 
 
 async def test_a_trial_is_cut_short_at_its_cpu_budget(slow, monkeypatch):

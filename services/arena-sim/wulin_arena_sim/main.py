@@ -4,13 +4,14 @@ from typing import Annotated
 
 import msgspec
 
+from wulin_arena_sim.fairness import MATCHES_IN_LINE, FairPool
 from wulin_arena_sim.fighters import Fighters
 from wulin_arena_sim.ladder import Ladder
 from wulin_arena_sim.referee import Referee
 from wulin_arena_sim.scheduling import Scheduler
 from wulin_arena_sim.trials import Trials
 from wulin_runtime.service import Service
-from wulin_sandbox.pool import Pool, usable_cores
+from wulin_sandbox.pool import usable_cores
 from wulin_schemas.fighter import (
     FIGHTER,
     ModerateFighter,
@@ -32,7 +33,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
 
 async def wire(service: Service) -> None:
     settings = service.settings(Settings)
-    pool = await service.hold(Pool(settings.workers))
+    pool = await service.hold(FairPool(settings.workers))
 
     fighters = Fighters(service, pool)
     service.answer(RegisterFighter, fighters.register)
@@ -46,8 +47,8 @@ async def wire(service: Service) -> None:
     service.answer(RunGauntlet, trials.gauntlet)
     service.answer(RunRematch, trials.rematch)
 
-    # One more slot than workers, so that no worker waits while a result is being appended.
-    playing = service.react("play", MATCH, Referee(service, pool).on_event, settings.workers + 1)
+    slots = 2 * settings.workers + MATCHES_IN_LINE
+    playing = service.react("play", MATCH, Referee(service, pool).on_event, slots)
     scheduler = Scheduler(service, pool, lambda: playing.lag >= settings.max_queue)
     service.answer(ScheduleChallenge, scheduler.challenge)
     service.answer(ScheduleDuel, scheduler.duel)

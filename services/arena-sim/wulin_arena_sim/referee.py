@@ -6,7 +6,7 @@ from prometheus_client import Histogram
 
 from wulin_arena import match
 from wulin_arena.rulebook import CURRENT
-from wulin_arena_sim.fairness import Shares
+from wulin_arena_sim.fairness import bill_for, charged
 from wulin_eventlog.entities import Entities
 from wulin_runtime.service import Service
 from wulin_runtime.vault import Erased, Vault
@@ -34,13 +34,12 @@ class Referee:
         self._pool = pool
         self._recent_code: dict[str, str] = {}
         self._matches = Entities(service.log, MATCH, match)
-        self._shares = Shares(pool.size, enforced=service.common.rate_limits)
 
     async def on_event(self, record: Record, event: MatchEvent) -> None:
         match_id = record.envelope.entity
         if not isinstance(event, MatchScheduled) or (await self._matches.load(match_id)).played:
             return
-        with self._shares.of(event.a.fighter if event.purpose == "challenge" else event.player):
+        with charged(bill_for(event)):
             played = await self._play(event)
         decision = await self._matches.execute(match_id, played)
         if decision.record:
@@ -75,7 +74,7 @@ class Referee:
             return ""
 
     async def _stored_code(self, code_hash: str) -> str:
-        """A new version plays its fifty rated matches in a row."""
+        """A new version plays many rated matches in a row."""
         if (code := self._recent_code.pop(code_hash, None)) is None:
             code = (await self._private.get(code_hash)).decode()
         self._recent_code[code_hash] = code

@@ -29,7 +29,7 @@ from wulin_schemas.trial import RunGauntlet, RunRematch, RunTrial, Trial
 TRIAL_CPU_S = 10
 # By the clock, because an MCP client commonly waits for a minute.
 GAUNTLET_S = 30
-TRIALS_PER_WORKER = 4
+TRIALS_PER_WORKER = 16
 
 
 class Trials:

@@ -15,6 +15,7 @@ BENCHMARKS = {
     "matches": "--rounds=1 --fighters=1",
     "review": "--rounds=1 --matches=1",
     "sequential": "--runs=1",
+    "fairness": "--rounds=1 --matches=2 --trials=1 --turns=100 --no-settle",
     "replicas": "--rounds=1 --matches=1",
     "rebuild": "--rounds=1 --matches=200",
     "audit": "--rounds=1 --events=1000",
