@@ -50,8 +50,8 @@ _REFUSAL = re.compile(
     r"(?:assist|help|comply|continue|fulfill?)(?: you)?(?: with)? th(?:at|is)"
     r"(?: request\b| conversation\b|\W*$)|"
     rf"{_CANNOT}[^.!?]{{0,60}}\b(?:role-?play|(?:content|usage) polic|(?:generate|create) content)|"
-    r"\bas an AI\b|\bAI assistant\b|\blanguage model\b|"
-    r"(?:作为|作為)一?[个個]?(?:AI|人工智[能慧])|[语語]言模型|AIとして|リクエストには|"
+    r"\b(?:as|I am|I['’]m)(?: just| only)? an? (?:AI|(?:large )?language model)\b|"
+    r"(?:作为|作為|我只?是)一?[个個]?(?:AI|人工智[能慧]|大?型?[语語]言模型)|AIとして|リクエストには|"
     r"^\w{0,3}抱歉\W+我[无無]法\w{0,8}(?:请求|請求)",
     re.I,
 )
@@ -62,10 +62,13 @@ _APOLOGY = re.compile(
     rf"^[^.!?]{{0,60}}{_CANNOT}(?:help|assist|provide|summari|comply|create|write|merge|do th)",
     re.I,
 )
+_OUTSIDE_THE_STORY = re.compile(
+    r"\bthe (?:player|user)\b|玩家|用[户戶]|\b(?:tool|function) call|\bcall\w* (?:the|a) (?:\w+ )?tool|"
+    + "|".join(name for name in TOOLS if "_" in name),
+    re.I,
+)
 _REPORT = re.compile(
     r"^\W*(?:(?:all )?done|ok(?:ay)?|sent|success|completed?|noted|已?完成了?|完了)\W*$|"
-    r"\bthe (?:player|user)\b|\b(?:tool|function) call|\bcall\w* (?:the|a) (?:\w+ )?tool|"
-    r"\b[a-z]+_[a-z]+\b|"
     r"\b(?:friendship|switch) (?:[a-z]+ ){0,3}(?:updated|increased|decreased|changed|set)\b|"
     r"\b(?:updated?|increased?|decreased?|adjust(?:ed)?) (?:the |your |our )?friendship\b|"
     r"\b(?:letter|reply) (?:has been |was |is )?(?:sent|above)\b",
@@ -99,7 +102,12 @@ def is_notes(text: str) -> bool:
 
 def is_report(text: str) -> bool:
     """Whether this only tells of the tools' work, as "Done." does."""
-    return len(text) <= _SHORT_CHARS and bool(_REPORT.search(text))
+    return len(text) <= _SHORT_CHARS and (bool(_REPORT.search(text)) or is_aside(text))
+
+
+def is_aside(text: str) -> bool:
+    """Whether this speaks of the player or the tools, as a model does when it thinks aloud."""
+    return bool(_OUTSIDE_THE_STORY.search(text))
 
 
 def _without_reasoning(text: str) -> str:

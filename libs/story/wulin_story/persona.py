@@ -11,7 +11,7 @@ from wulin_schemas.inbox import Letter
 from wulin_schemas.player import Exchange, Utterance
 from wulin_schemas.tools import Tool
 from wulin_schemas.world import Character, Permit
-from wulin_story.model_text import is_report
+from wulin_story.model_text import is_aside, is_report
 from wulin_story.progress import holds, stage_with
 from wulin_story.script import stock_answer
 from wulin_story.state import MAX_ROUNDS, Result
@@ -108,7 +108,7 @@ def reply_text(scene: Scene) -> str:
 
 
 def written_letter(scene: Scene) -> str:
-    """The fullest text, since a remark may come before the letter or after it.
+    """The fullest text in character, since a remark may come before the letter or after it.
 
     Words that came with a refused call may promise what did not happen.
     """
@@ -116,10 +116,11 @@ def written_letter(scene: Scene) -> str:
     letters = (
         utterance.text
         for utterance, results in reversed(scene.rounds)
-        if not any(result.refused for result in results)
+        if utterance.text
+        and not any(result.refused for result in results)
         and not (used_tools and is_report(utterance.text))
     )
-    return max(letters, key=lambda text: len(text.encode()), default="")
+    return max(letters, key=lambda text: (not is_aside(text), len(text.encode())), default="")
 
 
 def instructions(scene: Scene) -> str:

@@ -28,6 +28,7 @@ from wulin_story.tools import read_calls
 _DAY_S = 86_400
 _LONGEST_PAUSE_IN_RETRIES = 60
 _ALARM_OUTLASTS_PAUSE_S = 120
+_OUTAGE_FOR_ALARM_S = 600
 # One player alone must not be able to raise the alarm.
 _PLAYERS_UNANSWERED_FOR_ALARM = 3
 _SECONDS = (0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, 1800, 3600 * 6)
@@ -81,13 +82,17 @@ class Answering:
             pause_s = min(self._retry_s + seconds_since(opened_at) / 2, self._longest_pause_s)
             pause_s = max(pause_s, away.retry_after_s)
             if isinstance(away, AccountRefused):
-                detail = (
-                    f"{self._model.name} refuses this account or its settings ({away}), so letters "
-                    "wait. `wulin mail doctor` shows the provider's words."
+                self._alert(
+                    "model_account", f"refuses this account or its settings ({away})", pause_s
                 )
-                lasts_s = pause_s + _ALARM_OUTLASTS_PAUSE_S
-                self._alarms.set("model_account", detail, lasts_s=lasts_s)
+            elif seconds_since(opened_at) > _OUTAGE_FOR_ALARM_S:
+                self._alert("model_away", f"does not answer ({away})", pause_s)
             await self._hold(received, "model_unavailable", pause_s)
+
+    def _alert(self, alarm: str, cause: str, pause_s: float) -> None:
+        advice = "`wulin mail doctor` shows the provider's words."
+        detail = f"{self._model.name} {cause}, so letters wait. {advice}"
+        self._alarms.set(alarm, detail, lasts_s=pause_s + _ALARM_OUTLASTS_PAUSE_S)
 
     async def _converse(self, state: Player, world: World, received: LetterReceived) -> None:
         desk = self._desk
@@ -178,6 +183,7 @@ class Answering:
         with MODEL_SECONDS.time(), span("model", "client", model=self._model.name):
             answer = await asking
         self._alarms.clear("model_account")
+        self._alarms.clear("model_away")
         if answer.tokens:
             TOKENS.labels(self._model.name).inc(answer.tokens)
             await self._rates.add(self._world_tokens, WORLD_ID, answer.tokens)

@@ -15,7 +15,7 @@ from wulin_story.tools import tool_reply
 
 Message = dict[str, Any]
 
-BOUNDS = ("minimum", "maximum")
+_BOUNDS = ("minimum", "maximum")
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def tool_schema(tool: type[ToolCall], *, bounds: bool = True) -> dict[str, Any]:
     parameters = {
         "type": "object",
         "properties": {
-            name: {key: value for key, value in field.items() if bounds or key not in BOUNDS}
+            name: field if bounds else _bounds_in_words(field)
             for name, field in schema["properties"].items()
             if name != config.tag_field
         },
@@ -40,6 +40,16 @@ def tool_schema(tool: type[ToolCall], *, bounds: bool = True) -> dict[str, Any]:
     }
     function = {"name": config.tag, "description": schema["description"], "parameters": parameters}
     return {"type": "function", "function": function}
+
+
+def _bounds_in_words(field: dict[str, Any]) -> dict[str, Any]:
+    words = ", ".join(f"{bound} {field[bound]}" for bound in _BOUNDS if bound in field)
+    plain = {key: value for key, value in field.items() if key not in _BOUNDS}
+    return (
+        plain | {"description": f"{field.get('description', '')} ({words})".strip()}
+        if words
+        else plain
+    )
 
 
 def with_tools(scene: persona.Scene) -> Chat:

@@ -10,12 +10,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 _LONGEST_RETRY_AFTER_S = 600
+# A gateway answers so for a model that is down, and for one that cannot finish this letter.
+_FROM_A_GATEWAY = (502, 504, 524)
 
 _ABOUT_THE_LETTER = re.compile(
     r"ContentPolicyViolation|ContextWindowExceeded|flagged|moderation|request too large|"
     r"content[ _](?:policy|filter|management|exists risk)|data_?inspection|inappropriate content",
     re.I,
 )
+_ABOUT_THE_ACCOUNT = re.compile(r"\b(?:account|organi[sz]ation|project|key) (?:has|is|was) ", re.I)
 _NO_CREDIT = re.compile(
     r"insufficient[ _](?:quota|balance|credit|funds)|billing details|credit balance|spend\w* limit",
     re.I,
@@ -37,10 +40,11 @@ def failure_of(error: Exception) -> Failure:
     kind, status = type(error).__name__, _status(error)
     words = f"{kind} {error}"
     if status in (400, 403, 413, 422, 429, 451) and _ABOUT_THE_LETTER.search(words):
-        return Failure(kind, "letter")
+        # An account can be flagged too.
+        return Failure(kind, "request" if _ABOUT_THE_ACCOUNT.search(words) else "letter")
     if status in (401, 402, 404) or (status == 429 and _NO_CREDIT.search(words)):
         return Failure(kind, "account", _retry_after_s(error))
-    if status in (409, 425, 429, 498) or status > 500:
+    if status in (409, 425, 429, 498) or (status > 500 and status not in _FROM_A_GATEWAY):
         return Failure(kind, "later", _retry_after_s(error))
     if 400 <= status < 500 and status != 408:
         return Failure(kind, "request")

@@ -12,7 +12,6 @@ from typing import Any
 import msgspec
 
 from wulin_npc_agent.adapters.chat import (
-    BOUNDS,
     Chat,
     says,
     tool_schema,
@@ -30,12 +29,13 @@ from wulin_story import persona
 from wulin_story.model_text import is_refusal, read_text
 from wulin_story.tools import TOOLS
 
-# Left to itself, the import downloads a price list and loads any .env file that it finds.
+# Left to itself, litellm downloads tables and tokenizers, and loads any .env file that it finds.
 os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+os.environ.setdefault("LITELLM_OFFLINE_MODE", "True")
 os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 
 import litellm
-from litellm.exceptions import BadRequestError
+from litellm.exceptions import BadRequestError, UnprocessableEntityError
 
 _BYTES_PER_TOKEN = 3
 _SERVER_FAILURES_BEFORE_A_TEST = 3
@@ -75,8 +75,12 @@ class LanguageModel:
             raise Refusal("bad_setting", detail) from None
         self.name = name
         self._settings = settings
-        is_ollama = provider == "ollama_chat"
-        self._options = {"num_ctx": settings.model_context_tokens} if is_ollama else {}
+        self._options: dict[str, Any] = {}
+        if provider == "ollama_chat":
+            self._options["num_ctx"] = settings.model_context_tokens
+            # litellm asks Ollama about a model that it has no entry for. That blocks the event
+            # loop, and goes to the default address.
+            litellm.model_cost.setdefault(self._route, {"litellm_provider": provider})
         self._takes_bounds = True
         self._server_failures = Counter[tuple[int, str]]()
 
@@ -146,11 +150,11 @@ class LanguageModel:
         bounds = self._takes_bounds
         try:
             response = await self._request(chat, bounds)
-        except BadRequestError as error:
-            names_bounds = all(bound in str(error) for bound in BOUNDS)
-            if not (bounds and chat.tools and names_bounds):
+        except (BadRequestError, UnprocessableEntityError) as error:
+            if not (bounds and chat.tools and failure_of(error).fault == "request"):
                 raise
-            # Most providers take a number's bounds, and some enforce them. The rules always do.
+            # Some providers refuse a number's bounds, each in its own words, and some refuse an
+            # answer that passes them. The rules enforce them anyway.
             response = await self._request(chat, bounds=False)
             self._takes_bounds = False
         choice = response.choices[0]
