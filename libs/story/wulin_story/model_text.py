@@ -63,7 +63,8 @@ _APOLOGY = re.compile(
     re.I,
 )
 _OUTSIDE_THE_STORY = re.compile(
-    r"\bthe (?:player|user)\b|玩家|用[户戶]|\b(?:tool|function) call|\bcall\w* (?:the|a) (?:\w+ )?tool|"
+    r"\bthe (?:player|user)\b|玩家|用[户戶]|"
+    r"\b(?:tool|function) call|\bcall\w* (?:the|a) (?:\w+ )?tool|"
     + "|".join(name for name in TOOLS if "_" in name),
     re.I,
 )
