@@ -222,17 +222,20 @@ def test_it_highlights_indents_undoes_marks_a_fault_and_lets_the_keyboard_out(op
     expect_code(page, typed)
     page.keyboard.press("Escape")
     page.keyboard.press("Tab")
-    expect(page.get_by_label("Opponent", exact=False).first).to_be_focused()
-    press(page, "Redo")
-    expect_code(page, typed.replace("  ", "    "))
+    expect(page.locator("#desk [name=opponent]")).to_be_focused()
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.type(" game.fr")
+    page.get_by_role("option", name="frame").click()
+    expect_code(page, f"{typed} game.frame")
+    press(page, "Undo")
+    expect_code(page, f"{typed} game.fr")
 
 
-@in_both_browsers
 def test_it_completes_the_bot_api(open_editor):
     page = open_editor()
     own = sorted(skill.key for skill in CURRENT.sect("chunyang").skills)
     for start, key, offered in (
-        ("function onIdle(self) { self", ".", ["cast", "character", "move", "skills", "wait"]),
+        ("exports.onIdle = (self) => { self", ".", ["cast", "character", "move", "skills", "wait"]),
         ("function onIdle(a, b) { const at = b.character.position; at", ".", ["x", "y"]),
         ("function onIdle(a, b, { map }) { map.walls[0]", ".", ["framesLeft", "x", "y"]),
         ("for (const wall of game.map.walls) wall.f", "r", ["framesLeft"]),

@@ -1,12 +1,14 @@
 // Completion of the bot API. It follows a value through properties, indexes and variables.
 
-import { syntaxTree } from "./codemirror/index.js";
+import { ensureSyntaxTree } from "./codemirror/index.js";
 import { html, readJson } from "./dom.js";
 import { lexicon } from "./session.js";
 
 const { globals, interfaces } = readJson("bot-api");
 const PARAMETERS = { me: { type: "Me" }, enemy: { type: "Enemy" }, game: { type: "Game" } };
 const DEFINITIONS = ["VariableDefinition", "PropertyName"];
+const ON_IDLE = /\bonIdle\s*([=:]\s*(function\s*)?)?$/;
+const PARSING_MS = 2000;
 const WORD = /^[\w$]*$/;
 
 const membersOf = (shape) => ({ __proto__: null, ...interfaces[shape?.type], ...shape?.members });
@@ -15,8 +17,8 @@ class Shapes {
   // `let a = b, b = a` must come to an end.
   #followed = new Set();
 
-  constructor(state) {
-    this.state = state;
+  constructor(state, tree) {
+    Object.assign(this, { state, tree });
   }
 
   #text = (node) => node && this.state.sliceDoc(node.from, node.to);
@@ -44,7 +46,7 @@ class Shapes {
         definition = each.node;
       }
     };
-    syntaxTree(this.state).iterate({ to: node.from, enter });
+    this.tree.iterate({ to: node.from, enter });
     const isNew = definition && !this.#followed.has(definition.from);
     this.#followed.add(definition?.from);
     return (isNew && this.#ofDefinition(definition)) || (PARAMETERS[name] ?? globals[name]?.value);
@@ -58,7 +60,8 @@ class Shapes {
     }
     if (nextSibling?.name === "Equals") return this.of(nextSibling.nextSibling);
     if (nextSibling?.name === "of") return this.of(nextSibling.nextSibling)?.item;
-    if (parent.name !== "ParamList" || this.#text(parent.prevSibling) !== "onIdle") return undefined;
+    const before = this.state.sliceDoc(this.state.doc.lineAt(parent.from).from, parent.from);
+    if (parent.name !== "ParamList" || !ON_IDLE.test(before)) return undefined;
     const place = parent.getChildren(",").filter((comma) => comma.to <= node.from).length;
     return Object.values(PARAMETERS)[place];
   }
@@ -79,17 +82,20 @@ function nounOption(label) {
   return { label, detail: name, info: text };
 }
 
-function memberOption([label, { signature, doc, argument }]) {
+function memberOption([label, { signature, doc }]) {
   const { detail = signature, info = doc && (() => html("span", { lang: "en" }, doc)) } =
     nounOption(label);
-  return { label, detail, info, type: argument ? "method" : "property" };
+  return { label, detail, info };
 }
 
 export function completeBotApi(context) {
   const { state, pos, explicit } = context;
-  const node = syntaxTree(state).resolveInner(pos, -1);
+  // On a slow machine the editor's own parse lags behind the typing.
+  const tree = ensureSyntaxTree(state, pos, PARSING_MS);
+  if (!tree) return null;
+  const node = tree.resolveInner(pos, -1);
   const from = context.matchBefore(/[\w$]*/).from;
-  const shapes = new Shapes(state);
+  const shapes = new Shapes(state, tree);
   let options;
   if (node.name === "String") {
     options = from === node.from + 1 && shapes.stringsFor(node)?.map(nounOption);

@@ -26,7 +26,14 @@ const theme = EditorView.theme({
   ".cm-panels, .cm-tooltip": { background: "var(--paper)", borderColor: "#a99f88" },
   ".cm-tooltip.cm-tooltip-autocomplete > ul": { fontFamily: "var(--mono)", lineHeight: "1.5" },
   ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--blue)" },
+  ".cm-completionIcon": { display: "none" },
   ".cm-completionDetail": { fontStyle: "normal", opacity: "0.75" },
+  // Where there is no room beside the list, the description would cover it.
+  ".cm-tooltip.cm-completionInfo[class*=narrow]": {
+    inset: "100% 0 auto !important",
+    width: "auto",
+    maxWidth: "none !important",
+  },
   ".cm-line.fault": { background: "#b0302126" },
   ".fault-message": { padding: "0 6px", background: "var(--red)", color: "var(--sheet)" },
 });
@@ -51,12 +58,18 @@ const marks = cm.StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+let isTabbing = false;
+addEventListener("keydown", ({ key }) => (isTabbing = key === "Tab"));
+addEventListener("pointerdown", () => (isTabbing = false));
+
 const extensions = [
   // Ctrl+Enter runs a trial, so it must not also insert a line.
   cm.keymap.of([{ key: "Mod-Enter", run: () => true }]),
   cm.basicSetup,
   cm.keymap.of([cm.indentWithTab]),
   EditorView.domEventObservers({
+    // The browser would put the cursor at the start, and not where it was left.
+    focus: (_, view) => isTabbing && view.focus(),
     keyup: ({ key }, view) => key === "Escape" && view.setTabFocusMode(TAB_LEAVES_FOR_MS),
   }),
   javascript,
