@@ -1,9 +1,14 @@
 """Stored data that is lost or changed, and how that is told to the operator."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
+from nats.js import JetStreamContext
+from nats.js.errors import NotFoundError
+
+from wulin_eventlog.streams import LOG_STREAM, PRIVATE_BUCKET, SEALS_STREAM
 from wulin_runtime.alarms import Alarms
 from wulin_schemas.problems import Refusal
 
@@ -12,6 +17,12 @@ WAY_BACK = 'The way back is under "Damage" in docs/runbook.md.'
 MOST_NAMED = 20
 
 Part = Literal["log", "seals", "seal_key", "content", "vault"]
+
+_LASTING_STREAMS: dict[str, Part] = {
+    LOG_STREAM: "log",
+    SEALS_STREAM: "seals",
+    f"KV_{PRIVATE_BUCKET}": "content",
+}
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,19 @@ def report(alarms: Alarms, part: Part, found: Iterable[Damage]) -> None:
         alarms.set(ALARM_PREFIX + part, " ".join([*details, WAY_BACK]))
     else:
         alarms.clear(ALARM_PREFIX + part)
+
+
+async def removed_streams(jetstream: JetStreamContext) -> list[Damage]:
+    """They are all made before any is written to, so one is missed only if another is in use."""
+    messages = {}
+    for stream in _LASTING_STREAMS:
+        with suppress(NotFoundError):
+            messages[stream] = (await jetstream.stream_info(stream)).state.messages
+    return [
+        Damage(part, f"NATS no longer has the stream {stream}.")
+        for stream, part in _LASTING_STREAMS.items()
+        if stream not in messages and any(messages.values())
+    ]
 
 
 def listed(names: Sequence[str], total: int) -> str:

@@ -5,13 +5,22 @@ from nats.js import JetStreamContext
 from wulin_eventlog.buckets import Bucket
 from wulin_eventlog.streams import PRIVATE_BUCKET
 from wulin_schemas.ids import content_hash
+from wulin_schemas.problems import Refusal
 
-WRITTEN_OFF = b"written off"
-"""Stands in for content whose loss the operator accepted at a restore."""
+# A restore puts these in the place of content whose loss the operator has accepted.
+LOST_CODE = b"// The server has lost this code, so the fighter forfeits. Submit it again.\n"
+LOST_TRANSCRIPT = b"{}"
+LOST_DIALOG = b"[]"
+LOST_SAVE = b"lost"
+STAND_INS = frozenset({LOST_CODE, LOST_TRANSCRIPT, LOST_DIALOG, LOST_SAVE})
 
 
 class MissingContent(Exception):
     """The log names content that the bucket does not hold."""
+
+
+def is_as_stored(digest: str, content: bytes) -> bool:
+    return content_hash(content) == digest or content in STAND_INS
 
 
 class PrivateContent:
@@ -26,7 +35,9 @@ class PrivateContent:
 
     async def get(self, digest: str) -> bytes:
         content = await self._bucket.get(digest)
-        if content is None or content_hash(content) != digest:
+        if content == LOST_SAVE:
+            raise Refusal("content_lost", "The server has lost this save.", 410)
+        if content is None or not is_as_stored(digest, content):
             raise MissingContent(f"private content {digest} is missing or altered")
         return content
 

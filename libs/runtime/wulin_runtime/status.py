@@ -8,7 +8,7 @@ from datetime import datetime
 import msgspec
 
 from wulin_eventlog.streams import ALL_STREAMS, LOG_STREAM, reaching_nats
-from wulin_runtime.damage import WAY_BACK
+from wulin_runtime.damage import WAY_BACK, Damaged, removed_streams
 from wulin_runtime.lifecycle import SERVICES
 from wulin_runtime.link import Link
 from wulin_runtime.roll_call import Replica, call_roll
@@ -17,6 +17,7 @@ from wulin_schemas.audit import GetScrubStatus, GetSealStatus, ScrubStatus
 from wulin_schemas.problems import Refusal
 
 _NEARLY_FULL = 0.8
+_CANNOT_SEAL = ("not_sealed", "history_shortened")
 
 
 class Backlog(msgspec.Struct, frozen=True):
@@ -41,6 +42,9 @@ class Status(msgspec.Struct, frozen=True, kw_only=True):
 
 
 async def take_status(link: Link) -> Status:
+    with reaching_nats():
+        if removed := await removed_streams(link.jetstream):
+            raise Damaged("The system is damaged.", removed)
     # A pass that has finished has raised its alarms, so the roll call comes after this.
     (seal, alarms), scrub = await asyncio.gather(_last_seal(link), _last_scrub(link))
     replicas, reactions, streams = await asyncio.gather(
@@ -78,7 +82,8 @@ async def _last_seal(link: Link) -> tuple[LastSeal | None, list[str]]:
     try:
         seal = await link.bus.ask(GetSealStatus())
     except Refusal as refusal:
-        return None, [f"The last seal is unknown: {refusal}"]
+        way_back = f" {WAY_BACK}" if refusal.code in _CANNOT_SEAL else ""
+        return None, [f"The last seal is unknown: {refusal}{way_back}"]
     alarms = [f"Nothing is being sealed: {seal.alarm.detail} {WAY_BACK}"] if seal.alarm else []
     return LastSeal(seal.size, seal.time, seal.unsealed), alarms
 

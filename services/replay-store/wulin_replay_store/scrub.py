@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,10 +21,10 @@ from wulin_schemas.vault import CheckKeys, KeysChecked
 
 BUSY_SHARE = 0.05
 RECHECK_S = 30
+ERASURE_PATIENCE_S = 60
 
-# A small log is checked at once, so that `wulin status` knows of damage right after a start.
 _BATCHES_AT_FULL_SPEED = 40
-_STATUS_PATIENCE_S = 5
+_STATUS_PATIENCE_S = 8
 # NATS drops a reader that is quiet for much longer.
 _LONGEST_PAUSE_S = 5
 
@@ -47,55 +47,80 @@ class Scrub:
         self._service = service
         self._pause_s = pause_s
         self._status = ScrubStatus()
-        self._unfinished_erasures: set[str] = set()
-        self._finished_once = asyncio.Event()
-        started = datetime.now(UTC)
-        AGE.set_function(lambda: time.time() - (self._status.finished or started).timestamp())
+        self._finished_at_s = time.monotonic()
+        self._pace = Pace()
+        self._wanted = asyncio.Event()
+        self._next_pass_over = asyncio.Event()
+        self._erasures_seen_at_s: dict[str, float] = {}
+        AGE.set_function(lambda: time.monotonic() - self._finished_at_s)
 
     async def status(self, _: GetScrubStatus) -> ScrubStatus:
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._finished_once.wait(), _STATUS_PATIENCE_S)
+        """What is small enough is checked anew, so that the answer is of this moment."""
+        if not self._pace.has_slowed:
+            self._wanted.set()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._next_pass_over.wait(), _STATUS_PATIENCE_S)
         return self._status
 
     async def run(self) -> None:
         while True:
-            store = _WithoutKeys(self._service)
-            all_well = await self._check(store)
-            if store.vault_answered:
-                await asyncio.sleep(self._pause_s if all_well else min(self._pause_s, RECHECK_S))
-            else:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(store.wait_for_vault(), self._pause_s)
+            over, self._next_pass_over = self._next_pass_over, asyncio.Event()
+            self._wanted.clear()
+            connection = self._connection()
+            try:
+                all_well = await self._check()
+            except Exception:
+                self._status = ScrubStatus()
+                raise
+            finally:
+                over.set()
+            await self._rest(
+                self._pause_s if all_well else min(self._pause_s, RECHECK_S), connection
+            )
 
-    async def _check(self, store: "_WithoutKeys") -> bool:
+    async def _rest(self, rest_s: float, connection: int) -> None:
+        """NATS drops damaged messages when it starts, so a new connection ends the rest."""
+        until_s = time.monotonic() + rest_s
+        while time.monotonic() < until_s and self._connection() == connection:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._wanted.wait(), 1)
+                return
+
+    def _connection(self) -> int:
+        return int(self._service.nats.stats["reconnects"])
+
+    async def _check(self) -> bool:
+        store, alarms = _WithoutKeys(self._service), self._service.alarms
+        self._pace = Pace()
         scratch = Path(self._service.common.data_dir, "scrub")
         scratch.parent.mkdir(parents=True, exist_ok=True)
         scratch.unlink(missing_ok=True)
         try:
-            async with checked(store, pause=Pace().pause, scratch_file=scratch) as result:
-                erasures = set(result.references.unfinished_erasures())
+            async with checked(store, pause=self._pace.pause, scratch_file=scratch) as result:
+                erasures = result.references.unfinished_erasures()
         finally:
             scratch.unlink(missing_ok=True)
         for part in "log", "seals", "content":
-            report(self._service.alarms, part, result.damage)
+            report(alarms, part, result.damage)
         if not store.vault_answered:
+            self._status = ScrubStatus()
             return False
-        # An erasure that one pass finds unfinished may be under way. Not so if two do.
-        undone, self._unfinished_erasures = erasures & self._unfinished_erasures, erasures
         in_vault = [damage for damage in result.damage if damage.part == "vault"]
         # The vault has its own alarm for what it knows.
-        report(
-            self._service.alarms, "vault", [] if store.vault_knows else in_vault or _back(undone)
-        )
+        report(alarms, "vault", [] if store.vault_knows else in_vault or self._overdue(erasures))
         self._status = ScrubStatus(finished=datetime.now(UTC), records=result.log.tree.size)
-        self._finished_once.set()
+        self._finished_at_s = time.monotonic()
         return not (result.damage or erasures)
 
-
-def _back(erased: set[str]) -> list[Damage]:
-    names = listed(sorted(erased), len(erased))
-    detail = f"The vault holds the keys of erased players, so it may be an old copy: {names}."
-    return [Damage("vault", detail)] if erased else []
+    def _overdue(self, erasures: Iterable[str]) -> list[Damage]:
+        """An erasure is logged before its key is destroyed, so a new one is given time."""
+        now_s = time.monotonic()
+        seen = {player: self._erasures_seen_at_s.get(player, now_s) for player in erasures}
+        self._erasures_seen_at_s = seen
+        late = sorted(player for player in seen if now_s - seen[player] >= ERASURE_PATIENCE_S)
+        names = listed(late, len(late))
+        detail = f"The vault holds the keys of erased players, so it may be an old copy: {names}."
+        return [Damage("vault", detail)] if late else []
 
 
 class Pace:
@@ -105,9 +130,13 @@ class Pace:
         self._batches = 0
         self._working_since_s = time.monotonic()
 
+    @property
+    def has_slowed(self) -> bool:
+        return self._batches > _BATCHES_AT_FULL_SPEED
+
     async def pause(self) -> None:
         self._batches += 1
-        if self._batches > _BATCHES_AT_FULL_SPEED:
+        if self.has_slowed:
             worked_s = time.monotonic() - self._working_since_s
             await asyncio.sleep(min(worked_s * (1 / BUSY_SHARE - 1), _LONGEST_PAUSE_S))
         self._working_since_s = time.monotonic()
@@ -130,10 +159,3 @@ class _WithoutKeys(LiveStore):
             yield page
             after = page.next
         self.vault_answered = True
-
-    async def wait_for_vault(self) -> None:
-        while True:
-            await asyncio.sleep(1)
-            with suppress(Unavailable):
-                await self.link.bus.ask(CheckKeys())
-                return

@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import aclosing, asynccontextmanager, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,8 +63,18 @@ async def checked(
         await feed(store.messages(LOG_STREAM), log.add_records, references.add_records)
         await feed(store.messages(PRIVATE_STREAM), references.add_content)
         await feed(store.players(), references.add_keys)
-        damage = [*log.findings(), *references.findings(), *store.file_damage]
+        damage = [*log.findings(), *references.findings(), *await store.own_damage()]
         yield Checked(log, references, damage)
+
+
+async def newest_seal(store: Store) -> Opened | None:
+    """The furthest that is still there, whether or not the log agrees with it."""
+    with closing(sqlite3.connect("")) as scratch:
+        log = LogCheck(scratch)
+        async for batch in store.messages(SEALS_STREAM):
+            log.add_seals(batch)
+        log.end_seals(store.remembered, 0, 0)
+    return log.newest
 
 
 def check_seal_key(newest: Opened | None, key_file_text: str | None, name: object) -> list[Damage]:
@@ -84,10 +94,11 @@ def check_seal_key(newest: Opened | None, key_file_text: str | None, name: objec
 class Shortfall:
     """What a backup's log relies on and the backup lacks. It can be restored without them."""
 
-    damage: Sequence[Damage] = ()
-    content: Sequence[str] = ()
-    keys: Sequence[str] = ()
-    erased: Sequence[str] = ()
+    damage: Sequence[Damage]
+    content: Mapping[str, bytes]
+    """By hash, what can stand in for it."""
+    keys: Sequence[str]
+    erased: Sequence[str]
     """Players whom the log has erased and the vault had not yet. Nothing is lost by them."""
 
 
@@ -108,7 +119,7 @@ async def check_backup(backup: Archive) -> Shortfall:
             for _ in backup.rows(archive.BUDGETS, Entry):
                 pass
             content, keys = references.missing_content(), references.missing_keys()
-            lacking = {"content": content, "vault": keys}
+            lacking = {"content": bool(content), "vault": bool(keys)}
             return Shortfall(
                 damage=[damage for damage in result.damage if lacking[damage.part]],
                 content=content,

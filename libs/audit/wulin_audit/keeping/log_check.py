@@ -114,14 +114,16 @@ class LogCheck:
             gone = _span(self.sequence + 1, end)
             yield Damage("log", f"The end of the log is gone: records {gone}.")
         disagrees = self._first_failed_at is not None or self._due is not None
-        holds = f"The seals hold up to record {self._held_to}."
+        holds = (
+            f"The seals hold up to record {self._held_to}." if self._held_to else "No seal holds."
+        )
         # A gap alone proves nothing: the log may have had it when it was sealed.
         if self.unreadable and (disagrees or self._has_zeros):
             detail = f"These records of the log cannot be read: {self.unreadable}. {holds}"
             yield Damage("log", detail)
         elif self._first_failed_at is not None or (disagrees and not cut):
             among = _span(self._held_to + 1, self._first_failed_at or end)
-            yield Damage("log", f"Records {among} of the log are not as they were sealed. {holds}")
+            yield Damage("log", f"The log is not as it was sealed in records {among}. {holds}")
         if self._bad_seals:
             yield Damage("seals", f"These seals cannot be read: {self._bad_seals}.")
         yield from (Damage("seals", detail) for detail in self._seal_damage)

@@ -1,7 +1,7 @@
 """What restoring a backup would bring back and what it would lose, before anything is written."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from wulin_audit.integrity import Broken, SealCheck
@@ -27,8 +27,8 @@ class Plan:
     erased: frozenset[str]
     kept_erased: int
     """Players whose keys are in the backup and will be left there."""
-    written_off: Sequence[str] = ()
-    """The hashes of private content that is lost."""
+    written_off: Mapping[str, bytes] = field(default_factory=dict)
+    """What is to stand in for private content that is lost, by its hash."""
 
 
 def plan(backup: Archive, latest: str | None, erasures: Iterable[str], now: datetime) -> Plan:

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from wulin_audit.keeping.stores import entry_of
 from wulin_runtime.damage import MOST_NAMED, Damage, keys_missing, listed
-from wulin_runtime.private import WRITTEN_OFF
+from wulin_runtime.private import LOST_CODE, LOST_DIALOG, LOST_SAVE, LOST_TRANSCRIPT, is_as_stored
 from wulin_schemas.envelope import LOG_SUBJECTS, Record
-from wulin_schemas.ids import content_hash
 from wulin_schemas.inbox import INBOX, NOBODY, PlayerErased
 from wulin_schemas.vault import KeysChecked
 
@@ -16,19 +15,26 @@ from wulin_schemas.vault import KeysChecked
 # mark in a user's text is escaped, so such text cannot match.
 _CODE = re.compile(rb'"code_hash":"([0-9a-f]{64})"')
 _TRANSCRIPTS = re.compile(rb'"transcript_hashes":\[(?:null|"(\w{64})"),(?:null|"(\w{64})")')
-_SAVE_OR_DIALOG = re.compile(rb'"content_hash":"([0-9a-f]{64})"')
+_SAVE = re.compile(rb'"slot":\d+,"content_hash":"([0-9a-f]{64})"')
+_DIALOG = re.compile(rb'"first_seq":\d+,"content_hash":"([0-9a-f]{64})"')
+_STAND_IN = {
+    _CODE: LOST_CODE,
+    _TRANSCRIPTS: LOST_TRANSCRIPT,
+    _SAVE: LOST_SAVE,
+    _DIALOG: LOST_DIALOG,
+}
 _ERASED = f'"type":"{PlayerErased.__name__}"'.encode()
 
 _NAMED_BY = {
     "fighter": [(_CODE, "the code of fighter")],
     "world": [(_CODE, "a duellist's code in world")],
     "match": [(_CODE, "the code in match"), (_TRANSCRIPTS, "a transcript of match")],
-    "playthrough": [(_SAVE_OR_DIALOG, "a save or dialog of playthrough")],
+    "playthrough": [(_SAVE, "a save of playthrough"), (_DIALOG, "dialog of playthrough")],
 }
 
 _TABLES = """
 CREATE TABLE content (
-    hash TEXT PRIMARY KEY, what TEXT, entity TEXT, sequence INTEGER, found INTEGER DEFAULT 0
+    hash TEXT PRIMARY KEY, what TEXT, entity TEXT, sequence INTEGER, stand_in BLOB, found INTEGER
 ) WITHOUT ROWID;
 CREATE TABLE players (player TEXT PRIMARY KEY, erased INTEGER, key TEXT) WITHOUT ROWID;
 """
@@ -48,8 +54,9 @@ class ReferenceCheck:
             kind, _, entity = record.subject.removeprefix(f"{LOG_SUBJECTS}.").partition(".")
             for pattern, what in _NAMED_BY.get(kind, ()):
                 for digest in _captured(pattern, record.raw):
-                    query = "INSERT OR IGNORE INTO content VALUES (?, ?, ?, ?, 0)"
-                    self._db.execute(query, [digest, what, entity, record.sequence])
+                    query = "INSERT OR IGNORE INTO content VALUES (?, ?, ?, ?, ?, 0)"
+                    row = digest, what, entity, record.sequence, _STAND_IN[pattern]
+                    self._db.execute(query, row)
             if kind == INBOX.name and entity != NOBODY:
                 query = "INSERT INTO players VALUES (?1, ?2, NULL)"
                 query += " ON CONFLICT (player) DO UPDATE SET erased = max(erased, ?2)"
@@ -57,7 +64,7 @@ class ReferenceCheck:
 
     def add_content(self, messages: Sequence[Record]) -> None:
         for entry in map(entry_of, messages):
-            if entry.value == WRITTEN_OFF or content_hash(entry.value) == entry.key:
+            if is_as_stored(entry.key, entry.value):
                 self._db.execute("UPDATE content SET found = 1 WHERE hash = ?", [entry.key])
             elif entry.value:  # a deletion leaves an empty value
                 self._altered += 1
@@ -68,8 +75,9 @@ class ReferenceCheck:
             query = "UPDATE players SET key = ? WHERE player = ?"
             self._db.executemany(query, [(state, player) for player in players])
 
-    def missing_content(self) -> list[str]:
-        return self._column("SELECT hash FROM content WHERE NOT found")
+    def missing_content(self) -> dict[str, bytes]:
+        """By hash, what can stand in for it."""
+        return dict(self._db.execute("SELECT hash, stand_in FROM content WHERE NOT found"))
 
     def missing_keys(self) -> list[str]:
         return self._column("SELECT player FROM players WHERE key IS NULL AND NOT erased")
@@ -85,7 +93,7 @@ class ReferenceCheck:
                 " ORDER BY what NOT LIKE '%fighter', sequence DESC LIMIT ?",
                 [MOST_NAMED],
             )
-            names = ["{} {} (record {}, hash {})".format(*row) for row in rows]
+            names = ["{} {} (record {}, hash {:.12})".format(*row) for row in rows]
             detail = f"Private content is missing or altered: {listed(names, total)}."
             yield Damage("content", detail)
         elif self._altered:

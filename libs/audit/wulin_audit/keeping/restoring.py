@@ -29,7 +29,6 @@ from wulin_eventlog.streams import (
 )
 from wulin_letters import inbox
 from wulin_runtime.link import Link
-from wulin_runtime.private import WRITTEN_OFF
 from wulin_runtime.vault_file import is_intact
 from wulin_schemas.audit import Seal
 from wulin_schemas.envelope import LOG_SUBJECTS, Record
@@ -75,8 +74,8 @@ class Restore:
             bucket = Bucket(self._link.jetstream, bucket_name)
             for entries in batches(self._backup.rows(name, Entry), _IN_FLIGHT):
                 await asyncio.gather(*(bucket.put(entry.key, entry.value) for entry in entries))
-        for digest in self._plan.written_off:
-            await Bucket(self._link.jetstream, PRIVATE_BUCKET).put(digest, WRITTEN_OFF)
+        for digest, stand_in in self._plan.written_off.items():
+            await Bucket(self._link.jetstream, PRIVATE_BUCKET).put(digest, stand_in)
         sealed, _ = await SealStream(self._link.log).last()
         seals = islice(enumerate(self._seals(), 1), sealed, None)
         await self._publish(Record(n, SEALS_SUBJECT, msgspec.json.encode(s)) for n, s in seals)

@@ -3,6 +3,7 @@
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing, suppress
 from datetime import UTC, datetime
+from secrets import token_hex
 from typing import IO
 
 from msgspec.structs import replace
@@ -36,22 +37,28 @@ from wulin_schemas.vault import VaultPage
 
 
 async def salvage(
-    damaged: Store, earlier: Archive | None, secrets: Secrets, out: IO[bytes]
+    damaged: Store, earlier: Archive | None, secrets: Secrets, out: IO[bytes], *, new_key: bool
 ) -> tuple[Manifest, int]:
     """The backup's manifest, and the last sequence that the log is known to have had.
 
     Its log ends at the last seal that holds. Keys and content that the log names may be gone.
+    With `new_key` it has one seal, by a key that no auditor has seen.
     """
     store = _Combined(damaged, earlier) if earlier else damaged
     async with checked(store) as result:
-        secrets = _with_seal_key(secrets, earlier, result.log.newest)
-        last = await _last_seal(store, result, secrets)
+        newest = result.log.newest
+        if earlier and newest and earlier.manifest.seal.key != newest.seal.key:
+            raise Refusal("foreign_backup", "The earlier backup is of another server.")
+        seal_key = f"{token_hex(32)}\n" if new_key else _seal_key(secrets, earlier, newest)
+        extended, tip = await _whole_part(store, result)
+        now = datetime.now(UTC)
+        last = Opened.of(next_seal(None if new_key else extended, tip, private_keys(seal_key), now))
         manifest = Manifest(
             format=archive.FORMAT,
-            time=datetime.now(UTC),
+            time=now,
             seal=last.seal,
             gaps=await gaps_in(store, last),
-            secrets=secrets,
+            secrets=replace(secrets, seal_key=seal_key),
         )
         members = {
             archive.VAULT: json_lines(_intact_keys(store)),
@@ -62,12 +69,6 @@ async def salvage(
         }
         await write_backup(manifest, members, out)
     return manifest, max(result.log.end, result.log.sequence)
-
-
-async def newest_seal(store: Store) -> Opened | None:
-    """The furthest that is still there, whether or not the log agrees with it."""
-    async with checked(store) as result:
-        return result.log.newest
 
 
 async def erased_in(store: Store) -> list[str]:
@@ -105,31 +106,30 @@ class _Combined(Store):
                 yield page
 
 
-def _with_seal_key(secrets: Secrets, earlier: Archive | None, newest: Opened | None) -> Secrets:
-    if earlier and newest and earlier.manifest.seal.key != newest.seal.key:
-        raise Refusal("foreign_backup", "The earlier backup is of another server.")
+def _seal_key(secrets: Secrets, earlier: Archive | None, newest: Opened | None) -> str:
     saved = earlier.manifest.secrets.seal_key.split() if earlier else []
     # A key that does not sign this log would be taken for a rotation, so it is left out.
     own = [] if check_seal_key(newest, secrets.seal_key, "") else secrets.seal_key.split()
     text = "".join(f"{line}\n" for line in [*(s for s in saved if s not in own), *own])
-    if (found := check_seal_key(newest, text or None, "file")) or not text:
-        raise Damaged("Nothing can be salvaged without the seal key. Try --earlier.", found)
-    return replace(secrets, seal_key=text)
+    if not text or check_seal_key(newest, text, ""):
+        detail = "The key that seals this log is not here. Pass --earlier with a backup that has it"
+        raise Refusal("no_seal_key", f"{detail}, or else --new-key.", 409)
+    return text
 
 
-async def _last_seal(store: Store, result: Checked, secrets: Secrets) -> Opened:
+async def _whole_part(store: Store, result: Checked) -> tuple[Opened | None, Tip]:
+    """The last seal that holds, and how far the log can be trusted."""
     log = result.log
-    if not log.unreadable and not any(damage.part == "log" for damage in result.damage):
+    if not log.unreadable and not any(damage.part == "log" for damage in log.findings()):
         # What has come since the last seal is sealed now, as replay-store would have done.
-        tip = Tip(log.tree.size, log.sequence, log.tree.root())
-        keys = private_keys(secrets.seal_key)
-        return Opened.of(next_seal(log.newest, tip, keys, datetime.now(UTC)))
+        return log.newest, Tip(log.tree.size, log.sequence, log.tree.root())
     last = None
     async for seal in _seals_that_hold(store, result):
         last = seal
     if last is None:
         raise Damaged("No seal holds, so nothing can be salvaged.", result.damage)
-    return Opened.of(last)
+    opened = Opened.of(last)
+    return opened, Tip(opened.checkpoint.size, last.sequence, opened.checkpoint.root)
 
 
 async def _seals_that_hold(store: Store, result: Checked) -> AsyncIterator[Seal]:
@@ -152,7 +152,8 @@ async def _readable_seals(store: Store) -> AsyncIterator[Seal]:
 
 async def _seals_up_to(store: Store, result: Checked, last: Opened) -> AsyncIterator[Seal]:
     async for seal in _seals_that_hold(store, result):
-        if (len(seal.handovers), Checkpoint.of(seal.checkpoint).size) < last.progress:
+        progress = len(seal.handovers), Checkpoint.of(seal.checkpoint).size
+        if seal.key == last.seal.key and progress < last.progress:
             yield seal
     yield last.seal
 
@@ -171,12 +172,15 @@ async def _export(store: Store, last: Opened) -> AsyncIterator[bytes]:
 
 
 async def _intact_keys(store: Store) -> AsyncIterator[VaultPage]:
+    """An earlier backup has the keys of players who were erased since. They stay out."""
+    erased = set(await erased_in(store))
+    yield VaultPage(erased=tuple(sorted(erased)))
     async for page in store.vault():
-        yield VaultPage(keys=tuple(filter(is_intact, page.keys)), erased=page.erased)
+        yield VaultPage(keys=tuple(k for k in page.keys if k.player not in erased and is_intact(k)))
 
 
 async def _intact_content(store: Store) -> AsyncIterator[Entry]:
-    """Content that was written off stays out too, or it could replace a copy that was found."""
+    """A stand-in for lost content stays out too, or it could replace a copy that was found."""
     async for entry in entries_in(store, PRIVATE_STREAM):
         if content_hash(entry.value) == entry.key:
             yield entry

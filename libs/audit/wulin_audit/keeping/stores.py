@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, Iterable, Iterator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from itertools import count, islice
 from typing import TypeVar
 
 import msgspec
+from nats.js.errors import NotFoundError
 
 from wulin_audit.erasures import erased_players, vault_pages
 from wulin_audit.integrity import SealCheck
@@ -20,8 +21,9 @@ from wulin_eventlog.streams import (
     PRIVATE_BUCKET,
     SEALS_STREAM,
     SEALS_SUBJECT,
+    reaching_nats,
 )
-from wulin_runtime.damage import Damage
+from wulin_runtime.damage import Damage, removed_streams
 from wulin_runtime.link import Link
 from wulin_runtime.vault_file import without_keys
 from wulin_schemas.audit import Seal
@@ -38,8 +40,6 @@ class Store(ABC):
     def __init__(self) -> None:
         self.remembered: Seal | None = None
         """The last seal, if one is kept apart from the others."""
-        self.file_damage: list[Damage] = []
-        """What reading has found wrong with the files themselves."""
 
     @abstractmethod
     async def end(self, stream: str) -> int:
@@ -51,6 +51,10 @@ class Store(ABC):
 
     @abstractmethod
     def vault(self) -> AsyncGenerator[VaultPage, None]: ...
+
+    async def own_damage(self) -> list[Damage]:
+        """What is wrong with the files or streams themselves. Ask after reading them."""
+        return []
 
     async def players(self) -> AsyncGenerator[KeysChecked, None]:
         async for page in self.vault():
@@ -66,10 +70,19 @@ class LiveStore(Store):
         self.link = link
 
     async def end(self, stream: str) -> int:
-        return await self.link.log.end(stream)
+        with reaching_nats(), suppress(NotFoundError):
+            return (await self.link.jetstream.stream_info(stream)).state.last_seq
+        return 0
 
-    def messages(self, stream: str) -> AsyncGenerator[list[Record], None]:
-        return read(self.link.log, stream=stream)
+    async def messages(self, stream: str) -> AsyncGenerator[list[Record], None]:
+        if await self.end(stream):
+            async with aclosing(read(self.link.log, stream=stream)) as read_batches:
+                async for batch in read_batches:
+                    yield batch
+
+    async def own_damage(self) -> list[Damage]:
+        with reaching_nats():
+            return await removed_streams(self.link.jetstream)
 
     async def vault(self) -> AsyncGenerator[VaultPage, None]:
         async for page in vault_pages(self.link.bus, with_keys=True):

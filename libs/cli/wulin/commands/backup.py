@@ -35,7 +35,12 @@ class _Settings(msgspec.Struct, frozen=True, kw_only=True):
 
 
 async def command(
-    file: Path, *, data: DataOption = None, salvage: Flag = False, earlier: Path | None = None
+    file: Path,
+    *,
+    data: DataOption = None,
+    salvage: Flag = False,
+    earlier: Path | None = None,
+    new_key: Flag = False,
 ) -> None:
     """Save the log, the seals, the private content and every key. The system may be running.
 
@@ -47,13 +52,15 @@ async def command(
         Save what is still whole in a damaged system, and say what is not.
     earlier
         With --salvage: an earlier backup, to take from it what the system has lost.
+    new_key
+        With --salvage, if no copy of the seal key is left: seal anew. Auditors need the new key.
     """
-    if earlier and not salvage:
-        raise Refusal("bad_flags", "--earlier goes with --salvage.")
+    if (earlier or new_key) and not salvage:
+        raise Refusal("bad_flags", "--earlier and --new-key go with --salvage.")
     if salvage and file.exists():
         raise Refusal("file_exists", f"{file} may hold more than a salvage. Choose a new name.")
     output = Output(file, BACKUP)
-    await (_salvage(output, data, earlier) if salvage else _back_up(output, data))
+    await (_salvage(output, data, earlier, new_key) if salvage else _back_up(output, data))
 
 
 async def _back_up(output: Output, data: Path | None) -> None:
@@ -70,19 +77,21 @@ async def _back_up(output: Output, data: Path | None) -> None:
     print(f"{output.path}: {_size(manifest)} records and all keys, checked. {_KEEP_SECRET}")
 
 
-async def _salvage(output: Output, data: Path | None, earlier: Path | None) -> None:
+async def _salvage(output: Output, data: Path | None, earlier: Path | None, new_key: bool) -> None:
     with open_archive(earlier) if earlier else nullcontext() as backup:
         if backup:
             await check_backup(backup)
         async with open_store(data) as (store, environment):
             with output.open() as out:
                 manifest, end = await salvaging.salvage(
-                    store, backup, _secrets(environment)[0], out
+                    store, backup, _secrets(environment)[0], out, new_key=new_key
                 )
                 lacking = (await _read_back(out)).damage
     last = manifest.seal.sequence
     losses = [f"Records {last + 1} to {end} are not in it."] if end > last else []
     losses += [damage.detail for damage in lacking]
+    if new_key:
+        losses.append(f"The old seals are not in it. The new key is {manifest.seal.key}")
     say(f"{output.path}: {_size(manifest)} records salvaged. {_KEEP_SECRET}")
     say("\n".join(losses) or "Nothing is lost.")
 

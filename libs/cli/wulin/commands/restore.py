@@ -118,7 +118,9 @@ def _in_words(planned: Plan, manifest: Manifest, lacking: Shortfall) -> str:
     if lacking.keys:
         lines.append("It will ERASE the players whose keys are lost.")
     if lacking.content:
-        lines.append("It will LOSE that content, and no longer report it as missing.")
+        lines.append(
+            "It will LOSE that content. A fighter with no code forfeits until it gets some."
+        )
     return "\n".join(lines)
 
 

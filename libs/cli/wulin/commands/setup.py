@@ -11,6 +11,7 @@ from nats.js.errors import APIError, ServiceUnavailableError
 
 from wulin.local.nats_server import OLDEST
 from wulin_eventlog.streams import set_up
+from wulin_runtime.damage import Damaged, removed_streams
 from wulin_runtime.link import connect
 from wulin_schemas.problems import Refusal, Unavailable
 
@@ -52,6 +53,8 @@ async def _try_to_set_up(
 ) -> str | None:
     """What is in the way, if it is something that a young cluster grows out of."""
     try:
+        if removed := await removed_streams(jetstream):
+            raise Damaged("An empty stream would hide a loss, so nothing was set up.", removed)
         await set_up(jetstream, replicas, max_bytes)
     except APIError as error:
         cause = error.description or "JetStream does not answer"

@@ -12,7 +12,8 @@ from wulin.options import Flag
 from wulin.outputs import EXPORT, Output
 from wulin_audit.exporting import Export, close_export
 from wulin_audit.integrity import Broken, SealCheck, chunks_of
-from wulin_audit.keeping.salvaging import erased_in, newest_seal
+from wulin_audit.keeping.checking import newest_seal
+from wulin_audit.keeping.salvaging import erased_in
 from wulin_audit.notes import PrivateKey, PublicKey
 from wulin_audit.seals import Opened
 from wulin_schemas.audit import GetSealStatus
@@ -65,16 +66,24 @@ async def key(*, data: DataOption = None) -> None:
 async def checkpoint(*, data: DataOption = None) -> None:
     """Print the latest checkpoint, for `audit verify --since` and `restore --checkpoint`."""
     try:
-        async with open_system(data, needs=_SEALER) as link:
-            note = (await close_export(link)).seal.checkpoint
+        note = await _sealers_checkpoint(data)
     except Refusal:
-        # Of a damaged system, the last good checkpoint is the very thing that a restore needs.
+        # A damaged system may not start, and its last checkpoint is what a restore needs.
         async with open_store(data) as (store, _):
             if (newest := await newest_seal(store)) is None:
                 raise
         note = newest.seal.checkpoint
     # A note is UTF-8, whatever the locale.
     sys.stdout.buffer.write(note.encode())
+
+
+async def _sealers_checkpoint(data: Path | None) -> str:
+    async with open_system(data, needs=_SEALER) as link:
+        try:
+            return (await close_export(link)).seal.checkpoint
+        except Refusal:
+            # During an alarm it gives the last good one, also if the seals in NATS are replaced.
+            return (await link.bus.ask(GetSealStatus())).checkpoint
 
 
 async def erasures(*, data: DataOption = None) -> None:

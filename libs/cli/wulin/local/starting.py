@@ -19,16 +19,28 @@ STUCK_AFTER_S = 30
 SILENT_AFTER_S = 120
 
 
+class Reminder:
+    """Says now and then what a long step of the start is doing."""
+
+    def __init__(self, doing: str) -> None:
+        self._doing = doing
+        self._said_at_s = time.monotonic()
+
+    async def say(self) -> None:
+        if time.monotonic() - self._said_at_s > SAY_EVERY_S:
+            self._said_at_s = time.monotonic()
+            _say(self._doing)
+        await asyncio.sleep(0)
+
+
 async def wait_for_port(child: Child, port: int) -> None:
     """No limit, since nats-server may take long over a large log. It is not silent meanwhile."""
-    said_at_s = time.monotonic()
+    reminder = Reminder(f"{child.name} is reading its files (see {child.log_file}).")
     while True:
         _check_alive(child)
         with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
             return
-        if time.monotonic() - said_at_s > SAY_EVERY_S:
-            said_at_s = time.monotonic()
-            _say(f"{child.name}: {child.last_words()}")
+        await reminder.say()
         await asyncio.sleep(0.02)
 
 

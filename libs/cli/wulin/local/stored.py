@@ -2,10 +2,12 @@
 
 import sqlite3
 from collections.abc import AsyncGenerator, Iterator
+from pathlib import Path
 
 from nats.js.errors import NotFoundError
 
 from wulin.local.folder import DataFolder
+from wulin.local.starting import Reminder
 from wulin_audit.keeping.checking import check_seal_key, checked
 from wulin_audit.keeping.nats_files import StreamFiles
 from wulin_audit.keeping.stores import BUDGETS_STREAM, PRIVATE_STREAM, Store, batches
@@ -36,11 +38,12 @@ class FolderStore(Store):
             name: StreamFiles(folder.path / "nats", name, prefix)
             for name, (prefix, _) in _STREAMS.items()
         }
+        self._damage: dict[Path, Damage] = {}
         last_seal = folder.path / "replay-store" / "last-seal.json"
         try:
             self.remembered = decode_seal(last_seal.read_bytes()) if last_seal.exists() else None
         except (Refusal, UnicodeError):
-            self.file_damage.append(Damage("seals", f"{last_seal} cannot be read."))
+            self._damage[last_seal] = Damage("seals", f"{last_seal} cannot be read.")
 
     async def end(self, stream: str) -> int:
         return self.streams[stream].indexed_end()
@@ -50,8 +53,8 @@ class FolderStore(Store):
         for batch in batches(files.messages(), BATCH):
             yield batch
         for path, offset in files.unreadable[:1]:
-            damage = Damage(_STREAMS[stream][1], f"{path} is damaged or cut at byte {offset}.")
-            self.file_damage.append(damage)
+            detail = f"{path} is damaged or cut at byte {offset}."
+            self._damage[path] = Damage(_STREAMS[stream][1], detail)
 
     async def vault(self) -> AsyncGenerator[VaultPage, None]:
         after: str | None = ""
@@ -69,7 +72,10 @@ class FolderStore(Store):
         except sqlite3.DatabaseError as error:
             yield KeysChecked(damage=vault_file.unreadable(self.vault_path, error))
 
-    def missing_parts(self) -> Iterator[Damage]:
+    async def own_damage(self) -> list[Damage]:
+        return [*self._removed_streams(), *self._damage.values()]
+
+    def _removed_streams(self) -> Iterator[Damage]:
         """A new folder has none, so a part is missed only if another shows that it was there."""
         log, seals = self.streams[LOG_STREAM], self.streams[SEALS_STREAM]
         players = vault_file.read_file_page(self.vault_path, "", 1)
@@ -85,10 +91,10 @@ async def check_folder(folder: DataFolder) -> list[str]:
     if folder.restore_marker.exists():
         raise Refusal("restore_unfinished", f"A restore into {folder.path} stopped. Run it again.")
     store = FolderStore(folder)
-    async with checked(store) as result:
+    async with checked(store, pause=Reminder(f"Checking {folder.path} for damage.").say) as result:
         key_file = folder.path / "seal.key"
-        found = [*store.missing_parts(), *result.damage]
-        found += check_seal_key(result.log.newest, folder.read(key_file.name), key_file)
+        key_text = folder.read(key_file.name)
+        found = result.damage + check_seal_key(result.log.newest, key_text, key_file)
         if any(damage.part == "vault" for damage in found) and not store.vault_path.exists():
             found.insert(0, Damage("vault", f"{store.vault_path} is missing."))
         if found:

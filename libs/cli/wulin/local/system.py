@@ -14,6 +14,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from wulin.local.children import Child
+from wulin.local.clean_stop import needs_check, note_clean_stop
 from wulin.local.folder import DEFAULT_FOLDER, DataFolder
 from wulin.local.nats_server import configuration, find_nats_server
 from wulin.local.starting import wait_for_port, wait_until_ready
@@ -90,8 +91,10 @@ async def run_system(
         lock = stack.enter_context(folder.claim())
         unfinished_erasures = []
         if check:
-            unfinished_erasures = await check_folder(folder)
-            folder.secret("seal.key")
+            if needs_check(folder):
+                unfinished_erasures = await check_folder(folder)
+                folder.secret("seal.key")
+            stack.callback(note_clean_stop, folder)
         nats_port, *health_ports = free_ports(1 + len(services))
         health = dict(zip(services, health_ports, strict=True))
         folder.publish_addresses({**settings, "WULIN_NATS_URL": f"nats://127.0.0.1:{nats_port}"})
