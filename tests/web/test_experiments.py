@@ -22,6 +22,7 @@ def test_a_draft_is_compared_with_the_version_in_force_and_plays_a_loss_again(si
     owner, rival = Owner(api, code=QUITTER), Owner(api, MARKUP, code=WANDERER)
     owner.fight(rival.id)
     page = open_page(f"{site}/fighters/{owner.id}", **PHONE)
+    expect(page.locator("#gauntlet")).to_be_hidden()
     owner.unlock(page)
     write(page, FAULTY)
 
@@ -40,6 +41,12 @@ def test_a_draft_is_compared_with_the_version_in_force_and_plays_a_loss_again(si
     expect(rematch).to_contain_text("frame 0: the draft cast <b>, where the original rested")
     expect(rematch.locator("dd b")).to_have_text(["Won", "Lost"])
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    # On a wide screen the editor follows the scrolling, and must not cover them.
+    page.set_viewport_size({"width": 1280, "height": 900})
+    page.locator("#rematch").evaluate("form => form.scrollIntoView()")
+    desk, form = (page.locator(each).bounding_box() for each in ("#desk", "#gauntlet"))
+    assert desk["y"] + desk["height"] <= form["y"]
 
 
 def test_every_answer_of_the_server_has_its_words():

@@ -78,6 +78,7 @@ async def test_its_commands_lead_from_llms_txt_to_a_ranked_fighter(start, enviro
         assert shell.returncode == 0, output
         assert '"win_rate"' in output
         assert '"you":"a"' in output
+        assert '"comparison":{"verdict"' in output and '"parting":null' in output
 
         fighter = json.loads((tmp_path / "fighter.json").read_text())["id"]
 

@@ -10,13 +10,13 @@ from wulin_arena.ranking.rules import ranking_rules
 from wulin_arena.sects import DEFAULT_SECT
 from wulin_arena.stages import CLEAR_RADIUS, MIST_FIRST_FRAME
 from wulin_gateway.guide.tables import tables
-from wulin_gateway.usecases import arena
+from wulin_gateway.usecases import arena, drafts
 from wulin_gateway.usecases.watching import MAX_WAIT_S
 from wulin_names import LANGUAGES, names
 from wulin_names.nouns import FIGURES
 from wulin_sandbox.starter import bot_api_reference
 from wulin_sandbox.version import ENGINE_VERSION
-from wulin_schemas.api import MAX_TRIAL_MATCHES
+from wulin_schemas.api import MAX_GAUNTLET_MATCHES, MAX_TRIAL_MATCHES
 
 _PLACEHOLDER = re.compile(r"\{\{(.*?)\}\}")
 _RULES = FIGURES | {
@@ -30,12 +30,14 @@ _RULES = FIGURES | {
 _LIMITS = {
     "name_chars": MAX_NAME_CHARS,
     "trial_matches": MAX_TRIAL_MATCHES,
+    "gauntlet_matches": MAX_GAUNTLET_MATCHES,
     "wait_s": MAX_WAIT_S,
     "waiting_challenges": arena.MAX_WAITING_CHALLENGES,
     **{
         key: f"{rate.most} {rate.what} in {rate.window_s} s"
         for key, rate in {
             "trial_rate": arena.TRIAL_MATCHES,
+            "gauntlet_rate": drafts.GAUNTLETS,
             "submission_rate": arena.SUBMISSIONS,
             "challenge_rate": arena.CHALLENGES,
         }.items()
