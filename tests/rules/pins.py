@@ -3,6 +3,7 @@
 It never changes a pin. To alter a version that no release has, first delete its pins.
 """
 
+import dataclasses
 import json
 from functools import cache
 from pathlib import Path
@@ -31,6 +32,9 @@ def plain(value):
         }
         # Only an event's or a call's name is recorded.
         return [type(value).__name__, fields] if is_named(value) else fields
+    if dataclasses.is_dataclass(value):
+        numbers = ((getattr(value, f.name), f.default) for f in dataclasses.fields(value))
+        return [plain(number) for number, default in numbers if number != default]
     if isinstance(value, dict):
         return {str(key): plain(each) for key, each in value.items()}
     return [plain(each) for each in value] if isinstance(value, list | tuple) else value

@@ -1,8 +1,10 @@
 """Each table of versioned rules, with the scenarios that pin it."""
 
 from tests.rules.arena_scenarios import arena, diagnosis
+from tests.rules.ladder_scenarios import ladder_rules
 from tests.rules.story_scenarios import story
 from wulin_arena.diagnose import DIAGNOSIS_RULES
+from wulin_arena.ranking.rules import LADDER_RULES
 from wulin_arena.rulebook import RULEBOOKS
 from wulin_story.rules import STORY_RULES
 
@@ -12,5 +14,6 @@ RULE_SETS = {
         (RULEBOOKS, arena),
         (DIAGNOSIS_RULES, diagnosis),
         (STORY_RULES, story),
+        (LADDER_RULES, ladder_rules),
     ]
 }

@@ -32,7 +32,7 @@ def test_no_version_is_gone():
 
 def test_every_table_of_rules_has_scenarios():
     sources = (path.read_text() for path in (ROOT / "libs").rglob("*.py"))
-    table = re.compile(r'= Versions(?:\[\w+\])?\(\s*"([^"]+)"')
+    table = re.compile(r'= Versions(?:\[[^\]]+\])?\(\s*"([^"]+)"')
     assert {subject for source in sources for subject in table.findall(source)} == set(RULE_SETS)
 
 

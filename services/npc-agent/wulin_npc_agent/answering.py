@@ -22,7 +22,7 @@ from wulin_story import commands, persona, replies
 from wulin_story.model_text import is_notes
 from wulin_story.player import standing_of
 from wulin_story.progress import holds
-from wulin_story.state import MAX_EXCHANGES, Memory, Player, Turn
+from wulin_story.state import Memory, Player, Turn
 from wulin_story.tools import read_calls
 
 _DAY_S = 86_400
@@ -110,7 +110,7 @@ class Answering:
             if not turn.rounds:
                 await self._keep_to_budgets(state, world, received)
             command: commands.Command
-            if len(scene.exchanges) >= MAX_EXCHANGES:
+            if len(scene.exchanges) >= scene.standing.rules.max_exchanges:
                 command = await self._condense(scene, received)
             else:
                 command = await self._ask(scene, received)
