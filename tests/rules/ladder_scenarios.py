@@ -60,7 +60,8 @@ class Season:
         return MatchPlayed(
             purpose="ladder",
             recording=Recording(
-                rules="1", a=nothing, b=nothing, winner=winner, reason="knockout", frames=1, digest=""
+                rules="1", a=nothing, b=nothing, winner=winner, reason="knockout", frames=1,
+                digest="",
             ),
             conduct=tuple(Conduct(forfeit="memory" if f == "broken" else None) for f in (a, b)),
             transcript_hashes=(None, None),
