@@ -1,5 +1,6 @@
 """The `wulin` command. A subcommand's module is imported only when it runs."""
 
+import io
 import os
 import signal
 import sys
@@ -50,13 +51,26 @@ for order, (title, commands) in enumerate(COMMANDS.items()):
         app.command(f"{module}:command", name=name, help=summary, group=group, sort_key=place)
 
 
+def _allow_any_text() -> None:
+    """An ASCII locale cannot spell a Chinese argument or file name, so start again in UTF-8."""
+    if sys.getfilesystemencoding() == "ascii" and os.environ.get("PYTHONUTF8") != "1":
+        again = [sys.executable, "-P", "-m", "wulin", *sys.argv[1:]]
+        os.execve(sys.executable, again, os.environ | {"PYTHONUTF8": "1"})
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 def main() -> None:
+    _allow_any_text()
     try:
         app()
     except BrokenPipeError:
         # The reader has seen enough, as `head` has. Python flushes once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + signal.SIGPIPE)
+    except UnicodeEncodeError as error:
+        # Python keeps an argument's bytes as surrogates if the locale cannot read them.
+        sys.exit(f"wulin: {error.object[:80]!a} is not {error.encoding} text. Use a UTF-8 locale.")
     except (Refusal, OSError) as error:
         # A refusal may quote a file or another player, so it must not carry escape codes.
         sys.exit(f"wulin: {printable(str(error))}")

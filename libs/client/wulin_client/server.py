@@ -8,6 +8,7 @@ from urllib.parse import quote
 import httpx
 import msgspec
 
+from wulin_client.proxies import http_client
 from wulin_schemas.api import (
     Accepted,
     Challenge,
@@ -50,7 +51,7 @@ class Client:
     def __init__(self, server: str = DEFAULT_SERVER, token: str | None = None) -> None:
         self.server = server.rstrip("/")
         self.token = token
-        self._http = httpx.AsyncClient(timeout=httpx.Timeout(130, connect=10))
+        self._http = http_client(server, httpx.Timeout(130, connect=10))
 
     async def __aenter__(self) -> Self:
         return self

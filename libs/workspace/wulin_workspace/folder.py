@@ -54,6 +54,16 @@ class Folder:
         except ValueError as error:
             raise Refusal("damaged_file", f"{self.root / path} is damaged: {error}.") from None
 
+    def require_replaceable(self, path: str, beginning: str) -> None:
+        """The folder may be somebody's project, with a file of their own under one of our names."""
+        if not self.has(path) or (self.root / path).is_symlink():
+            return
+        with self._opened(path) as file:
+            head = os.read(file, 256).decode("utf-8-sig", "replace")
+        if head and not head.startswith(beginning):
+            detail = f"{self.root / path} exists and is not Wulin's, so it stays as it is."
+            raise Refusal("other_kind_of_file", f"{detail} Move it, or choose another folder.")
+
     def is_being_written(self, path: str) -> bool:
         """Linux refuses a read lease on a file that any process has open for writing."""
         if sys.platform == "linux":

@@ -57,6 +57,7 @@ class Goal:
         self.rounds = folder.load(self._history_path, list[Round]) if has_history else []
         self._earlier = len(self.rounds)
         self.last_round = self._earlier + most_rounds
+        folder.require_replaceable(TASK_FILE, "# Task: beat ")
         self._write_task()
 
     @property

@@ -40,6 +40,8 @@ async def furnish(
         types = (await client.send("GET", "/api/v1/wulin.d.ts")).text
         root.mkdir(parents=True, exist_ok=True)
         folder = Folder(root)
+        folder.require_replaceable("guide.md", "# Wulin")
+        folder.require_replaceable("wulin.d.ts", "// The Wulin bot API")
         # A token is shown once, so make sure first that there is somewhere to keep it.
         folder.write(".wulin/.gitignore", "*\n")
         if identity is None:

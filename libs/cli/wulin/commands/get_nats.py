@@ -14,6 +14,7 @@ from pathlib import Path
 import httpx
 
 from wulin.local.nats_server import BESIDE_WULIN, OLDEST, find_nats_server, version_of
+from wulin_client.proxies import reading_proxy_settings
 from wulin_schemas.problems import Refusal
 
 RELEASE = "v2.15.1"
@@ -75,8 +76,11 @@ def from_release(scratch: Path, url: str) -> Path:
 
 
 def _download(url: str) -> bytes:
+    with reading_proxy_settings():
+        client = httpx.Client(follow_redirects=True, timeout=60)
     try:
-        return httpx.get(url, follow_redirects=True, timeout=60).raise_for_status().content
+        with client:
+            return client.get(url).raise_for_status().content
     except httpx.HTTPError as error:
         detail = f"Cannot download {url} ({type(error).__name__}). Put a nats-server on PATH."
         raise Refusal("download_failed", detail) from None

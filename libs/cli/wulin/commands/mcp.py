@@ -13,6 +13,7 @@ from mcp.types.version import LATEST_MODERN_VERSION
 
 from wulin.client import DEFAULT_SERVER
 from wulin.options import ServerOption, TokenOption
+from wulin_client.proxies import is_this_machine, reading_proxy_settings
 from wulin_text.briefs import INSTRUCTIONS
 
 T = TypeVar("T")
@@ -23,7 +24,10 @@ async def command(*, server: ServerOption = DEFAULT_SERVER, token: TokenOption =
 
     With no token, it acts for the first fighter that the `register` tool makes.
     """
-    async with httpx2.AsyncClient(timeout=httpx2.Timeout(130, connect=10)) as http:
+    direct = httpx2.AsyncHTTPTransport() if is_this_machine(server) else None
+    with reading_proxy_settings():
+        http = httpx2.AsyncClient(timeout=httpx2.Timeout(130, connect=10), transport=direct)
+    async with http:
         relay = _Relay(f"{server.rstrip('/')}/mcp", http)
         relay.act_for(token.strip())
         front: Server[Any] = Server(

@@ -25,6 +25,8 @@ class DataFolder:
 
     def claim(self) -> TextIO:
         """Locked until this file, and every child's copy of it, is closed."""
+        if not self._lock_file.exists():
+            self._require_no_other_files()
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.logs.mkdir(exist_ok=True)
         lock = self._try_lock()
@@ -90,6 +92,13 @@ class DataFolder:
             detail = f"No `wulin up` is running in {self.path}. Start it, pass --data DIR, or "
             raise Refusal("no_system", detail + otherwise)
         return environment
+
+    def _require_no_other_files(self) -> None:
+        """Each start writes these two anew, and the folder may be somebody's project."""
+        for name, mark in ("nats.conf", "user: wulin,"), (self._addresses.name, "WULIN_NATS_URL"):
+            if (text := self.read(name)) and mark not in text:
+                detail = f"{self.path / name} exists and is not Wulin's, so it stays as it is."
+                raise Refusal("other_kind_of_file", f"{detail} Choose another data folder.")
 
     def _try_lock(self) -> TextIO | None:
         lock = self._lock_file.open("a")

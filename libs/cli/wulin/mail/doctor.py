@@ -14,6 +14,7 @@ from rich.text import Text
 from wulin.local.system import DataOption, running_system
 from wulin.mail.records import Records
 from wulin.options import Repeated
+from wulin_client.proxies import http_client
 from wulin_mail.relay import Relay, RelaySettings
 from wulin_mail.settings import is_loopback
 from wulin_mail.signing import signer_of
@@ -107,8 +108,8 @@ async def _public_address(environment: Mapping[str, str]) -> str:
     if not url:
         raise Refusal("no_public_url", "WULIN_PUBLIC_URL is not set. Links to replays need it.")
     try:
-        async with httpx.AsyncClient(timeout=10, follow_redirects=True) as client:
-            response = await client.get(f"{url}/readyz")
+        async with http_client(url, httpx.Timeout(10)) as client:
+            response = await client.get(f"{url}/readyz", follow_redirects=True)
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise Refusal("unreachable", f"{url} cannot be reached: {error!r}") from None
     if response.status_code != httpx.codes.OK:

@@ -135,7 +135,8 @@ def _print(reply: Reply, json: bool) -> None:
     if json:
         say_json(reply, compact=True)
     elif reply.screenshot:
-        path = next(p for n in count(1) if not (p := Path(f"screenshot-{n}.png")).exists())
+        names = (Path(f"screenshot-{number}.png") for number in count(1))
+        path = next(name for name in names if not (name.exists() or name.is_symlink()))
         path.write_bytes(reply.screenshot)
         print(f"Wrote {path}.")
     else:

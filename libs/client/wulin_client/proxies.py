@@ -1,0 +1,44 @@
+"""When the environment's proxy applies to a request, and what to say if it cannot be used."""
+
+import ipaddress
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import httpx
+
+from wulin_schemas.problems import Refusal
+
+
+def http_client(url: str, timeout: httpx.Timeout) -> httpx.AsyncClient:
+    # Given a transport, httpx ignores the proxy variables, and still reads SSL_CERT_FILE.
+    direct = httpx.AsyncHTTPTransport() if is_this_machine(url) else None
+    with reading_proxy_settings():
+        return httpx.AsyncClient(timeout=timeout, transport=direct)
+
+
+def is_this_machine(url: str) -> bool:
+    """A proxy would take such an address for its own, and would be shown the token."""
+    try:
+        host = (urlsplit(url).hostname or "").removesuffix(".")
+        if host.rpartition(".")[2] == "localhost":
+            return True
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return address.is_loopback or address.is_unspecified
+
+
+@contextmanager
+def reading_proxy_settings() -> Iterator[None]:
+    """Around the making of an HTTP client. Its error may quote the proxy's password."""
+    try:
+        yield
+    except OSError:
+        raise
+    except Exception:
+        detail = (
+            "HTTP_PROXY, HTTPS_PROXY, ALL_PROXY or NO_PROXY holds something that cannot be used. "
+            "A proxy's address begins with http://, https://, socks5:// or socks5h://."
+        )
+        raise Refusal("bad_proxy", detail) from None
