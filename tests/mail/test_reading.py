@@ -13,7 +13,7 @@ from wulin_letters.quotes import new_text
 from wulin_letters.reading import read
 from wulin_schemas.problems import Refusal
 
-MANIFEST = SHARED / "mail" / "manifest.json"
+SAMPLES = SHARED / "mail"
 
 
 def raw(body, content_type="text/plain; charset=utf-8", headers=f"From: {PLAYER}"):
@@ -21,20 +21,24 @@ def raw(body, content_type="text/plain; charset=utf-8", headers=f"From: {PLAYER}
     return head + (body if isinstance(body, bytes) else body.encode())
 
 
-@pytest.mark.skipif(not MANIFEST.exists(), reason="the public sample letters are not here")
-def test_the_sample_letters_are_read_right():
+@pytest.mark.parametrize(("folder", "share"), [(".", 0.98), ("reported", 1)])
+def test_the_sample_letters_are_read_right(folder, share):
+    manifest = SAMPLES / folder / "manifest.json"
+    if not manifest.exists():
+        pytest.skip("the public sample letters are not here")
+
     def squeezed(text):
         return "".join(text.split())
 
     def is_right(sample):
-        found = read((MANIFEST.parent / sample["file"]).read_bytes())
+        found = read((manifest.parent / sample["file"]).read_bytes())
         text = squeezed(found.letter.text)
         assert all(squeezed(part) in text for part in sample.get("must_contain", []))
         assert bool(found.automatic) == (sample["kind"] in ("bounce", "auto_reply"))
         return not any(squeezed(part) in text for part in sample.get("must_not_contain", []))
 
-    samples = json.loads(MANIFEST.read_text(encoding="utf-8"))
-    assert sum(map(is_right, samples)) >= 0.95 * len(samples)
+    samples = json.loads(manifest.read_text(encoding="utf-8"))
+    assert sum(map(is_right, samples)) >= share * len(samples)
 
 
 @pytest.mark.parametrize(
@@ -190,6 +194,7 @@ def two_scripts():
         (lambda: raw("x" * (reading.MAX_BODY_BYTES + 1)), "body_too_large"),
         (lambda: raw("x\n" * (reading.MAX_BODY_LINES + 1)), "body_too_large"),
         (lambda: raw("<b>" * (formats.MAX_HTML_TAGS + 1), "text/html"), "too_many_tags"),
+        (lambda: raw("<style>" + "p{}" * 5001, "text/html"), "too_many_styles"),
         (lambda: raw("x", "text/plain; name*=; name*1="), "bad_mime"),
         (lambda: b"\r\n", "empty_mail"),
         (two_scripts, "several_scripts"),

@@ -3,7 +3,7 @@
 import re
 from email.message import Message
 
-from wulin_letters.mime import raw_header, words
+from wulin_letters.mime import leaves, raw_header, words
 from wulin_schemas.inbox import DropReason
 
 LOOP_HEADER = "X-Wulin-Letter"
@@ -16,6 +16,23 @@ _AUTO_REPLY_SUBJECT = re.compile(
     r"自动回复|自動回覆|自動応答|自動返信) ?[:：]",
     re.I,
 )
+_GMAIL_REACTION = "text/vnd.google.email-reaction+json"
+_OUTLOOK_REACTION = re.compile(
+    r"\s*(?:\[\w{1,20}\]\s*)?[^\n.!?]{1,80} reacted to your message:[ \t\r]*(?:\n|$)"
+)
+
+
+def is_reaction(message: Message, body: str) -> bool:
+    """An emoji button's mail. RFC 9078 lets a letter go with one, and then it is a letter."""
+    parts = list(leaves(message))
+    return (
+        any(part.get_content_type() == _GMAIL_REACTION for part in parts)
+        or (
+            any(part.get_content_disposition() == "reaction" for part in parts)
+            and not any(map(str.isalnum, body))
+        )
+        or bool(_OUTLOOK_REACTION.match(body[:400]))
+    )
 
 
 def why_automatic(message: Message, null_sender: bool) -> DropReason | None:

@@ -15,6 +15,7 @@ import msgspec
 from wulin_letters import tokens
 from wulin_letters.addresses import keyed
 from wulin_letters.automatic import LOOP_HEADER
+from wulin_letters.copies import STOP_WORDS
 from wulin_letters.mime import without_controls
 from wulin_schemas.delivery import Reply
 from wulin_schemas.inbox import STOP_NAME, Thread
@@ -61,7 +62,12 @@ class Outgoing(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def message_id(self) -> str:
-        return f"<{hashlib.sha256(self.delivery.encode()).hexdigest()[:32]}@{self.domain}>"
+        return f"<{message_name(self.delivery)}@{self.domain}>"
+
+
+def message_name(delivery: str) -> str:
+    """The part of a letter's Message-ID before the @."""
+    return hashlib.sha256(delivery.encode()).hexdigest()[:32]
 
 
 def invitation(sender_name: str, character: str, to: Identity, domain: str) -> Reply:
@@ -72,7 +78,7 @@ def invitation(sender_name: str, character: str, to: Identity, domain: str) -> R
 def compose(letter: Outgoing) -> bytes:
     stop_address = keyed(STOP_NAME, letter.to.reply_key, letter.domain)
     text = without_controls(letter.reply.text).strip()
-    stop = f"To stop these letters, reply STOP or write to {stop_address}"
+    stop = f"{STOP_WORDS} {stop_address}"
     footer = f"{without_controls(letter.reply.status)}\n{stop}".strip()
     body = EmailMessage(_POLICY)
     body.set_content(f"{text}\n\n-- \n{footer}\n", cte="quoted-printable")

@@ -20,7 +20,10 @@ MAX_DEPTH = 10
 
 _MAX_HEADER_LENGTH = 8_000
 _MAX_PARAMETERS_LENGTH = 1_000
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\u200e\u200f\ufeff]")
+# The last range is Unicode's tags: a copy of ASCII that models can read and people cannot see.
+_CONTROLS = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\u200e\u200f\ufeff\U000e0000-\U000e007f]"
+)
 
 
 class _Verbatim(Compat32):

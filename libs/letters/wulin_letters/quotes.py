@@ -1,152 +1,268 @@
 """Separates what a player newly wrote from what their mail client added.
 
-Attributions and header blocks are known by their shape, so they need no list of languages.
 In doubt a line stays: losing a player's words is worse than keeping a quote.
 """
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
-_QUOTE = re.compile(r"\s{0,3}[>＞]")
-_NAMED_QUOTE = re.compile(r"\s*\w{1,20}> ")
-_ADDRESS = re.compile(r"[\w.+-]@[\w-]+\.\w|<[^<>\s@]{1,64}@")
-_TIME = re.compile(r"(?<!\d)\d{1,2}[:：h.]\d\d(?!\d)")
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|(?:\d\d?|[A-Z][a-z]{2,8})[/.-]\d\d?[/.-]\d\d")
-_DAY = re.compile(r"(?<!\d)\d\d?(?!\d)")
-_FIELD = re.compile(r"\s*\*?[^\W\d][\w \u00a0\u3000-]{0,23}\*?[:：]")
-_RULE = re.compile(r"\s*[-_=—─]{3,}(?:[^-_=—─]{1,60}[-_=—─]{3,})?\s*$")
-_BANNER = re.compile(r"-{5,}\w[^-]{3,60}\w-{5,}\s*$")
-_SENTENCE_END = re.compile(r"[.!?。！？]\s*$")
-_DEVICE = re.compile(
-    r"iphone|ipad|android|blackberry|outlook|samsung|galaxy|huawei|windows|yahoo|proton", re.I
-)
-_SENT_FROM = re.compile(
-    r"(?:sent (?:from|via|with)|get |envoyé|enviado|inviato|verzonden|verstuurd|отправлено|"
-    r"从我的|從我的|发自|取得|获取)|.*(?:gesendet|から送信|에서 보냄)$",
-    re.I,
-)
+from wulin_letters import copies, headings, signatures
+from wulin_letters.copies import COPY, STOP_LINE
+from wulin_letters.headings import QUOTE
+from wulin_letters.signatures import MAX_ADDED_LINE_LENGTH, RULE, SENTENCE_END
+from wulin_schemas.delivery import Reply
+
+Occasion = Literal["reply", "forward", "fresh"]
+"""Which button the player pressed, as far as the headers tell."""
+
 _WRAP_COLUMN = 70
-_MAX_ATTRIBUTION_LINES = 3
-_MAX_ADDED_LINE_LENGTH = 300
+_MAX_FOOTER_LINES = 12
+_MAX_LOOSE_HEADING_LINES = 8
+_MAX_COMPARED_QUOTES = 200
+_MOST = 0.6
 
 
-def new_text(body: str) -> str:
-    lines = body.splitlines()
-    kept: list[str] = []
-    attributed = in_signature = written = False
-    for index, line in enumerate(lines):
-        if _QUOTE.match(line) or _is_broken_quote(lines, index):
-            if _drop_attribution(kept):
-                attributed, written = True, any(kept)
-            in_signature = False
-            kept.append("")
-        elif written and _begins_unmarked_copy(lines, index):
-            break
-        elif written and line == "-- ":
-            in_signature = True
-        elif not in_signature:
-            kept.append(line.rstrip())
-            written |= bool(kept[-1])
-    text = _tidy(kept)
-    if not text and not attributed:
-        # Nothing introduced the quote and nothing answers it: `> open door` is the letter.
-        return _tidy(lines)
+def new_text(body: str, occasion: Occasion = "reply", sent: Sequence[Reply] = ()) -> str:
+    """`sent` are the letters of Wulin's that the player may be answering."""
+    body = headings.with_banners_apart("\n".join(body.replace("\0", "").splitlines()))
+    if occasion == "forward" or len(body) > copies.MAX_SEARCHED_CHARACTERS:
+        sent = ()
+    own, forwarded = _split_at_forward(body.splitlines(), occasion)
+    text = _Letter(_with_copies_marked(own, sent), occasion, sent).text()
+    if forwarded:
+        text = f"{text}\n\n{_forwarded_text(forwarded)}".strip()
     return text
 
 
-def _tidy(lines: Sequence[str]) -> str:
-    text = "\n".join(line.rstrip() for line in lines).strip()
-    paragraphs = re.split(r"\n{2,}", text)
-    while len(paragraphs) > 1 and _is_client_trailer(paragraphs[-1]):
-        paragraphs.pop()
-    return "\n\n".join(paragraphs)
+def _split_at_forward(lines: list[str], occasion: Occasion) -> tuple[list[str], list[str]]:
+    """A forward that is inside a quoted letter is part of the quote."""
+    if occasion != "forward" and not any(map(headings.announces_forward, lines)):
+        return lines, []
+    for index, line in enumerate(lines):
+        if headings.announces_forward(line):
+            return lines[:index], lines[index:]
+        if QUOTE.match(line) or headings.heading_end(lines, index):
+            return (lines[:index], lines[index:]) if occasion == "forward" else (lines, [])
+    return lines, []
 
 
-def _is_client_trailer(paragraph: str) -> bool:
-    line = re.sub(r"<https?://[^<>\s]*>$", "", paragraph.strip()[:_MAX_ADDED_LINE_LENGTH])
-    if "\n" in line or len(line) > 60:
-        return False
-    return bool(_RULE.match(line) or (_DEVICE.search(line) and _SENT_FROM.match(line)))
-
-
-def _drop_attribution(kept: list[str]) -> bool:
-    """Removes the lines that introduce the quote which follows them, if there are any."""
-    while len(kept) > 1 and not kept[-1] and not kept[-2]:
-        kept.pop()
-    end = len(kept) - 1 if kept and not kept[-1] else len(kept)
-    for start in range(end - 1, max(end - _MAX_ATTRIBUTION_LINES, 0) - 1, -1):
-        if not kept[start] or (start < end - 1 and _SENTENCE_END.search(kept[start])):
-            break
-        if _is_attribution(" ".join(kept[start:end])):
-            if start and _opens_attribution(kept[start - 1], kept[start]):
-                start -= 1
-            del kept[start:]
-            return True
-    return False
-
-
-def _opens_attribution(line: str, rest: str) -> bool:
-    """A client wraps a long attribution, leaving its date on the line above its address."""
-    return _is_dated(line) and not _is_dated(rest) and not _SENTENCE_END.search(line)
-
-
-def _is_dated(text: str) -> bool:
-    return bool(_YEAR.search(text) and (_TIME.search(text) or _DAY.search(text)))
-
-
-def _is_attribution(text: str) -> bool:
-    if len(text) > _MAX_ADDED_LINE_LENGTH:
-        return False
-    addressed, dated = bool(_ADDRESS.search(text)), _is_dated(text)
-    if text.endswith((":", "：")):
-        return addressed or dated
-    return addressed and dated and bool(_TIME.search(text))
-
-
-def _is_broken_quote(lines: Sequence[str], index: int) -> bool:
-    """A client that wraps a long quoted line may leave its tail unmarked."""
-    if not 0 < index < len(lines) - 1 or not lines[index][:1].islower():
-        return False
-    above, below = lines[index - 1], lines[index + 1]
-    cut_short = len(above) >= _WRAP_COLUMN and not _SENTENCE_END.search(above[-_WRAP_COLUMN:])
-    return bool(cut_short and _QUOTE.match(above) and _QUOTE.match(below))
-
-
-def _begins_unmarked_copy(lines: Sequence[str], index: int) -> bool:
-    """Some clients put the earlier letter below a heading, with no `>` to show where it ends."""
-    line = lines[index].strip()
-    if not line or len(line) > _MAX_ADDED_LINE_LENGTH:
-        return False
-    below = [text[:_MAX_ADDED_LINE_LENGTH].rstrip() for text in lines[index + 1 : index + 12]]
-    following = [text for text in below if text]
-    if not following or _QUOTE.match(following[0]):
-        return False
-    if _RULE.match(line):
-        return bool(_BANNER.match(line)) or _is_header_block(following, ruled_off=True)
-    if _is_header_block([line, *following], ruled_off=False):
-        return True
-    if below[0] and _is_dated(line) and not _SENTENCE_END.search(line) and line[-1] not in ":：":
-        line, following = f"{line} {below[0]}", following[1:]
-    if not following or _QUOTE.match(following[0]) or not _is_dated(line):
-        return False
-    signed = _ADDRESS.search(line) and _TIME.search(line)
-    return bool(line.endswith((":", "：", "---")) and (signed or _NAMED_QUOTE.match(following[0])))
-
-
-def _is_header_block(lines: Sequence[str], ruled_off: bool) -> bool:
-    """Three or more `Label: value` lines that tell who sent something, and when or to whom."""
-    fields: list[str] = []
+def _forwarded_text(lines: list[str]) -> str:
+    """All of it, since the player chose to send it, but for Wulin's footer and their reply key."""
+    lines = [
+        re.sub(r"^\s{0,3}[>＞] ?", "", line)
+        for line in STOP_LINE.sub(COPY, "\n".join(lines)).splitlines()
+    ]
+    kept: list[str] = []
     for line in lines:
-        if _FIELD.match(line):
-            fields.append(line)
-        elif not (fields and _ADDRESS.search(line)):
+        if "\0" not in line:
+            kept.append(re.sub(r"(?<=\w)\+\w{8,64}@", "@", line))
+            continue
+        recent = range(len(kept) - 1, max(len(kept) - _MAX_FOOTER_LINES, 0) - 1, -1)
+        rules = (at for at in recent if kept[at].strip() == "--" or RULE.match(kept[at][:80]))
+        del kept[next(rules, len(kept)) :]
+    return _tidy(kept)
+
+
+def _with_copies_marked(lines: list[str], sent: Sequence[Reply]) -> list[str]:
+    """A player may repeat what they were told, so a copy needs our footer or a heading as well."""
+    body = "\n".join(lines)
+    found = [copies.find_copy(body, reply) for reply in sent]
+    for copy in sorted(found, key=lambda copy: (copy.share, copy.spans[-1:]), reverse=True)[:1]:
+        if not copy.spans:
             break
-    if len(fields) < 3:
-        return False
-    dated = any(map(_is_dated, fields))
-    timed = any(_is_dated(field) and _TIME.search(field) for field in fields)
-    addressed = sum(bool(_ADDRESS.search(field)) for field in fields)
-    if ruled_off:
-        return timed or addressed + dated >= 2
-    opens_like_one = _ADDRESS.search(fields[0]) or (timed and _is_dated(" ".join(fields[:2])))
-    return bool(opens_like_one) and addressed + timed >= 2
+        above = body[: copy.spans[0].start].rstrip().splitlines()[-_MAX_LOOSE_HEADING_LINES:]
+        headed = _loose_heading_start(above) < len(above)
+        if copy.share > _MOST and (copy.has_footer or headed):
+            return copies.without(body, copy).splitlines()
+    return lines
+
+
+def _loose_heading_start(lines: Sequence[str]) -> int:
+    """Above what is known to be a copy, less shape will do for a heading."""
+    end = start = len(lines)
+    for index in range(end - 1, max(end - _MAX_LOOSE_HEADING_LINES, 0) - 1, -1):
+        line = lines[index][:MAX_ADDED_LINE_LENGTH].strip()
+        if not line:
+            continue
+        if RULE.match(line) or headings.is_banner(line) or headings.names_a_writer(line):
+            start = index
+        elif (attribution := headings.attribution_start(lines, index + 1)) is not None:
+            start = min(start, attribution)
+        elif headings.is_field(line) and not SENTENCE_END.search(line):
+            if signatures.ADDRESS.search(line):
+                start = index
+        elif index < start:
+            break
+    return start
+
+
+class _Letter:
+    """Goes down the lines once, and keeps the player's."""
+
+    def __init__(self, lines: list[str], occasion: Occasion, sent: Sequence[Reply]) -> None:
+        self._lines = lines
+        self._occasion = occasion
+        self._sent = [copies.squeezed(f"{reply.text}\n{reply.status}") for reply in sent]
+        self._kept: list[str] = []
+        self._written = False
+        self._attributed = False
+        """A client has introduced a quote, so later quotes are taken to go on with it."""
+        self._recognised = COPY in lines
+        """The letter that is answered is known, so a quote of anything else is the player's."""
+        self._quotes = 0
+        self._last_words = max((at for at, line in enumerate(lines) if _is_words(line)), default=-1)
+        self._last_attribution = max(
+            (at for at, line in enumerate(lines) if line == COPY or self._is_attribution(at)),
+            default=-1,
+        )
+
+    def text(self) -> str:
+        index = 0
+        while index < len(self._lines):
+            index = self._take(index)
+        text = signatures.without_trailers(_tidy(self._kept))
+        if not (text or self._attributed or self._recognised):
+            # Nothing introduced the quote and nothing answers it: `> open door` is the letter.
+            return _tidy(self._lines)
+        return text
+
+    def _take(self, index: int) -> int:
+        """Deals with what begins at this line, and gives the line after it."""
+        lines = self._lines
+        if QUOTE.match(lines[index]):
+            return self._take_quote(index)
+        if (end := headings.heading_end(lines, index)) and (
+            after := self._take_heading(index, end)
+        ):
+            return after
+        if self._written and signatures.begins_signature(lines, index):
+            end = self._signature_end(index)
+            self._kept += signatures.postscript(lines[index + 1 : end])
+            return end
+        self._kept.append(lines[index].rstrip())
+        self._written |= bool(self._kept[-1])
+        return index + 1
+
+    def _take_heading(self, index: int, end: int) -> int | None:
+        """With no `>` below a heading, only Wulin's own words show where the copy ends."""
+        lines = self._lines
+        below = [line for line in lines[end : end + _MAX_LOOSE_HEADING_LINES] if line.strip()]
+        if COPY in below or (below and QUOTE.match(below[0])):
+            # A wrapped attribution may have begun on the lines above.
+            begun = headings.attribution_start(lines, end)
+            above = [line.rstrip() for line in lines[begun:index]] if begun is not None else []
+            if above and self._kept[-len(above) :] == above:
+                del self._kept[-len(above) :]
+            self._kept.append(_HEADING)
+            return end
+        pasted = self._occasion == "fresh" and self._sent and not self._recognised
+        if pasted or not self._written:
+            return None
+        self._attributed = True
+        rest = "\n".join(lines[end:])
+        ours = max([rest.rfind(COPY), *(stop.end() for stop in STOP_LINE.finditer(rest))])
+        return len(lines) if ours < 0 else end + rest.count("\n", 0, ours) + 1
+
+    def _take_quote(self, index: int) -> int:
+        end = index + 1
+        while end < len(self._lines) and self._goes_on_quoting(end):
+            end += 1
+        quote = self._lines[index:end]
+        self._quotes += 1
+        ours = COPY in quote or bool(STOP_LINE.search("\n".join(quote)))
+        if self._drop_heading(ours, is_last=end > self._last_words) or _opens_with_heading(quote):
+            self._attributed, self._written = True, self._written and any(self._kept)
+        elif not ours and self._is_players(quote, end):
+            self._kept += quote
+            self._written = True
+            return end
+        self._kept.append("")
+        return end
+
+    def _is_players(self, quote: list[str], end: int) -> bool:
+        """For a quotation that no client has introduced."""
+        words = "\n".join(quote)
+        if not copies.squeezed(words):
+            return False
+        if self._sent and self._quotes <= _MAX_COMPARED_QUOTES:
+            if copies.is_from(words, self._sent):
+                return False
+            if self._recognised or not self._attributed:
+                return True
+        if self._attributed:
+            return False
+        above = next((line for line in reversed(self._kept[-3:]) if line), "")
+        introduced = above.endswith((":", "："))
+        return introduced or self._occasion != "reply" or end <= self._last_attribution
+
+    def _drop_heading(self, ours: bool, is_last: bool) -> bool:
+        """Removes the lines that introduce the quote which follows them, if there are any."""
+        kept = self._kept
+        while len(kept) > 1 and not kept[-1] and not kept[-2]:
+            kept.pop()
+        end = len(kept) - 1 if kept and not kept[-1] else len(kept)
+        if not end:
+            return False
+        start: int | None
+        if kept[end - 1] == _HEADING:
+            start = end - 1
+        elif (start := headings.attribution_start(kept, end)) is None:
+            closes_a_reply = is_last and self._occasion == "reply" and not self._sent
+            if ours and not self._attributed:
+                start = _loose_heading_start(kept[:end])
+            elif closes_a_reply and headings.names_a_writer(kept[end - 1]) and any(kept[: end - 1]):
+                start = end - 1
+        elif (
+            self._occasion == "fresh" and not ours and not signatures.ADDRESS.search(kept[end - 1])
+        ):
+            return False
+        if start is None or start == end:
+            return False
+        del kept[start:]
+        return True
+
+    def _goes_on_quoting(self, index: int) -> bool:
+        """A client that wraps a long quoted line may leave its tail unmarked."""
+        lines = self._lines
+        if QUOTE.match(lines[index]):
+            return True
+        if index == len(lines) - 1 or not lines[index][:1].islower():
+            return False
+        above = lines[index - 1]
+        cut_short = len(above) >= _WRAP_COLUMN and not SENTENCE_END.search(above[-_WRAP_COLUMN:])
+        return bool(cut_short and QUOTE.match(above) and QUOTE.match(lines[index + 1]))
+
+    def _signature_end(self, index: int) -> int:
+        lines = self._lines
+        for at in range(index + 1, len(lines)):
+            if headings.heading_end(lines, at):
+                return at
+            if QUOTE.match(lines[at]):
+                end = at if lines[at - 1].strip() else at - 1
+                start = headings.attribution_start(lines, end)
+                return max(index + 1, at if start is None else start)
+        return len(lines)
+
+    def _is_attribution(self, index: int) -> bool:
+        line = self._lines[index].rstrip()
+        return not QUOTE.match(line) and headings.is_attribution(line)
+
+
+_HEADING = "\0"
+"""Stands for a heading among the kept lines, until the quote below it is reached."""
+
+
+def _opens_with_heading(quote: list[str]) -> bool:
+    """Apple Mail and others put the attribution inside the quote."""
+    lines = [words for line in quote[:8] if (words := line.lstrip(" >＞").rstrip())]
+    return bool(lines and (headings.is_attribution(lines[0]) or headings.heading_end(lines, 0)))
+
+
+def _is_words(line: str) -> bool:
+    return bool(line.strip()) and not QUOTE.match(line)
+
+
+def _tidy(lines: Sequence[str]) -> str:
+    text = "\n".join(line.rstrip() for line in lines if line != _HEADING).strip()
+    return re.sub(r"\n{3,}", "\n\n", text)

@@ -4,15 +4,19 @@ import hashlib
 import re
 from collections.abc import Sequence
 from email.message import Message
-from email.utils import collapse_rfc2231_value, getaddresses
+from email.utils import getaddresses
 
 import msgspec
+from msgspec.structs import replace
 
 from wulin_letters import mime
 from wulin_letters.addresses import canonical
-from wulin_letters.automatic import why_automatic
-from wulin_letters.formats import html_to_text, unflow
-from wulin_letters.quotes import new_text
+from wulin_letters.automatic import is_reaction, why_automatic
+from wulin_letters.bodies import MAX_BODY_BYTES as MAX_BODY_BYTES
+from wulin_letters.bodies import MAX_BODY_LINES as MAX_BODY_LINES
+from wulin_letters.bodies import body_of, is_script, open_signatures
+from wulin_letters.quotes import Occasion, new_text
+from wulin_schemas.delivery import Reply
 from wulin_schemas.inbox import (
     MAX_SCRIPT_BYTES,
     MAX_TEXT_CHARACTERS,
@@ -22,13 +26,16 @@ from wulin_schemas.inbox import (
 )
 from wulin_schemas.problems import Refusal
 
-MAX_BODY_BYTES = 1024 * 1024
-MAX_BODY_LINES = 20_000
 MAX_SUBJECT_LENGTH = 200
 
 _MAX_NAME_LENGTH = 80
 _MAX_REFERENCES = 10
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
+_PREFIX = re.compile(r"(?:\[[^\]]{1,30}\] ?)?\[?(\w{1,12}) ?(?:\[\d+\])?[:：]")
+_FORWARD_PREFIXES = re.compile(
+    r"fwd?|wg|tr|rv|enc|i|vb|vl|pd|[İi]lt|doorst|továbbítás|redir|转发|轉寄|轉發|転送|전달|пересл",
+    re.I,
+)
 
 
 class Reading(msgspec.Struct, frozen=True, kw_only=True):
@@ -40,6 +47,9 @@ class Reading(msgspec.Struct, frozen=True, kw_only=True):
     script: str | None = None
     thread: Thread = Thread()
     digest: bytes = b""
+    body: str = ""
+    """With its quotes, for `knowing`."""
+    occasion: Occasion = "reply"
 
 
 def read(raw: bytes, null_sender: bool = False) -> Reading:
@@ -50,23 +60,46 @@ def read(raw: bytes, null_sender: bool = False) -> Reading:
         raise Refusal("bad_mime", "A Content-Type or Content-Disposition is garbled.") from None
 
 
+def knowing(reading: Reading, sent: Sequence[Reply]) -> Reading:
+    """The letter read again, with the letters of Wulin's that it may quote."""
+    text = new_text(reading.body, reading.occasion, sent)
+    return replace(reading, letter=replace(reading.letter, text=text))
+
+
 def _read(message: Message, null_sender: bool) -> Reading:
     name, sender = _sender(message)
     if automatic := why_automatic(message, null_sender):
-        marks = [mime.raw_header(message, header) for header in ("Message-ID", "Date")]
-        return Reading(sender=sender, automatic=automatic, digest=digest_of(*marks))
-    parts = list(mime.leaves(message))
-    body, script = _body(parts), _script(parts)
+        return _automatic(message, sender, automatic)
+    open_signatures(message)
     subject = mime.words(mime.raw_header(message, "Subject"))[:MAX_SUBJECT_LENGTH]
     thread = _thread(message, subject)
+    occasion = _occasion(thread)
+    body, script = body_of(message, occasion == "forward"), _script(list(mime.leaves(message)))
+    if is_reaction(message, body):
+        return _automatic(message, sender, "auto_reply")
     origin = thread.message_id or mime.raw_header(message, "Date")
     return Reading(
         sender=sender,
-        letter=Letter(text=new_text(body), subject=subject, sender_name=name),
+        letter=Letter(text=new_text(body, occasion), subject=subject, sender_name=name),
         script=script,
         thread=thread,
         digest=digest_of(origin, subject, body.split(), script),
+        body=body,
+        occasion=occasion,
     )
+
+
+def _automatic(message: Message, sender: str | None, reason: DropReason) -> Reading:
+    marks = [mime.raw_header(message, header) for header in ("Message-ID", "Date")]
+    return Reading(sender=sender, automatic=reason, digest=digest_of(*marks))
+
+
+def _occasion(thread: Thread) -> Occasion:
+    """Any prefix but a forward's may be some language's `Re:`. No subject tells nothing."""
+    prefix = _PREFIX.match(thread.subject)
+    if prefix and _FORWARD_PREFIXES.fullmatch(prefix[1]):
+        return "forward"
+    return "reply" if prefix or thread.references or not thread.subject else "fresh"
 
 
 def typed_letter(text: str, subject: str, script: str | None) -> Letter:
@@ -118,42 +151,8 @@ def _thread(message: Message, subject: str) -> Thread:
     return Thread(subject=subject, message_id=message_id, references=tuple(references))
 
 
-def _body(parts: Sequence[Message]) -> str:
-    """Every inline part of one type, since a client splits the text around a picture."""
-    inline = [p for p in parts if p.get_content_disposition() != "attachment" and not _is_script(p)]
-    for content_type in ("text/plain", "text/html"):
-        chosen = [part for part in inline if part.get_content_type() == content_type]
-        contents = [mime.content(part) for part in chosen]
-        if sum(map(len, contents)) > MAX_BODY_BYTES:
-            raise Refusal("body_too_large", f"The text is over {MAX_BODY_BYTES >> 20} MiB.", 413)
-        body = mime.without_controls("\n".join(map(_text, chosen, contents)))
-        if len(body.splitlines()) > MAX_BODY_LINES:
-            raise Refusal("body_too_large", f"The text is over {MAX_BODY_LINES:,} lines.", 413)
-        if body.strip():
-            return body
-    return ""
-
-
-def _text(part: Message, data: bytes) -> str:
-    text = mime.decode(data, part.get_content_charset())
-    if part.get_content_subtype() == "html":
-        return html_to_text(text)
-    if _parameter(part, "format") == "flowed":
-        return unflow(text, delete_space=_parameter(part, "delsp") == "yes")
-    return text
-
-
-def _parameter(part: Message, name: str) -> str:
-    return collapse_rfc2231_value(part.get_param(name, "")).lower()
-
-
-def _is_script(part: Message) -> bool:
-    """Gmail refuses to send a `.js` file, so `.js.txt` counts too."""
-    return mime.words(part.get_filename("")).lower().endswith((".js", ".js.txt"))
-
-
 def _script(parts: Sequence[Message]) -> str | None:
-    scripts = [part for part in parts if _is_script(part)]
+    scripts = [part for part in parts if is_script(part)]
     if len(scripts) > 1:
         raise Refusal("several_scripts", "The letter has more than one .js file. Attach one.")
     if not scripts:
