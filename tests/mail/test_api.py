@@ -1,8 +1,11 @@
 import asyncio
+import re
 
 import httpx
 import pytest
 
+from tests.harness import AUDITOR_TOKEN, eventually
+from wulin_eventlog.streams import ALL_STREAMS
 from wulin_mail_egress import correspondence
 from wulin_schemas.inbox import MAX_TEXT_CHARACTERS
 
@@ -11,7 +14,9 @@ from wulin_schemas.inbox import MAX_TEXT_CHARACTERS
 async def api(inn, start, environment):
     for name in ("arena-sim", "mail-ingress", "mail-egress", "gateway"):
         await start(name)
-    async with httpx.AsyncClient(base_url=f"{environment['WULIN_URL']}/api/v1", timeout=60) as api:
+    # On a busy machine, the server may close an idle connection just as it is used again.
+    options = {"timeout": 60, "limits": httpx.Limits(max_keepalive_connections=0)}
+    async with httpx.AsyncClient(base_url=f"{environment['WULIN_URL']}/api/v1", **options) as api:
         yield api
 
 
@@ -46,23 +51,47 @@ async def test_a_token_writes_and_waits_for_its_own_replies(inn, api, monkeypatc
     assert await inn.deliveries() == []
 
 
-async def test_a_long_correspondence_is_read_only_as_far_back_as_needed(inn, api, monkeypatch):
+async def test_no_request_leaves_a_consumer_behind(inn, api, link, start, tmp_path):
+    (tmp_path / "seal.key").write_text("ab" * 32)
+    await start("replay-store", seal_key_file=tmp_path / "seal.key")
+    await start("diagnostics")
     address, mine = await fighter(api)
-    for number in range(1, 13):
-        await api.post("/letters", json={"to": "jack", "text": "Hello"}, headers=mine)
-        await inn.answer(f"Reply {number}", address)
-    starts, read = [], correspondence.read
+    await api.post("/letters", json={"to": "jack", "text": "Hello"}, headers=mine)
+    await inn.answer("Welcome.", address)
+    auditor = {"Authorization": f"Bearer {AUDITOR_TOKEN}"}
 
-    def noting_read(log, *, subject, after):
-        starts.append(after)
-        return read(log, subject=subject, after=after)
+    async def readers():
+        listed = [await link.jetstream.consumers_info(stream) for stream in ALL_STREAMS]
+        return {each.name for infos in listed for each in infos}
 
-    monkeypatch.setattr(correspondence, "read", noting_read)
-    monkeypatch.setattr(correspondence, "_FIRST_REACH", 1)
-    for after in range(11, -1, -1):
-        replies = (await api.get(f"/letters?after={after}", headers=mine)).json()["replies"]
-        assert [reply["number"] for reply in replies] == list(range(after + 1, 13))
-        assert after < 10 or 0 not in starts
+    async def read_often():
+        return [(await api.get("/letters", headers=mine)).status_code for _ in range(8)]
+
+    async def all_gone():
+        return len(await readers()) <= len(standing)
+
+    (await api.get("/audit/export", headers=auditor)).raise_for_status()
+    standing, created = await readers(), []
+
+    async def note(message):
+        created.append(message.subject)
+
+    await link.nats.subscribe("$JS.API.CONSUMER.CREATE.>", cb=note)
+    await link.nats.flush()
+    waiting = asyncio.create_task(api.get("/letters?after=1&wait=50", headers=mine))
+    assert await asyncio.gather(*(read_often() for _ in range(16))) == [[200] * 8] * 16
+    assert created == []
+    waiting.cancel()
+
+    # Every other route, with a caller who hangs up after the first bytes.
+    paths = (await api.get("/openapi.json")).json()["paths"]
+    for path in (path for path, methods in paths.items() if "get" in methods):
+        route = re.sub(r"{\w+}", address.partition(":")[2], path.removeprefix("/api/v1"))
+        for headers in (mine, auditor):
+            async with api.stream("GET", f"{route}?follow=true", headers=headers) as response:
+                await anext(response.aiter_raw(), None)
+    assert created, "an export reads through a consumer"
+    await eventually(all_gone, timeout_s=10)
 
 
 async def test_a_key_makes_one_letter_and_bad_letters_are_refused(inn, api):

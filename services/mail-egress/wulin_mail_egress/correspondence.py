@@ -2,13 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Callable
-from contextlib import aclosing
-from functools import partial
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from wulin_eventlog.reading import read
-from wulin_runtime.link import Link
+from wulin_mail.index import LetterIndex, Place
+from wulin_runtime.service import Service
 from wulin_runtime.vault import Vault
 from wulin_schemas.delivery import (
     Correspondence,
@@ -18,24 +16,22 @@ from wulin_schemas.delivery import (
     Reply,
     SentLetter,
 )
-from wulin_schemas.envelope import Event, Kind, Record
-from wulin_schemas.inbox import INBOX, Letter, LetterReceived
-from wulin_schemas.player import PLAYER, LetterOpened, ReplyWritten
+from wulin_schemas.envelope import Record
+from wulin_schemas.inbox import Letter, LetterReceived
+from wulin_schemas.player import PLAYER, ReplyWritten
 
 PAGE_SIZE = 50
 _PAGE_BYTES = 400_000
 _LONGEST_PAUSE_S = 0.25
-_FIRST_REACH = 64
 
 E = TypeVar("E", LetterReceived, ReplyWritten)
 
-Found = list[tuple[Record, Event]]
-
 
 class Archive:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Service) -> None:
         self._log = link.log
         self._vault = Vault(link.bus)
+        self._index = LetterIndex(link)
 
     async def list_replies(self, request: ListReplies) -> list[ReceivedReply]:
         deadline = time.monotonic() + request.wait_s
@@ -44,15 +40,12 @@ class Archive:
             identity = await self._vault.find(request.address)
             last = identity and await self._log.last(PLAYER.subject(identity.player))
             if identity and last and last.sequence > position:
-                found = await self._tail(PLAYER, last, position, partial(_covers, request))
                 position = last.sequence
-                wanted = [
-                    (record, event)
-                    for record, event in _only(ReplyWritten, found)
-                    if event.number > request.after and request.answering in (None, event.answers)
-                ]
-                if wanted:
-                    return [await self._reply(*pair) for pair in _page(wanted)]
+                places = await self._index.replies_after(
+                    identity.player, request.after, request.answering, PAGE_SIZE
+                )
+                if page := await _page(places, self._index.reply_at):
+                    return [await self._reply(*pair) for pair in page]
             if time.monotonic() >= deadline:
                 return []
             await asyncio.sleep(pause_s)
@@ -62,36 +55,13 @@ class Archive:
         identity = await self._vault.find(request.address)
         if identity is None:
             return Correspondence()
-        letters = await self._newest(INBOX, LetterReceived, identity.player)
-        replies = await self._newest(PLAYER, ReplyWritten, identity.player)
+        index, player = self._index, identity.player
+        letters = await _page(await index.newest_letters(player, PAGE_SIZE), index.letter_at)
+        replies = await _page(await index.newest_replies(player, PAGE_SIZE), index.reply_at)
         return Correspondence(
-            letters=tuple([await self._letter(*pair) for pair in _page(letters[::-1])[::-1]]),
-            replies=tuple([await self._reply(*pair) for pair in _page(replies[::-1])[::-1]]),
+            letters=tuple([await self._letter(*pair) for pair in reversed(letters)]),
+            replies=tuple([await self._reply(*pair) for pair in reversed(replies)]),
         )
-
-    async def _newest(
-        self, kind: Kind[Event], wanted: type[E], player: str
-    ) -> list[tuple[Record, E]]:
-        """At least a page, if there are so many."""
-        last = await self._log.last(kind.subject(player))
-        if last is None:
-            return []
-        found = await self._tail(kind, last, 0, lambda f: len(_only(wanted, f)) >= PAGE_SIZE)
-        return _only(wanted, found)
-
-    async def _tail(
-        self, kind: Kind[Event], last: Record, after: int, enough: Callable[[Found], bool]
-    ) -> Found:
-        """A log reads only forwards, so start further and further back, but not before `after`."""
-        reach = _FIRST_REACH
-        while True:
-            start = max(after, last.sequence - reach)
-            async with aclosing(read(self._log, subject=last.subject, after=start)) as batches:
-                records = [record async for batch in batches for record in batch]
-            found = [(record, event) for record in records for event in kind.events(record)]
-            if start == after or enough(found):
-                return found
-            reach *= 4
 
     async def _letter(self, record: Record, event: LetterReceived) -> SentLetter:
         letter = await self._vault.decrypt(event.content, Letter)
@@ -115,24 +85,16 @@ class Archive:
         )
 
 
-def _only(wanted: type[E], found: Found) -> list[tuple[Record, E]]:
-    return [(record, event) for record, event in found if isinstance(event, wanted)]
-
-
-def _covers(request: ListReplies, found: Found) -> bool:
-    """Replies are numbered, and letters are opened, in order."""
-    return any(
-        (isinstance(event, ReplyWritten) and event.number <= request.after + 1)
-        or (isinstance(event, LetterOpened) and event.letter < (request.answering or 0))
-        for _, event in found
-    )
-
-
-def _page(found: list[tuple[Record, E]]) -> list[tuple[Record, E]]:
+async def _page(
+    places: list[Place], event_at: Callable[[Place], Awaitable[tuple[Record, E]]]
+) -> list[tuple[Record, E]]:
     """As many of the first as fit in one answer, and always one."""
+    page: list[tuple[Record, E]] = []
     size_bytes = 0
-    for count, (_, event) in enumerate(found[:PAGE_SIZE]):
+    for place in places:
+        record, event = await event_at(place)
         size_bytes += len(event.content.ciphertext)
-        if count and size_bytes > _PAGE_BYTES:
-            return found[:count]
-    return found[:PAGE_SIZE]
+        if page and size_bytes > _PAGE_BYTES:
+            break
+        page.append((record, event))
+    return page

@@ -2,20 +2,19 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import aclosing
 
 from wulin_eventlog.entities import Entities
-from wulin_eventlog.reading import read
 from wulin_letters import inbox
 from wulin_letters.addresses import mailbox_bucket
 from wulin_letters.composing import INVITATION_SUBJECT
 from wulin_letters.reading import Reading, check_size, digest_of
 from wulin_letters.reports import Report
+from wulin_mail.index import LetterIndex
 from wulin_mail.lookups import current_cast
-from wulin_runtime.link import Link
 from wulin_runtime.rates import Rate
+from wulin_runtime.service import Service
 from wulin_runtime.vault import Vault
-from wulin_schemas.delivery import PurgeOutbox
+from wulin_schemas.delivery import PurgeOutbox, Reply
 from wulin_schemas.envelope import Record
 from wulin_schemas.inbox import (
     INBOX,
@@ -46,12 +45,15 @@ MAILBOX_INVITATIONS = Rate("invitations to one mailbox", 3, 24 * _HOUR_S)
 REPORTS = Rate("bounces and complaints for one player", 240, _HOUR_S)
 DROP_RECORDS = Rate("records of dropped mail", 60, _HOUR_S)
 
+_LATEST_REPLIES = 4
+
 
 class Inboxes:
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Service) -> None:
         self._link = link
         self._vault = Vault(link.bus)
         self._inboxes = Entities(link.log, INBOX, inbox)
+        self._index = LetterIndex(link)
 
     async def receive(
         self,
@@ -71,6 +73,23 @@ class Inboxes:
             fingerprint = await self._vault.fingerprint(player, digest)
             if not await self._earlier(player, fingerprint):
                 await self._record(player, fingerprint, character, proof, letter, script, thread)
+
+    async def replies_quoted_by(
+        self, player: str, thread: Thread, characters: Sequence[str]
+    ) -> list[Reply]:
+        """The reply that the thread names, and the latest ones, since a relay may rename them.
+
+        Words of a character who is not written to are news that the player passes on.
+        """
+        places = await self._index.replies_from(player, characters[0], _LATEST_REPLIES)
+        if thread.references:
+            places += await self._index.reply_mailed_as(player, thread.references[-1])
+        events = [(await self._index.reply_at(place))[1] for place in dict.fromkeys(places)]
+        return [
+            await self._vault.decrypt(event.content, Reply)
+            for event in events
+            if event.character in characters
+        ]
 
     async def post(self, request: PostLetter) -> Posted:
         character = request.character.strip().lower().partition("@")[0]
@@ -211,9 +230,4 @@ class Inboxes:
     async def _earlier(self, player: str, fingerprint: str) -> InboxEvent | None:
         if not (await self._inboxes.load(player)).may_have_seen(fingerprint):
             return None
-        async with aclosing(read(self._link.log, subject=INBOX.subject(player))) as batches:
-            async for batch in batches:
-                for event in (event for record in batch for event in INBOX.events(record)):
-                    if inbox.fingerprint_of(event) == fingerprint:
-                        return event
-        return None
+        return await self._index.by_fingerprint(player, fingerprint)

@@ -7,14 +7,15 @@ from collections.abc import Awaitable, Callable, Sequence
 from wulin_eventlog.causes import Cause, caused_by
 from wulin_letters import addresses, tokens
 from wulin_letters.addresses import Recipient
-from wulin_letters.reading import Reading, check_size, read
+from wulin_letters.reading import Reading, check_size, knowing, read
 from wulin_mail.lookups import current_cast
 from wulin_mail_ingress.inboxes import Inboxes
 from wulin_mail_ingress.postmaster import Postmaster
 from wulin_runtime.link import Link
 from wulin_runtime.tracing import span
 from wulin_runtime.vault import Erased, Vault
-from wulin_schemas.inbox import STOP_NAME, Proof
+from wulin_schemas.delivery import Reply
+from wulin_schemas.inbox import MAX_TEXT_CHARACTERS, STOP_NAME, Proof
 from wulin_schemas.postmaster import POSTMASTER_NAMES
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.vault import Identity
@@ -75,6 +76,12 @@ class Sorter:
             raise
         return reading
 
+    async def _read_again(self, reading: Reading, sent: Sequence[Reply]) -> Reading:
+        async with self._readers:
+            again = await asyncio.to_thread(knowing, reading, sent)
+        # Quotes that are now kept in doubt must not turn a letter that fits into one that does not.
+        return again if len(again.letter.text) <= MAX_TEXT_CHARACTERS else reading
+
     async def _sort(self, raw: bytes, reading: Reading, recipients: Sequence[Recipient]) -> None:
         sender = reading.sender
         known = await self._vault.find(sender) if sender else None
@@ -90,6 +97,9 @@ class Sorter:
         if await self._is_ours(sender):
             return await self._inboxes.drop("own_mail")
         proof = await self._proof(sender, raw, known, recipients)
+        if proof and known and characters:
+            sent = await self._inboxes.replies_quoted_by(known.player, reading.thread, characters)
+            reading = await self._read_again(reading, sent)
         stops = (
             not characters or (reading.letter.text or reading.letter.subject).lower() in _STOP_WORDS
         )

@@ -19,6 +19,8 @@ from wulin_schemas.problems import Refusal
 
 _TIMES = 10
 _AT_MOST = 1.5
+_LETTER = LetterOrder(to="jack", text="What news of the road?")
+_REPEATED = "repeated"
 
 
 class _Server:
@@ -38,6 +40,7 @@ class _Server:
         self._token = (await self.wulin.register("Bench")).token
         for _ in range(letters):
             await self.write_letter()
+        await self.repeat_letter()
 
     async def restart(self) -> float:
         """Seconds from starting NATS until every service is ready."""
@@ -63,9 +66,14 @@ class _Server:
     async def read_leaderboard(self) -> None:
         await self.wulin.leaderboard()
 
+    async def repeat_letter(self) -> None:
+        await self.wulin.call("POST", "/letters", LetterAccepted, _LETTER, key=_REPEATED)
+
+    async def read_first_replies(self) -> None:
+        await self.wulin.call("GET", "/letters", Replies)
+
     async def write_letter(self) -> None:
-        order = LetterOrder(to="jack", text="What news of the road?")
-        letter = await self.wulin.call("POST", "/letters", LetterAccepted, order)
+        letter = await self.wulin.call("POST", "/letters", LetterAccepted, _LETTER)
         query = {"answering": letter.number, "wait": 60}
         if not (await self.wulin.call("GET", "/letters", Replies, query=query)).replies:
             raise Refusal("no_reply", f"Letter {letter.number} got no reply.")
@@ -77,6 +85,8 @@ _REQUESTS = {
     "A fighter's page": _Server.open_fighter_page,
     "The leaderboard": _Server.read_leaderboard,
     "The next letter, until its reply": _Server.write_letter,
+    "A letter sent again": _Server.repeat_letter,
+    "The first page of replies": _Server.read_first_replies,
 }
 
 
