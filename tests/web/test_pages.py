@@ -106,8 +106,8 @@ def test_names_logs_and_errors_stay_text(site, api, open_page):
     expect(page.locator(".log")).to_contain_text("<b>x</b>")
 
 
-def test_a_namesake_of_a_house_fighter_has_no_badge(site, api, open_page):
-    match = Owner(api, "tangmen_novice").fight("tangmen_novice")
+def test_only_a_house_fighter_has_the_badge(site, api, open_page):
+    match = Owner(api).fight("tangmen_novice")
     page = open_page(f"{site}/matches/{match}")
     for path, scope in ((f"/matches/{match}", ".bars"), ("/matches", ".matches li:first-child")):
         page.goto(site + path)

@@ -1,9 +1,10 @@
 """Registering fighters, taking their code, and the operator's powers over them."""
 
 from wulin_arena import fighter, ladder
-from wulin_arena.fighter import AdoptCode, InstallHouseFighter
+from wulin_arena.fighter import MAX_NAME_CHARS, AdoptCode, InstallHouseFighter
 from wulin_arena_sim.fairness import Turns
 from wulin_eventlog.entities import Entities
+from wulin_names.lookalikes import passes_for_house_fighter, passes_for_house_mark
 from wulin_runtime.service import Service
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_sandbox.lineup import require_sect
@@ -31,6 +32,9 @@ class Fighters:
     async def register(self, request: RegisterFighter) -> None:
         if not (await self._ladders.load(THE_LADDER)).registration_open:
             raise Refusal("registration_closed", "The operator has closed registration.", 403)
+        _require_own_name(request.name)
+        if passes_for_house_mark(_within_limit(request.agent)):
+            raise Refusal("bad_agent", "That agent reads as the house's. Choose another.")
         await self._fighters.execute(request.fighter, request)
 
     async def submit(self, request: SubmitCode) -> CodeVersion:
@@ -43,6 +47,10 @@ class Fighters:
         return CodeVersion(version=decision.state.version, code_hash=code_hash)
 
     async def change(self, request: ReplaceToken | ModerateFighter) -> None:
+        if isinstance(request, ModerateFighter) and request.fighter not in HOUSE_FIGHTERS:
+            # One that took such a name before it was refused may keep it.
+            kept = (await self._fighters.load(request.fighter)).name
+            _require_own_name(None if request.name == kept else request.name)
         await self._fighters.execute(request.fighter, request)
 
     async def set_registration(self, request: SetRegistration) -> None:
@@ -54,3 +62,15 @@ class Fighters:
             code_hash = await self._private.put(house.code.encode())
             install = InstallHouseFighter(name=house.name, sect=house.sect, code_hash=code_hash)
             await self._fighters.execute(house.name, install)
+
+
+def _require_own_name(name: str | None) -> None:
+    if passes_for_house_fighter(_within_limit(name)):
+        detail = "That name reads as a house fighter's: a sect and a strength. Choose another."
+        raise Refusal("bad_name", detail)
+
+
+def _within_limit(text: str | None) -> str:
+    """Longer text is refused for its length, and not worth reading."""
+    text = (text or "").strip()
+    return text if len(text) <= MAX_NAME_CHARS else ""

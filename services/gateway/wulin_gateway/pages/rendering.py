@@ -11,6 +11,7 @@ from litestar import Request, Response
 from wulin_gateway import callers
 from wulin_gateway.pages.assets import asset_url
 from wulin_names import LANGUAGES, names
+from wulin_names.lookalikes import passes_for_house_fighter
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_schemas.problems import Problem
 from wulin_viewer.showing import Lexicon, json_island, lexicon
@@ -34,7 +35,11 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals.update(
-    asset=asset_url, json_island=json_island, own_names=OWN_NAMES, house=HOUSE_FIGHTERS
+    asset=asset_url,
+    json_island=json_island,
+    own_names=OWN_NAMES,
+    house=HOUSE_FIGHTERS,
+    passes_for_house=passes_for_house_fighter,
 )
 
 

@@ -80,7 +80,8 @@ export async function openWorkshop(me) {
   const code = me.code ?? (await api("GET", `/starter.js?sect=${sect}`));
   for (const { id, name, house, version } of board.fighters) {
     if (house || !version || id === fighter) continue;
-    desk.elements.opponent.append(html("option", { value: id }, name));
+    // A name may be another fighter's too, and an option can carry no badge.
+    desk.elements.opponent.append(html("option", { value: id }, `${name} #${id.slice(0, 6)}`));
   }
   editing.startEditing({ version: me.version, code });
   // If this fails, a submission still finds out.
