@@ -16,6 +16,7 @@ COMMANDS = {
         "fight": "Play matches offline, with no server.",
         "register": "Register a fighter on a server and print its token.",
         "submit": "Send a fighter's code to a server.",
+        "ladder": "Show the leaderboard, or what a fighter's rating rests on.",
         "rematch": "Play one of your matches again with a draft.",
         "workspace": "Run a terminal agent that plays through a mailbox folder.",
         "mcp": "Serve the game's tools over MCP on standard input and output.",

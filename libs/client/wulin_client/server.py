@@ -125,8 +125,11 @@ class Client:
     async def fighter(self, fighter: str) -> Profile:
         return await self.call("GET", f"/fighters/{quote(fighter, safe='')}", Profile)
 
-    async def leaderboard(self, offset: int = 0, limit: int = 100) -> Leaderboard:
-        query = {"offset": offset, "limit": limit}
+    async def leaderboard(
+        self, offset: int = 0, limit: int = 100, *, as_of: int | None = None
+    ) -> Leaderboard:
+        """Give the `as_of` of the first page, and the next is of the same board."""
+        query = {"offset": offset, "limit": limit, "as_of": as_of}
         return await self.call("GET", "/leaderboard", Leaderboard, query=query)
 
     async def rules(self) -> Rules:
