@@ -6,6 +6,7 @@ from wulin_schemas.combat import Ending, Side
 from wulin_schemas.envelope import Kind
 from wulin_schemas.report import Diagnosis, Reports
 from wulin_schemas.requests import Request
+from wulin_schemas.review import Patterns, Review
 from wulin_schemas.rules import RuledEvent
 
 
@@ -33,6 +34,8 @@ class MatchDiagnosis(msgspec.Struct, frozen=True, kw_only=True):
     you: Side | None
     diagnostics: BothSides
     battle_log: str
+    review: Review | None = None
+    """Null only while replicas of two releases run together."""
 
 
 class ExplainMatch(Request[MatchDiagnosis], frozen=True, kw_only=True):
@@ -41,4 +44,14 @@ class ExplainMatch(Request[MatchDiagnosis], frozen=True, kw_only=True):
     service = "diagnostics"
     match: str
     reader: str | None
+    language: str
+
+
+class ReviewLosses(Request[Patterns], frozen=True, kw_only=True):
+    """`matches` have been played, and `fighter` fought in each."""
+
+    service = "diagnostics"
+    timeout_s = 60
+    fighter: str
+    matches: list[str]
     language: str

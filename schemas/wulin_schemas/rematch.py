@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 
 from wulin_schemas.combat import Ending, Frame, Replay, Side
+from wulin_schemas.review import Review
 from wulin_schemas.series import Diagnoses
 
 
@@ -37,7 +38,7 @@ class Outcome(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Rematch(msgspec.Struct, frozen=True, kw_only=True):
-    """`diagnostics`, `battle_log` and `replay` are of the new match."""
+    """`diagnostics`, `review`, `battle_log` and `replay` are of the new match."""
 
     match: str
     seed: int
@@ -51,5 +52,6 @@ class Rematch(msgspec.Struct, frozen=True, kw_only=True):
     parting: Parting | None
     """None if the two matches go alike to the end."""
     diagnostics: Diagnoses
+    review: Review
     battle_log: str
     replay: Replay | None = None

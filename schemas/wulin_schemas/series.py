@@ -3,6 +3,7 @@
 import msgspec
 
 from wulin_schemas.report import Diagnosis
+from wulin_schemas.review import Patterns
 
 
 class Wins(msgspec.Struct, frozen=True, kw_only=True):
@@ -43,3 +44,5 @@ class Series(msgspec.Struct, frozen=True, kw_only=True):
     diagnostics: Diagnoses
     distinct: Distinct | None = None
     """Absent only in the answer of an older server."""
+    review: Patterns | None = None
+    """What the losses of side a have in common."""

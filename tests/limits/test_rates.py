@@ -4,7 +4,7 @@ import pytest
 
 from tests.limits.owners import CODE, Owner, verdict
 from wulin_gateway import admission
-from wulin_gateway.usecases import arena
+from wulin_gateway.usecases import arena, reviews
 from wulin_runtime.rates import Rate
 
 LIMITED = (429, "rate_limited")
@@ -60,6 +60,15 @@ async def test_each_action_has_one_rate_across_replicas(start, gateway, monkeypa
         for me.http in replicas:
             assert verdict(await act(me)) == LIMITED, name
         assert (await act(other)).is_success == (name != "REGISTRATIONS"), name
+
+
+async def test_an_address_has_only_so_many_reviews(start, gateway, monkeypatch):
+    for service in ("arena-sim", "replay-store", "diagnostics"):
+        await start(service)
+    monkeypatch.setattr(reviews, "REVIEWS", Rate("reviews", 1, FOR_EVER_S))
+    http = await gateway()
+    assert (await http.get("/fighters/badao_novice/review")).is_success
+    assert verdict(await http.get("/fighters/badao_adept/review")) == LIMITED
 
 
 async def test_an_address_has_only_so_many_requests_under_way(start, gateway, monkeypatch):

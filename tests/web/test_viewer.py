@@ -94,6 +94,27 @@ def test_a_blocked_move_the_log_and_the_chart_lead_to_their_frames(walk, open_pa
     expect(page.locator(".log li:not(.refusal):visible")).to_have_count(0)
 
 
+def test_the_deciding_moments_are_marked_and_lead_to_their_frames(walk, open_page):
+    url, match = walk
+    review = match["review"]
+    first, second, third = (moment["frame"] for moment in review["moments"])
+    page = open_page(url)
+    expect(page.locator(".review")).to_contain_text(review["verdict"]["text"])
+    expect(page.locator(".plot.hp rect")).to_have_count(3)
+    page.keyboard.press("3")
+    expect_frame(page, third)
+    page.get_by_role("button", name="Deciding moment 2").click()
+    expect_frame(page, second)
+    page.locator(".review button").first.press("Enter")
+    expect_frame(page, first)
+    expect(page.locator(".review [aria-current=true]")).to_contain_text(f"Frames {first}")
+
+
+def test_it_opens_at_the_frame_that_was_asked_for(tmp_path, open_page):
+    url, _ = fight(tmp_path, "badao_novice", "--frame", "17")
+    expect_frame(open_page(url, reduced_motion="no-preference"), 17)
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

@@ -9,8 +9,10 @@ from base64 import urlsafe_b64decode, urlsafe_b64encode
 import msgspec
 from msgspec.structs import replace
 
+from wulin_arena.replay import verify
 from wulin_schemas.combat import Recording, Script, Setup
 from wulin_schemas.problems import Refusal
+from wulin_schemas.rules import UnknownRules
 
 MAX_UNPACKED_BYTES = 4096
 
@@ -29,15 +31,19 @@ def pack(setup: Setup, recording: Recording) -> str:
 
 
 def unpack(packed: str) -> tuple[Setup, Recording]:
-    """Whether the recording is a real match shows when it is folded."""
+    """Refused unless it holds a match that the rules allow, with its true result."""
     try:
         data = urlsafe_b64decode(packed + "==")
         text = zlib.decompressobj(zdict=_SHARED).decompress(data, MAX_UNPACKED_BYTES)
         setup, recording = msgspec.json.decode(text, type=tuple[Setup, Recording])
-    except (ValueError, zlib.error, msgspec.DecodeError):
+        recording = _without_text(recording)
+        verify(setup, recording)
+    except UnknownRules:
+        raise
+    except (ValueError, RecursionError, zlib.error, msgspec.DecodeError, Refusal):
         detail = "This link does not hold a whole match. It may have been cut short."
         raise Refusal("bad_replay_link", detail, 404) from None
-    return setup, _without_text(recording)
+    return setup, recording
 
 
 def _without_text(recording: Recording) -> Recording:

@@ -113,7 +113,7 @@ async def play_gauntlet(
         comparison=comparer.result() if plan.baseline else None,
         table=table,
         diagnostics=summed,
-        review=await review_sample(sample, language),
+        review=await review_sample(pool, sample, language),
     )
 
 

@@ -5,6 +5,7 @@ from typing import Self
 
 import msgspec
 
+from wulin_arena.review.sample import Game, Sample
 from wulin_arena.rulebook import CURRENT
 from wulin_arena.totals import add_diagnoses
 from wulin_sandbox.watchdog import Blame
@@ -57,6 +58,12 @@ class PlayBatch(Play, frozen=True, kw_only=True):
         return msgspec.structs.replace(super().after(blame), matches=blame.match + 1)
 
 
+class ReviewGame(Job, frozen=True, kw_only=True):
+    """It runs no fighter's code. It is a job only to use every core and leave the caller free."""
+
+    game: Game
+
+
 class Tally(msgspec.Struct, frozen=True, kw_only=True):
     matches: int
     wins_a: int
@@ -65,6 +72,8 @@ class Tally(msgspec.Struct, frozen=True, kw_only=True):
     b: Diagnosis
     cpu_s: float
     games: frozenset[int] = frozenset()
+    sample: Sample = Sample()
+    """Of side a."""
 
     def __add__(self, later: "Tally") -> "Tally":
         return Tally(
@@ -75,4 +84,5 @@ class Tally(msgspec.Struct, frozen=True, kw_only=True):
             b=add_diagnoses(self.b, later.b),
             cpu_s=self.cpu_s + later.cpu_s,
             games=self.games | later.games,
+            sample=self.sample + later.sample,
         )

@@ -4,7 +4,9 @@ from wulin_arena.battle_log import battle_log
 from wulin_arena.diagnose import diagnose
 from wulin_arena.parting import first_parting
 from wulin_arena.replay import replay
+from wulin_arena.review.match import review
 from wulin_names.explain import explain
+from wulin_names.review import explain_review
 from wulin_sandbox.pool import Pool
 from wulin_schemas.combat import Recording, Side
 from wulin_schemas.match import MatchScheduled
@@ -45,6 +47,7 @@ async def play_rematch(
         rematch=_outcome(recording),
         parting=first_parting(setup, original, recording),
         diagnostics=Diagnoses(a=a, b=b),
+        review=explain_review(review(setup, recording), request.language),
         battle_log=battle_log(setup, recording),
         replay=replay(setup, recording) if request.replay else None,
     )

@@ -8,15 +8,18 @@ from wulin_arena.bout import A, B, Bout
 from wulin_arena.diagnose import reports
 from wulin_arena.distinct import game_key
 from wulin_arena.maps import DEFAULT_MAP
+from wulin_arena.review.match import findings_in
+from wulin_arena.review.sample import Game, Sample
 from wulin_arena.rulebook import RULEBOOKS
 from wulin_arena.sects import DEFAULT_SECT
 from wulin_names.explain import explain
 from wulin_sandbox.corner import Corner
-from wulin_sandbox.jobs import Check, Checked, Job, Play, PlayBatch, Played, Tally
+from wulin_sandbox.jobs import Check, Checked, Job, Play, PlayBatch, Played, ReviewGame, Tally
 from wulin_sandbox.limits import CALL_CPU_S
 from wulin_sandbox.script import CHECK_SEED, Script
 from wulin_sandbox.watchdog import Watchdog
 from wulin_schemas.combat import Setup
+from wulin_schemas.review import Finding
 
 # How long a batch may keep a worker from others who wait for it.
 TURN_CPU_S = 0.2
@@ -29,8 +32,13 @@ class Ring:
         self._watchdog = watchdog
         self._scripts = Script(watchdog.note_verdict), Script(watchdog.note_verdict)
 
-    def do(self, job: Check | Play | PlayBatch) -> Checked | Played | Tally:
+    def do(
+        self, job: Check | Play | PlayBatch | ReviewGame
+    ) -> Checked | Played | Tally | list[Finding]:
         match job:
+            case ReviewGame():
+                self._watchdog.start_match(0)  # or what is left of the last job's time runs out
+                return findings_in(job.game)
             case Check():
                 return self._check(job)
             case PlayBatch():
@@ -67,6 +75,7 @@ class Ring:
             b=explain(report.b, played.conduct[B], private_b),
             cpu_s=thread_time() - began_s + lost_s,
             games=frozenset([game_key(played.recording)]),
+            sample=Sample.of(Game("a", bout.setup, played.recording)),
         )
 
     def _play(self, bout: Bout, job: Play, place: int) -> Played:

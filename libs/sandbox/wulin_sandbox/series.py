@@ -13,6 +13,7 @@ from wulin_sandbox import source
 from wulin_sandbox.jobs import PlayBatch, Tally
 from wulin_sandbox.limits import SERIES_MATCHES
 from wulin_sandbox.pool import Pool, require_playable
+from wulin_sandbox.reviewing import review_sample
 from wulin_schemas.combat import Setup
 from wulin_schemas.problems import Refusal
 from wulin_schemas.report import Diagnosis
@@ -47,6 +48,7 @@ async def play_series(
         win_rate=win_rate(tally.wins_a, tally.matches),
         diagnostics=Diagnoses(a=_translated(tally.a, language), b=_translated(tally.b, language)),
         distinct=Distinct(games=len(tally.games), low=low, high=high),
+        review=await review_sample(pool, tally.sample, language),
     )
 
 

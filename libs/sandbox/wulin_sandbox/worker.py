@@ -9,7 +9,7 @@ import msgspec
 
 from wulin_names import DEFAULT_LANGUAGE, names
 from wulin_sandbox import native
-from wulin_sandbox.jobs import LENGTH, Check, Play, PlayBatch
+from wulin_sandbox.jobs import LENGTH, Check, Play, PlayBatch, ReviewGame
 from wulin_sandbox.lockdown import lock_down
 from wulin_sandbox.ring import Ring
 from wulin_sandbox.version import QUICKJS_VERSION
@@ -23,7 +23,7 @@ def main() -> None:
     watchdog = Watchdog(mmap.mmap(page_descriptor, PAGE_BYTES))
     os.close(page_descriptor)
     ring = Ring(watchdog)
-    jobs = msgspec.msgpack.Decoder(Check | Play | PlayBatch)
+    jobs = msgspec.msgpack.Decoder(Check | Play | PlayBatch | ReviewGame)
     names(DEFAULT_LANGUAGE)  # reads its file now, while it can
     gc.freeze()
     lock_down()

@@ -10,11 +10,13 @@ from wulin_schemas.letters_api import Characters, Replies
 from wulin_schemas.paladin import Reply
 from wulin_schemas.rematch import Rematch
 from wulin_schemas.report import Diagnosis, Refusals
+from wulin_schemas.review import Patterns
 from wulin_schemas.series import Series
 from wulin_schemas.views import Leaderboard, MatchPage, MatchView
 from wulin_text import gauntlet as gauntlet_words
 from wulin_text import rematch as rematch_words
 from wulin_text.paladin import reply_lines
+from wulin_text.review import match_brief, patterns_brief
 from wulin_text.safe import one_line, printable, quoted
 
 INSTRUCTIONS = (
@@ -37,22 +39,23 @@ def win_rate(series: Series) -> str:
     return f"{rate.a:.0%} (95% interval {rate.low:.0%} to {rate.high:.0%})"
 
 
-def trial(opponent: str, series: Series) -> str:
+def trial(opponent: str, series: Series, server: str = "") -> str:
     tally = f"{series.wins.a} won, {series.wins.b} lost, {series.draws} drawn"
     return "\n".join(
         [
             f"Against {one_line(opponent)} you win {win_rate(series)}: {tally}.",
             f"Counts are sums over {series.matches} matches, from seed {series.seed}.",
             *gauntlet_words.repeats(series),
+            *patterns_brief(series.review, server),
             *_both_sides(series.diagnostics.a, series.diagnostics.b, "You", "The opponent"),
         ]
     )
 
 
-def trials(by_opponent: Mapping[str, Series]) -> str:
+def trials(by_opponent: Mapping[str, Series], server: str = "") -> str:
     """A table, and the diagnosis of the defeat that is closest to being turned."""
     if len(by_opponent) == 1:
-        return trial(*next(iter(by_opponent.items())))
+        return trial(*next(iter(by_opponent.items())), server=server)
     rows = (
         f"| {name} | {each.win_rate.a:.0%} | {each.wins.a} | {each.wins.b} | {each.draws} |"
         for name, each in by_opponent.items()
@@ -60,10 +63,10 @@ def trials(by_opponent: Mapping[str, Series]) -> str:
     rates = {name: each.win_rate.a for name, each in by_opponent.items()}
     closest = min(rates, key=lambda name: (rates[name] > 0.5, abs(rates[name] - 0.5)))
     table = ["| Opponent | Win rate | Won | Lost | Drawn |", "|---|---|---|---|---|", *rows]
-    return "\n".join([*table, "", trial(closest, by_opponent[closest])])
+    return "\n".join([*table, "", trial(closest, by_opponent[closest], server)])
 
 
-def gauntlet(result: Gauntlet) -> str:
+def gauntlet(result: Gauntlet, server: str = "") -> str:
     headings, *rows = gauntlet_words.table(result)
     table = (f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows))
     worse = (
@@ -73,13 +76,14 @@ def gauntlet(result: Gauntlet) -> str:
     )
     summary = f"{gauntlet_words.headline(result)}.", *gauntlet_words.details(result), *worse
     own = f"## You, in {result.draft.matches} matches", *_side(result.diagnostics)
-    return "\n".join([*summary, "", *table, "", *own])
+    return "\n".join([*summary, "", *table, *patterns_brief(result.review, server), "", *own])
 
 
 def rematch(result: Rematch) -> str:
     summary = rematch_words.headline(result), *rematch_words.details(result)
     sides = _own_side_first(result.diagnostics.a, result.diagnostics.b, result.you)
-    return "\n".join([*summary, *sides, "", "## Battle log", result.battle_log.rstrip()])
+    why = match_brief(result.review, result.you)
+    return "\n".join([*summary, *why, *sides, "", "## Battle log", result.battle_log.rstrip()])
 
 
 def match(report: MatchDiagnosis) -> str:
@@ -91,7 +95,12 @@ def match(report: MatchDiagnosis) -> str:
         sides = _own_side_first(a, b, report.you)
     verdict = f"{winner if report.winner else 'A draw'}: {report.reason}"
     headline = f"Match {report.id}. {verdict}, after {report.frames} frames."
-    return "\n".join([headline, *sides, "", "## Battle log", report.battle_log.rstrip()])
+    why = match_brief(report.review, report.you)
+    return "\n".join([headline, *why, *sides, "", "## Battle log", report.battle_log.rstrip()])
+
+
+def losses(found: Patterns, server: str = "") -> str:
+    return "\n".join(patterns_brief(found, server)).lstrip()
 
 
 def standing(me: Me, recent: MatchPage) -> str:

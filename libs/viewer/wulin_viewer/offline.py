@@ -11,6 +11,7 @@ from markupsafe import Markup
 from wulin_names import DEFAULT_LANGUAGE, names
 from wulin_schemas.combat import Replay
 from wulin_schemas.report import Diagnosis
+from wulin_schemas.review import Review
 from wulin_viewer.showing import STATIC, Billing, Showing, json_island, lexicon
 
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./([\w.]+)";$', re.MULTILINE)
@@ -22,11 +23,15 @@ def offline_page(
     fighters: tuple[str, str],
     diagnoses: tuple[Diagnosis, Diagnosis],
     language: str = DEFAULT_LANGUAGE,
+    review: Review | None = None,
+    frame: int | None = None,
 ) -> str:
     showing = Showing(
         replay=replay,
         fighters={"a": Billing(fighters[0]), "b": Billing(fighters[1])},
         diagnoses={"a": diagnoses[0], "b": diagnoses[1]},
+        review=review,
+        frame=frame,
     )
     words = lexicon(language).words
     script = "const modules = {};\n" + "".join(_linked("replay.js", {}).values())

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from wulin_names import Entry, names
 from wulin_schemas.combat import Replay, Side
 from wulin_schemas.report import Diagnosis
+from wulin_schemas.review import Review
 from wulin_viewer.words import Words, read_words
 
 STATIC = files("wulin_viewer") / "static"
@@ -26,6 +27,9 @@ class Showing(msgspec.Struct, frozen=True, kw_only=True):
     replay: Replay
     fighters: dict[Side, Billing]
     diagnoses: dict[Side, Diagnosis] | None = None
+    review: Review | None = None
+    frame: int | None = None
+    """Where it opens, unless the address says."""
 
 
 class Lexicon(msgspec.Struct, frozen=True, kw_only=True):

@@ -9,12 +9,14 @@ from wulin_schemas.letters_api import Characters, LetterAccepted, LetterOrder, R
 from wulin_schemas.paladin import Reply
 from wulin_schemas.playthrough import CommandLine
 from wulin_schemas.problems import Refusal, Unavailable
+from wulin_schemas.review import Patterns
 from wulin_text import briefs
 from wulin_text.safe import as_json
 from wulin_workspace.folder import Folder
 from wulin_workspace.mailbox import Answer
 from wulin_workspace.orders import (
     Challenge,
+    Diagnosis,
     Gauntlet,
     Letter,
     Letters,
@@ -57,6 +59,8 @@ class Errands:
                 return Answer(version, f"Submitted. This code is version {version.version}.")
             case Challenge():
                 return await self._challenge(order, key)
+            case Diagnosis():
+                return await self._diagnose(order)
             case Status():
                 return await self._status()
             case Letter():
@@ -74,7 +78,7 @@ class Errands:
             )
             for opponent in house
         }
-        return Answer({"trials": trials}, briefs.trials(trials))
+        return Answer({"trials": trials}, briefs.trials(trials, self._client.server))
 
     async def _gauntlet(self, order: Gauntlet) -> Answer:
         gauntlet = await self._client.gauntlet(
@@ -88,7 +92,7 @@ class Errands:
             matches=order.matches,
             seed=order.seed,
         )
-        return Answer(gauntlet, briefs.gauntlet(gauntlet))
+        return Answer(gauntlet, briefs.gauntlet(gauntlet, self._client.server))
 
     async def _challenge(self, order: Challenge, key: str) -> Answer:
         match = await self._client.challenge(order.opponent, order.map, key)
@@ -96,6 +100,14 @@ class Errands:
             raise Unavailable("not_played", f"Match {match} is waiting to be played.")
         report = await self._client.diagnosis(match)
         return Answer(report, briefs.match(report))
+
+    async def _diagnose(self, order: Diagnosis) -> Answer:
+        if order.match:
+            report = await self._client.diagnosis(order.match)
+            return Answer(report, briefs.match(report))
+        me = await self._client.me()
+        found = await self._client.call("GET", f"/fighters/{me.id}/review", Patterns)
+        return Answer(found, briefs.losses(found, self._client.server))
 
     async def _status(self) -> Answer:
         me = await self._client.me()

@@ -78,6 +78,12 @@ class Challenge(_Order, frozen=True, kw_only=True):
     map: str | None = None
 
 
+class Diagnosis(_Order, frozen=True, kw_only=True):
+    """With no `match`, of the latest version's losses."""
+
+    match: str = ""
+
+
 class Status(_Order, frozen=True, kw_only=True):
     pass
 
@@ -98,7 +104,9 @@ class Pal(_Order, frozen=True, kw_only=True):
     new: bool = False
 
 
-Order = Trial | Gauntlet | Rematch | Submit | Challenge | Status | Letter | Letters | Pal
+Order = (
+    Trial | Gauntlet | Rematch | Submit | Challenge | Diagnosis | Status | Letter | Letters | Pal
+)
 _TYPES = [kind.__struct_config__.tag for kind in get_args(Order)]
 
 

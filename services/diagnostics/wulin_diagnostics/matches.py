@@ -1,26 +1,33 @@
 """Diagnosing each match that is played, and explaining it on request."""
 
+import asyncio
 from functools import reduce
 
 import msgspec
 
 from wulin_arena import diagnosis, match
 from wulin_arena.battle_log import battle_log
-from wulin_arena.diagnose import diagnose
+from wulin_arena.diagnose import DIAGNOSIS_RULES, diagnose
+from wulin_arena.review.match import findings_in, review
+from wulin_arena.review.patterns import patterns
+from wulin_arena.review.sample import Game, Sample
 from wulin_eventlog.entities import Entities
 from wulin_names.explain import explain
+from wulin_names.review import explain_patterns, explain_review
 from wulin_runtime.service import Service
 from wulin_schemas.combat import Side
 from wulin_schemas.conduct import Transcript
-from wulin_schemas.diagnosis import DIAGNOSIS, BothSides, ExplainMatch, MatchDiagnosis
+from wulin_schemas.diagnosis import DIAGNOSIS, BothSides, ExplainMatch, MatchDiagnosis, ReviewLosses
 from wulin_schemas.envelope import Record
 from wulin_schemas.match import MATCH, MatchEvent, MatchPlayed
+from wulin_schemas.review import Patterns
 
 
 def wire(service: Service) -> None:
     doctor = MatchDoctor(service)
     service.react("diagnose", MATCH, doctor.on_match_event, concurrency=4)
     service.answer(ExplainMatch, doctor.explain_match)
+    service.answer(ReviewLosses, doctor.review_losses)
 
 
 class MatchDoctor:
@@ -41,8 +48,11 @@ class MatchDoctor:
     async def explain_match(self, request: ExplainMatch) -> MatchDiagnosis:
         scheduled, played = match.both_facts(await self._matches.load(request.match))
         # A reader who is ahead of the reaction gets the same reports, without waiting for it.
-        stored = (await self._diagnoses.load(request.match)).reports
-        reports = stored or diagnose(scheduled.setup, played.recording)
+        stored = await self._diagnoses.load(request.match)
+        reports = stored.reports or diagnose(scheduled.setup, played.recording)
+        # A later release may have diagnosed it by rules that this one does not have.
+        rules = DIAGNOSIS_RULES.get(stored.rules) if stored.reports else DIAGNOSIS_RULES.current
+        reviewed = review(scheduled.setup, played.recording, rules) if rules else None
         sides: dict[str | None, Side] = {scheduled.b.fighter: "b", scheduled.a.fighter: "a"}
         you = sides.get(request.reader) if request.reader else None
         a, b = [
@@ -63,7 +73,24 @@ class MatchDoctor:
                 b=explain(reports.b, played.conduct[1], b, request.language),
             ),
             battle_log=battle_log(scheduled.setup, recording),
+            review=explain_review(reviewed, request.language) if reviewed else None,
         )
+
+    async def review_losses(self, request: ReviewLosses) -> Patterns:
+        sample = Sample()
+        for match_id in request.matches:
+            sample += Sample.of(await self._game(match_id, request.fighter))
+        findings = []
+        for game in sample.to_review:
+            findings.append(findings_in(game))
+            await asyncio.sleep(0)  # new matches are diagnosed meanwhile
+        return explain_patterns(patterns(sample, findings), request.language)
+
+    async def _game(self, match_id: str, fighter: str) -> Game:
+        scheduled, played = match.both_facts(await self._matches.load(match_id))
+        side: Side = "a" if scheduled.a.fighter == fighter else "b"
+        opponent = scheduled.b if side == "a" else scheduled.a
+        return Game(side, scheduled.setup, played.recording, opponent.fighter, match_id)
 
     async def _transcript(self, digest: str | None) -> Transcript | None:
         if digest is None:

@@ -1,5 +1,6 @@
 """One pass over a recording, which gathers all that a review is made from."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from wulin_arena.actions import IDLE
@@ -99,7 +100,11 @@ class Course(Watcher):
 def courses(setup: Setup, recording: Recording, weights: Weights, *sides: Side) -> list[Course]:
     """One for each of `sides`. A recording that does not fold to itself is refused."""
     refold = Refold(setup, recording)
-    field = refold.bout.field
+    return follow(refold.bout.field, refold.frames(), weights, *sides)
+
+
+def follow(field: Field, frames: Iterable[int], weights: Weights, *sides: Side) -> list[Course]:
+    """`frames` plays the match on `field`, and pauses before each frame."""
     followed = [Course(field, "ab".index(side), weights) for side in sides]
     seen = 0
 
@@ -112,7 +117,7 @@ def courses(setup: Setup, recording: Recording, weights: Weights, *sides: Side) 
                 course.after_frame()
         seen = len(field.happenings)
 
-    for _ in refold.frames():
+    for _ in frames:
         catch_up()
         for course in followed:
             course.before_frame()

@@ -115,7 +115,9 @@ class Offence(Watcher):
             cost = self._unsure(cost)
         if me.qi < self.weights.spare_qi:
             cost -= skill.cost * self.weights.hp_per_qi
-        if cost > (chance.cost if chance else 0):
+        # Of two equal chances, the one that it could afford tells what happened.
+        best = chance.cost if chance else 0
+        if cost > best or (cost == best > 0 and reason is None):
             key = "qi_short" if reason else "skill_unused"
             first = chance.frame if chance else frame
             self._chances[slot] = Incident(key, first, first, cost, skill.key)

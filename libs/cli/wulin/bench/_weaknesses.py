@@ -108,4 +108,46 @@ TUNED_ON = (
 )
 
 # These were written after the costs were frozen. Tuning on them would spoil the measure.
-HELD_OUT: tuple[Weakness, ...] = ()
+HELD_OUT = (
+    Weakness(
+        "never guards",
+        "chunyang_master",
+        'return tryCast(fight, "zuowang_wuwo");',
+        "return false;",
+        "not_guarded",
+        "zuowang_wuwo",
+    ),
+    Weakness(
+        "never leaps out of a marked area",
+        "tangmen_master",
+        "  const wantsOut = marked || ",
+        "  if (marked) return false;\n  const wantsOut = ",
+        "not_escaped",
+        "yanzi_fanshen",
+    ),
+    Weakness(
+        "holds back its basic strike to save qi",
+        "badao_master",
+        'if (tryCast(fight, "po_feng"))',
+        'if (qi >= 40 && tryCast(fight, "po_feng"))',
+        "skill_unused",
+        "po_feng",
+    ),
+    Weakness(
+        "roars at an enemy that is out of range",
+        "shaolin_master",
+        '  if (tryCast(fight, "luohan_quan")) return true;',
+        '  if (tryCast(fight, "luohan_quan")) return true;\n'
+        '  if (roar.ready && distance > roar.range) return me.cast("shizi_hou"), true;',
+        "cast_missed",
+        "shizi_hou",
+    ),
+    Weakness(
+        "stays where it is when it cannot see the enemy",
+        "tangmen_master",
+        "  const wanted = inSight(map, here, there) ? range : 1;",
+        "  if (!inSight(map, here, there) && !windup) return fight.me.wait();\n"
+        "  const wanted = range;",
+        "out_of_sight",
+    ),
+)

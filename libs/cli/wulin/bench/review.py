@@ -20,7 +20,7 @@ from wulin_schemas.gauntlet import ALL_MAPS, Gauntlet
 async def command(
     *, matches: Count = 128, seed: int = 1001, rounds: Rounds = 5, json: JsonOption = False
 ) -> None:
-    """Plant ten weaknesses in the house's masters, and count how many are ranked first.
+    """Plant weaknesses in the house's masters, and count how many are ranked first.
 
     A rank of 0 means that the finding is not among the patterns.
 

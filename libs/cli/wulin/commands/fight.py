@@ -22,8 +22,10 @@ from wulin_arena.comparison import MOST_PAIRS
 from wulin_arena.diagnose import diagnose
 from wulin_arena.maps import DEFAULT_MAP
 from wulin_arena.replay import replay
+from wulin_arena.review.match import review
 from wulin_names import DEFAULT_LANGUAGE, LANGUAGES, names, negotiate
 from wulin_names.explain import explain
+from wulin_names.review import explain_review
 from wulin_sandbox.gauntlet import Plan, play_gauntlet
 from wulin_sandbox.lineup import check_entrants, map_keys
 from wulin_sandbox.pool import Pool, require_playable, usable_cores
@@ -31,6 +33,7 @@ from wulin_sandbox.series import play_series
 from wulin_schemas.combat import Recording, Setup
 from wulin_schemas.gauntlet import DEFAULT_MARGIN, DEFAULT_MATCHES, WHOLE_HOUSE
 from wulin_schemas.problems import Refusal
+from wulin_schemas.review import Review
 from wulin_schemas.series import Diagnoses, Series
 
 MOST_WORKERS = 256
@@ -59,6 +62,7 @@ async def command(
     json: JsonOption = False,
     log: Flag = False,
     html: Path | None = None,
+    frame: Annotated[int | None, Parameter(validator=validators.Number(gte=0))] = None,
 ) -> None:
     """Play one match and explain it, many for a win rate, or a gauntlet.
 
@@ -100,12 +104,16 @@ async def command(
     html
         Write the match to this file, as a replay that opens in a browser. It replaces only an
         earlier replay.
+    frame
+        The frame at which that replay opens.
     """
     maps, language = map_keys(map_key.split(",")), _language(lang)
     is_gauntlet = bool(vs) or both_sides or baseline is not None or len(maps) > 1
     if (is_gauntlet or matches is not None) and (log or html):
         flags = "the gauntlet's flags" if is_gauntlet else "--matches"
         raise Refusal("bad_flags", f"--log and --html show one match: leave out {flags}.")
+    if frame is not None and not html:
+        raise Refusal("bad_flags", "--frame needs --html, whose replay opens there.")
     if margin is not None and baseline is None:
         raise Refusal("bad_flags", "--margin needs a --baseline to compare with.")
     workers = workers or usable_cores()
@@ -133,9 +141,10 @@ async def command(
         output.show_series(await _play_many(setup, entrants, matches, workers, language))
         return
     recording, diagnoses = await _play_one(setup, entrants, language)
+    reviewed = explain_review(review(setup, recording), language)
     if page:
-        page.write_text(_page(setup, entrants, recording, diagnoses, language))
-    output.show_match(recording, diagnoses, battle_log(setup, recording) if log else None)
+        page.write_text(_page(setup, entrants, recording, diagnoses, reviewed, frame, language))
+    output.show_match(recording, diagnoses, battle_log(setup, recording) if log else None, reviewed)
 
 
 async def _play_one(
@@ -197,6 +206,8 @@ def _page(
     entrants: tuple[Entrant, Entrant],
     recording: Recording,
     diagnoses: Diagnoses,
+    reviewed: Review,
+    frame: int | None,
     language: str,
 ) -> str:
     from wulin_viewer.offline import offline_page  # slow to import, and seldom wanted
@@ -207,6 +218,8 @@ def _page(
         fighters=(a, b),
         diagnoses=(diagnoses.a, diagnoses.b),
         language=language,
+        review=reviewed,
+        frame=frame,
     )
 
 

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from wulin.client import DEFAULT_SERVER, Client
 from wulin.fighting.diagnosis_report import DiagnosisReport, plain
 from wulin.fighting.json_report import show_result
+from wulin.fighting.review_report import show_review
 from wulin.fighting.sending import blaming_file, require_token
 from wulin.options import Flag, JsonOption, ServerOption, TokenOption
 from wulin.outputs import REPLAY_PAGE, Output
@@ -67,6 +68,8 @@ def _show(rematch: Rematch, draft: Entrant, log: bool) -> None:
     report.console.print(plain(words.headline(rematch), "bold"), *details, sep="\n")
     own = rematch.diagnostics.a if rematch.you == "a" else rematch.diagnostics.b
     report.show(f"{draft.label} ({rematch.you})", None, draft, own)
+    labels = {side: draft.label if side == rematch.you else rematch.opponent for side in "ab"}
+    show_review(report.console, rematch.review, labels)
 
 
 def _page(rematch: Rematch, draft: str) -> str:
@@ -78,4 +81,5 @@ def _page(rematch: Rematch, draft: str) -> str:
         fighters=(draft, rematch.opponent) if rematch.you == "a" else (rematch.opponent, draft),
         diagnoses=(rematch.diagnostics.a, rematch.diagnostics.b),
         language=DEFAULT_LANGUAGE,
+        review=rematch.review,
     )

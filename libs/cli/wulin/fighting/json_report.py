@@ -5,6 +5,7 @@ import msgspec
 from wulin.printing import say_json
 from wulin_sandbox.version import ENGINE_VERSION
 from wulin_schemas.combat import Recording, Setup
+from wulin_schemas.review import Review
 from wulin_schemas.series import Diagnoses, Series
 
 _ENGINE = {"engine": {"version": ENGINE_VERSION}}
@@ -19,13 +20,20 @@ class JsonReport:
     def __init__(self, setup: Setup) -> None:
         self._heading = _ENGINE | msgspec.structs.asdict(setup)
 
-    def show_match(self, recording: Recording, diagnoses: Diagnoses, log: str | None) -> None:
+    def show_match(
+        self,
+        recording: Recording,
+        diagnoses: Diagnoses,
+        log: str | None,
+        review: Review | None = None,
+    ) -> None:
         self._show(
             winner=recording.winner,
             reason=recording.reason,
             frames=recording.frames,
             digest=recording.digest,
             diagnostics=diagnoses,
+            review=review,
             **({"log": log} if log else {}),
         )
 

@@ -5,8 +5,10 @@ from rich.text import Text
 from wulin.fighting.diagnosis_report import CONSOLE_LINES_SHOWN as CONSOLE_LINES_SHOWN
 from wulin.fighting.diagnosis_report import DiagnosisReport, counted, plain
 from wulin.fighting.entrants import Entrant
+from wulin.fighting.review_report import show_patterns, show_review
 from wulin_names import Names
 from wulin_schemas.combat import Recording, Setup
+from wulin_schemas.review import Review
 from wulin_schemas.series import Diagnoses, Series
 from wulin_text.gauntlet import repeats
 
@@ -19,7 +21,13 @@ class Report:
         self._diagnosis = DiagnosisReport(names)
         self._console = self._diagnosis.console
 
-    def show_match(self, recording: Recording, diagnoses: Diagnoses, log: str | None) -> None:
+    def show_match(
+        self,
+        recording: Recording,
+        diagnoses: Diagnoses,
+        log: str | None,
+        review: Review | None = None,
+    ) -> None:
         if log:
             self._console.print(*map(plain, log.splitlines()), "", sep="\n", soft_wrap=True)
         winner = f"{self._who(recording.winner)} wins" if recording.winner else "A draw"
@@ -29,6 +37,8 @@ class Report:
             plain(f"{self._map()}, seed {self._setup.seed}, digest {recording.digest[:16]}", "dim"),
             diagnoses,
         )
+        if review:
+            show_review(self._console, review, {side: self._who(side) for side in "ab"})
 
     def show_series(self, series: Series) -> None:
         rate, last_seed = series.win_rate, series.seed + series.matches - 1
@@ -43,6 +53,9 @@ class Report:
             series.diagnostics,
             *(plain(warning, "yellow") for warning in repeats(series)),
         )
+        if series.review:
+            a, b = self._entrants.values()
+            show_patterns(self._console, series.review, a, lambda _: b)
 
     def _show(self, headline: Text, subtitle: Text, diagnoses: Diagnoses, *notes: Text) -> None:
         self._console.print(headline, subtitle, *notes, sep="\n")

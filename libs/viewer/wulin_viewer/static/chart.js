@@ -1,4 +1,5 @@
-// HP and qi over the whole match, with a tick for each refusal. A click goes to that frame.
+// HP and qi over the whole match, with a tick for each refusal and a band for each deciding
+// moment. A click goes to that frame.
 
 import { html, svg } from "./dom.js";
 import { SIDES } from "./timeline.js";
@@ -6,7 +7,7 @@ import { SIDES } from "./timeline.js";
 const WIDTH = 1000;
 const HEIGHT = 100;
 
-function plot(field, player, wording) {
+function plot(field, player, wording, moments = []) {
   const { timeline } = player;
   const { replay, lastFrame } = timeline;
   const most = Math.max(...SIDES.map((side) => replay[side][`max_${field}`]));
@@ -27,6 +28,23 @@ function plot(field, player, wording) {
     const d = refused.map(({ frame }) => `M${x(frame)} ${side === "a" ? 86 : 93}v7`).join("");
     return svg("path", { class: `side-${side}`, d });
   });
+  // The curve shows each frame's end, so a blow begins to fall one frame earlier.
+  const spans = moments.map(({ frame, last_frame }) => [x(Math.max(0, frame - 1)), x(last_frame)]);
+  const bands = spans.map(([from, to], index) =>
+    svg("rect", { class: `side-${moments[index].side}`, x: from, width: to - from, height: HEIGHT }),
+  );
+  const marks = moments.map(({ side, frame, text }, index) => {
+    const attributes = {
+      class: `moment-number side-${side}`,
+      title: text,
+      "aria-label": wording.say("review.moment", { number: index + 1, frame }),
+      onclick: () => player.seek(frame),
+    };
+    const mark = html("button", attributes, index + 1);
+    const [from, to] = spans[index].map(Number);
+    mark.style.setProperty("--at", `${(50 * (from + to)) / WIDTH}%`);
+    return mark;
+  });
   const cursor = svg("line", { y2: HEIGHT });
   player.follow((frame) => cursor.setAttribute("transform", `translate(${x(frame)})`));
   const label = wording.say(`stage.${field}`);
@@ -42,20 +60,24 @@ function plot(field, player, wording) {
         player.seek(Math.round(((clientX - left) / width) * lastFrame));
       },
     },
+    bands,
     curves,
     field === "hp" && ticks,
     cursor,
   );
   const axis = [html("span", {}, most), html("b", {}, label), html("span", {}, 0)];
-  return html("div", { class: `plot ${field}` }, html("span", { class: "axis" }, axis), picture);
+  return [
+    marks.length > 0 && html("div", { class: "moment-marks" }, marks),
+    html("div", { class: `plot ${field}` }, html("span", { class: "axis" }, axis), picture),
+  ];
 }
 
-export function chart(player, wording) {
+export function chart(player, wording, moments) {
   return html(
     "section",
     { class: "chart" },
     html("header", {}, html("h2", {}, wording.say("chart.title")), wording.say("chart.hint")),
-    plot("hp", player, wording),
+    plot("hp", player, wording, moments),
     plot("qi", player, wording),
   );
 }

@@ -6,6 +6,7 @@ import { findings, tallies } from "./diagnosis.js";
 import { copy, html } from "./dom.js";
 import { battleLog } from "./log.js";
 import { Player, controls, listenForKeys } from "./player.js";
+import { costs, verdict } from "./review.js";
 import { Stage } from "./stage.js";
 import { SIDES, Timeline } from "./timeline.js";
 import { Wording } from "./wording.js";
@@ -71,7 +72,7 @@ function linkButton(player, wording) {
 }
 
 /** Keeps `#frame=N` and the player in step, both ways. */
-function followAddress(player) {
+function followAddress(player, opening) {
   const goToAddress = () => {
     const frame = /^#frame=(\d+)$/.exec(location.hash)?.[1];
     if (frame) player.seek(Number(frame));
@@ -85,25 +86,20 @@ function followAddress(player) {
     pending = setTimeout(() => history.replaceState(null, "", address), 150);
   });
   addEventListener("hashchange", goToAddress);
-  if (!goToAddress()) start(player);
+  if (goToAddress()) return;
+  if (Number.isInteger(opening)) player.seek(opening);
+  else start(player);
 }
 
-function diagnosis({ diagnoses }, wording, seek) {
-  const ofSide = (side) =>
-    html(
-      "div",
-      { class: `side-${side}` },
-      html("h3", {}, wording.fighter(side)),
-      findings(diagnoses[side], wording, seek),
-    );
-  return html(
-    "section",
-    { class: "diagnosis" },
-    html("header", {}, html("h2", {}, wording.say("diagnosis.title"))),
-    diagnoses
-      ? html("div", {}, SIDES.map(ofSide))
-      : html("p", { class: "clean" }, wording.say("diagnosis.missing")),
-  );
+/** One side's figures, with what its choices cost it and what it was refused. */
+function account(side, { replay, diagnoses, review }, wording, seek) {
+  const title = wording.fighter(side);
+  const paid = review && costs(review[side], wording, seek);
+  if (!diagnoses) {
+    return html("article", { class: `tallies side-${side}` }, html("h3", {}, title), paid);
+  }
+  const more = [findings(diagnoses[side], wording, seek), paid];
+  return tallies(diagnoses[side], { title, sect: replay[side].key, side }, wording, more);
 }
 
 /** The whole viewer, for a page that is about this one match. */
@@ -115,17 +111,21 @@ export function mountViewer(root, match, language) {
     player.seek(frame);
     stage.canvas.scrollIntoView({ block: "nearest" });
   };
-  const talliesOf = (side) => {
-    const whose = { title: wording.fighter(side), sect: match.replay[side].key, side };
-    return tallies(match.diagnoses[side], whose, wording);
-  };
+  const { review, diagnoses } = match;
+  const moments = review?.moments ?? [];
+  const why = review
+    ? verdict(review, player, wording, seek)
+    : !diagnoses && html("p", { class: "clean" }, wording.say("diagnosis.missing"));
+  const accounts = (review || diagnoses) && SIDES.map((side) => account(side, match, wording, seek));
   root.classList.add("viewer");
   root.replaceChildren(
     screen(zoom, linkButton(player, wording)),
-    html("aside", {}, log.element, chart(player, wording), diagnosis(match, wording, seek)),
+    html("aside", {}, why, chart(player, wording, moments), log.element),
     html("p", { class: "keys" }, wording.say("controls.keys")),
-    html("section", { class: "both-tallies" }, match.diagnoses && SIDES.map(talliesOf)),
+    html("section", { class: "both-tallies" }, accounts),
   );
-  listenForKeys(document, player, { "[": log.previous, "]": log.next, z: () => zoom.click() });
-  followAddress(player);
+  const keys = { "[": log.previous, "]": log.next, z: () => zoom.click() };
+  moments.forEach(({ frame }, index) => (keys[index + 1] = () => seek(frame)));
+  listenForKeys(document, player, keys);
+  followAddress(player, match.frame);
 }

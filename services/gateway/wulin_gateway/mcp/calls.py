@@ -9,6 +9,7 @@ from wulin_gateway.usecases.arena import Arena
 from wulin_gateway.usecases.drafts import Drafts
 from wulin_gateway.usecases.letters import Letters
 from wulin_gateway.usecases.playthroughs import Playthroughs
+from wulin_gateway.usecases.reviews import Reviews
 from wulin_gateway.usecases.watching import Watching
 from wulin_runtime.service import Service
 from wulin_schemas.api import Challenge, GauntletOrder, Registration, RematchOrder, TrialOrder
@@ -43,6 +44,7 @@ class Calls:
         self.public_url = service.settings(Settings).public_url.rstrip("/")
         self._arena = Arena(service)
         self._drafts = Drafts(service)
+        self._reviews = Reviews(service)
         self._watching = Watching(service)
         self._letters = Letters(service)
         self._playthroughs = Playthroughs(service)
@@ -72,6 +74,10 @@ class Calls:
                 return Outcome(f"Submitted. This code is version {version.version}.", version)
             case tools.Challenge():
                 return await self._challenge(tool, token)
+            case tools.Diagnosis(match=""):
+                me = await self._arena.me(token, language)
+                found = await self._reviews.losses(me.id, None, connection.address, language)
+                return Outcome(briefs.losses(found, self.public_url))
             case tools.Diagnosis():
                 report = await self._arena.diagnosis(token, tool.match, language, WAIT_S)
                 return Outcome(briefs.match(report))
@@ -109,7 +115,8 @@ class Calls:
         order = TrialOrder(
             code=tool.code, opponent=tool.opponent, matches=tool.matches, map=tool.map or None
         )
-        return Outcome(briefs.trial(tool.opponent, await self._arena.trial(token, order, language)))
+        trial = await self._arena.trial(token, order, language)
+        return Outcome(briefs.trial(tool.opponent, trial, self.public_url))
 
     async def _gauntlet(self, tool: tools.Gauntlet, token: str, language: str) -> Outcome:
         order = GauntletOrder(
@@ -123,7 +130,8 @@ class Calls:
             matches=tool.matches or None,
             seed=tool.seed,
         )
-        return Outcome(briefs.gauntlet(await self._drafts.gauntlet(token, order, language)))
+        gauntlet = await self._drafts.gauntlet(token, order, language)
+        return Outcome(briefs.gauntlet(gauntlet, self.public_url))
 
     async def _challenge(self, tool: tools.Challenge, token: str) -> Outcome:
         challenge = Challenge(opponent=tool.opponent, map=tool.map or None)

@@ -52,8 +52,9 @@ class Status(_AsFighter, frozen=True, kw_only=True):
 
 
 class TryCode(_AsFighter, frozen=True, kw_only=True):
-    """Play code against a fighter on new seeds without submitting it. Returns the win rate and
-    what each side cast, missed and was refused. Use this to improve a fighter."""
+    """Play code against a fighter on new seeds without submitting it. Returns the win rate, what
+    your losses have in common, and what each side cast, missed and was refused. Use this to
+    improve a fighter."""
 
     read_only = True
     code: _Code
@@ -111,11 +112,12 @@ class Challenge(_AsFighter, frozen=True, kw_only=True):
 
 
 class Diagnosis(_AsFighter, frozen=True, kw_only=True):
-    """Why a match went as it did: each side's hits, misses, refused actions and faults, your own
-    console output, and a battle log."""
+    """Why a match went as it did: a verdict, the deciding moments, each side's hits, refusals and
+    faults, your own console output, and a battle log. With no `match`: what the losses of your
+    latest version have in common."""
 
     read_only = True
-    match: _Match
+    match: _Match = ""
 
 
 class WriteLetter(_AsFighter, frozen=True, kw_only=True):

@@ -28,10 +28,11 @@ class Gallery:
         """While the diagnostics service is away, the match is shown without it."""
         showing = await self._showing(match)
         try:
-            sides = (await self._arena.diagnosis("", match, language)).diagnostics
+            report = await self._arena.diagnosis("", match, language)
         except Unavailable:
             return showing
-        return replace(showing, diagnoses={"a": sides.a, "b": sides.b})
+        sides = report.diagnostics
+        return replace(showing, diagnoses={"a": sides.a, "b": sides.b}, review=report.review)
 
     async def _showing(self, match: str) -> Showing:
         replay = await self._watching.replay(match)

@@ -4,7 +4,8 @@ import { asOwner, desk, fighter, sect } from "./desk.js";
 import { findings, tallies } from "./diagnosis.js";
 import { html } from "./dom.js";
 import { keepFilled, onExperiment } from "./experiments.js";
-import { api, wording } from "./session.js";
+import { patterns } from "./review.js";
+import { api, link, wording } from "./session.js";
 
 const MOST_SURE = 8;
 const MOST_UNSURE = 3;
@@ -84,13 +85,14 @@ function regressions({ worse }) {
 }
 
 function show(gauntlet) {
-  const { draft, comparison, diagnostics } = gauntlet;
+  const { draft, comparison, diagnostics, review } = gauntlet;
   const whose = { title: wording.say("workshop.summed", draft), sect, side: "a" };
   const parts = [
     html("p", { class: "win-rate", role: "status" }, headline(gauntlet)),
     extent(gauntlet),
     table(gauntlet),
     comparison && regressions(comparison),
+    review?.losses && patterns(review, wording, link),
     tallies(diagnostics, whose, wording, findings(diagnostics, wording)),
   ];
   document.getElementById("gauntlet-result").replaceChildren(...parts.filter(Boolean));

@@ -4,8 +4,10 @@ import { asOwner, fighter } from "./desk.js";
 import { findings, tallies } from "./diagnosis.js";
 import { html } from "./dom.js";
 import { keepFilled, onExperiment } from "./experiments.js";
+import { costs, verdict } from "./review.js";
 import { api, lexicon, link, wording } from "./session.js";
 import { mountStage } from "./viewer.js";
+import { Wording } from "./wording.js";
 
 const form = document.getElementById("rematch");
 const opponentNames = new Map();
@@ -33,7 +35,7 @@ function whereTheyPart({ parting, you }) {
 }
 
 function show(rematch) {
-  const { match, you, sect, parting, replay, diagnostics } = rematch;
+  const { match, you, sect, parting, replay, diagnostics, review } = rematch;
   const draft = wording.say("workshop.draft");
   const address = link(`/matches/${match}`) + (parting ? `#frame=${parting.frame}` : "");
   const original = html("a", { href: address, target: "_blank" }, wording.say("rematch.original"));
@@ -48,7 +50,13 @@ function show(rematch) {
   const opponent = { name: opponentNames.get(match) };
   // The last rematch would play on unseen.
   player?.finish();
-  player = mountStage(stage, { replay, fighters: { a: opponent, b: opponent, [you]: { name: draft } } }, lexicon);
+  const played = { replay, fighters: { a: opponent, b: opponent, [you]: { name: draft } } };
+  player = mountStage(stage, played, lexicon);
+  const seek = (frame) => {
+    player.seek(frame);
+    stage.scrollIntoView({ block: "nearest" });
+  };
+  stage.after(verdict(review, player, new Wording(lexicon, played), seek), costs(review[you], wording, seek));
   if (parting) player.seek(parting.frame);
 }
 

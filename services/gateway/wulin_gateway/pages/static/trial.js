@@ -3,7 +3,8 @@
 import { actions, asOwner, desk } from "./desk.js";
 import { findings, tallies } from "./diagnosis.js";
 import { html } from "./dom.js";
-import { Problem, lexicon, tell, wording } from "./session.js";
+import { patterns } from "./review.js";
+import { Problem, lexicon, link, tell, wording } from "./session.js";
 import { mountStage } from "./viewer.js";
 
 const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" }).format;
@@ -11,7 +12,7 @@ const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "p
 let player;
 
 function showTrial(root, trial, opponent) {
-  const { wins, draws, matches, win_rate: rate, replay, diagnostics } = trial;
+  const { wins, draws, matches, win_rate: rate, replay, diagnostics, review } = trial;
   const summary = wording.say("workshop.result", {
     wins: wins.a,
     losses: wins.b,
@@ -24,6 +25,7 @@ function showTrial(root, trial, opponent) {
   const stage = html("div");
   root.replaceChildren(
     html("p", { class: "win-rate", role: "status" }, html("b", {}, percent(rate.a)), summary),
+    review?.losses ? patterns(review, wording, link) : "",
     stage,
     tallies(diagnostics.a, whose, wording, findings(diagnostics.a, wording)),
   );

@@ -1,0 +1,190 @@
+"""What a review finds in one match."""
+
+import pytest
+
+from tests.arena.sparring import Spar, action, always, brawl, play, setup
+from wulin_arena.diagnose import DIAGNOSIS_RULES, diagnose
+from wulin_arena.review.course import follow
+from wulin_arena.review.incidents import FINDINGS
+from wulin_arena.review.match import VERDICTS, review
+from wulin_arena.review.moments import EXCHANGE
+from wulin_arena.review.weights import WEIGHTS_2
+from wulin_arena.skills import ROOTED
+from wulin_names import LANGUAGES
+from wulin_names.review import explain_review, review_words
+
+FAR = (5, 6), (9, 6)
+
+
+def course_of_a(spar, a="", b="", frames=12):
+    """As `Spar.play`, where a dash asks for nothing."""
+    plans = a.split(), b.split()
+
+    def each_frame():
+        for frame in range(frames):
+            for side, me in enumerate(spar.field.fighters):
+                if me.free_at <= frame:
+                    name = plans[side].pop(0) if plans[side] else "wait"
+                    spar.bout.ask(side, [] if name == "-" else [action(spar.bout, side, name)])
+            yield frame
+            spar.bout.step()
+
+    return follow(spar.field, each_frame(), WEIGHTS_2, "a")[0]
+
+
+def noted(spar, **plans):
+    return {(each.key, each.skill) for each in course_of_a(spar, **plans).incidents}
+
+
+# What is found, who fights, the enemy's plan, a plan with the fault, and a plan without it.
+FAULTS = [
+    ("stayed_in_mark", None, "chunyang chunyang", FAR, "renjian_heyi", "", "wait west west"),
+    ("not_interrupted", "shizi_hou", "shaolin badao", None, "lie_shi", "", "wait shizi_hou"),
+    (
+        "not_walled_off", "daoqi_qiang", "badao chunyang", FAR, "qixing_gongrui",
+        "", "wait daoqi_qiang",
+    ),
+    (
+        "not_escaped", "yanzi_fanshen", "tangmen chunyang", FAR, "qixing_gongrui renjian_heyi",
+        "", "wait wait wait wait yanzi_fanshen",
+    ),
+    ("not_guarded", "zuowang_wuwo", "chunyang badao", FAR, "lie_shi", "", "wait zuowang_wuwo"),
+    ("held", None, "badao tangmen", FAR, "tianluo_diwang baoyu_lihua", "", "west " * 8),
+    (
+        "caught_busy", None, "chunyang badao", None, "kai_shan",
+        "renjian_heyi", "west west",
+    ),
+    ("stayed_close", None, "tangmen shaolin", None, "luohan_quan", "", "west"),
+    (
+        "poison_kept", "tiyun_zong", "chunyang tangmen", FAR, "shigu_ding",
+        "", "wait wait wait tiyun_zong",
+    ),
+    (
+        "cast_wasted", "zuowang_wuwo", "chunyang badao", FAR, "lie_shi",
+        "zuowang_wuwo", "wait zuowang_wuwo",
+    ),
+    (
+        "out_of_reach", None, "shaolin tangmen", FAR, "feihuang_shi",
+        "", "qinlong_shou luohan_quan",
+    ),
+    ("skill_unused", "po_feng", "badao shaolin", None, "", "", "po_feng" + " wait" * 5 + " po_feng"),
+    (
+        "cast_dodged", "renjian_heyi", "chunyang shaolin", FAR, "wait east east",
+        "renjian_heyi", "wait",
+    ),
+    ("cast_missed", "lie_shi", "badao shaolin", FAR, "east east", "lie_shi", "menghu_xiashan"),
+    (
+        "cast_interrupted", "kai_shan", "badao shaolin", None, "wait shizi_hou",
+        "kai_shan", "po_feng",
+    ),
+    (
+        "cast_into_guard", "kai_shan", "badao shaolin", None, "jinzhong_zhao",
+        "wait kai_shan", "wait po_feng",
+    ),
+    ("idle", None, "badao shaolin", None, "", "- - -", "wait"),
+    ("cast_refused", "po_feng", "badao shaolin", FAR, "", "po_feng", "east east po_feng"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("case", FAULTS, ids=lambda case: case[0])
+def test_a_fault_is_found_only_where_it_was_made(case):
+    key, skill, sects, at, enemy, faulty, sound = case
+    for plan, expected in ((faulty, True), (sound, False)):
+        spar = Spar(*sects.split(), **({"at": at} if at else {}))
+        assert ((key, skill) in noted(spar, a=plan, b=enemy)) == expected, plan
+
+
+def test_a_skill_counts_as_unused_or_unaffordable_once_a_whole_cooldown_has_passed():
+    def heavy_blow(qi, frames):
+        spar = Spar("shaolin", "shaolin")
+        spar.a.qi, spar.b.status_until[ROOTED] = qi, 100
+        return {key for key, skill in noted(spar, frames=frames) if skill == "weituo_chu"}
+
+    assert heavy_blow(qi=100, frames=30) == set()
+    assert heavy_blow(qi=100, frames=40) == {"skill_unused"}
+    assert heavy_blow(qi=0, frames=40) == {"skill_unused"}
+    assert heavy_blow(qi=-100, frames=40) == {"qi_short"}  # never enough in that time
+
+
+@pytest.mark.parametrize(
+    ("key", "ground", "at", "plan"),
+    [
+        ("in_water", "ferry", ((5, 3), (5, 7)), "east east east"),
+        ("out_of_sight", "bamboo_grove", ((7, 1), (11, 1)), "wait wait south south west west"),
+        ("move_blocked", "ferry", ((1, 1), (5, 1)), "north north"),
+    ],
+)
+def test_the_terrain_costs_only_a_fighter_that_walks_into_it(key, ground, at, plan):
+    for own, expected in ((plan, True), ("", False)):
+        spar = Spar("tangmen", "tangmen", at, ground)
+        assert ((key, None) in noted(spar, a=own, b="feihuang_shi")) == expected
+
+
+def test_a_loss_that_could_no_longer_be_helped_counts_for_less():
+    def forced(plan):
+        course = course_of_a(Spar("shaolin", "tangmen", ((4, 6), (9, 6))), plan, "feihuang_shi", 4)
+        return [each.forced for each in course.incidents if each.key == "out_of_reach"]
+
+    assert forced("wait wait east east") == [True, True]
+    assert forced("") == [False, False]
+
+
+@pytest.fixture(scope="module")
+def brawls():
+    return [(bout.setup, bout.recording()) for bout in map(brawl, range(16))]
+
+
+def test_a_review_agrees_with_the_match(brawls):
+    for match in brawls:
+        found, reports, recording = review(*match), diagnose(*match), match[1]
+        assert found.loser == {"a": "b", "b": "a", None: None}[recording.winner]
+        for side, report in ((found.a, reports.a), (found.b, reports.b)):
+            assert sum(side.damage_by_source.values()) == sum(report.damage_taken.values())
+            assert sum(side.damage_by_distance.values()) == report.damage_taken["skills"]
+            costs = [each.cost for each in side.findings]
+            assert costs == sorted(costs, reverse=True)
+            assert all(0 <= each.frame < recording.frames for each in side.findings)
+        assert 1 <= len(found.moments) <= 3
+        for moment in found.moments:
+            assert 0 <= moment.frame <= moment.last_frame < recording.frames
+            assert moment.hp_lost > moment.enemy_hp_lost and found.loser in (moment.side, None)
+
+
+def test_a_forfeit_is_the_verdict_and_the_moment():
+    def quits(bout, side):
+        if bout.field.frame == 7:
+            bout.forfeit(side, "steps")
+        return [action(bout, side, "wait")]
+
+    bout = play(setup(), quits, always("wait"))
+    found = explain_review(review(bout.setup, bout.recording()))
+    assert (found.loser, found.verdict.key) == ("a", "forfeit")
+    assert [(each.key, each.frame) for each in found.moments] == [("forfeit", 7)]
+
+
+def test_two_who_wait_draw_in_the_mist():
+    bout = play(setup(), always("wait"), always("wait"))
+    found = review(bout.setup, bout.recording())
+    assert (found.loser, found.verdict.key) == (None, "draw")
+    assert found.a.findings[0].key == "in_mist" and found.a.frames["in_mist"] == 200
+
+
+def test_a_match_that_version_1_diagnosed_has_the_same_reports_and_a_review(brawls):
+    first, second = DIAGNOSIS_RULES["1"], DIAGNOSIS_RULES["2"]
+    assert diagnose(*brawls[0], first) == diagnose(*brawls[0], second)
+    assert review(*brawls[0], first) == review(*brawls[0], second)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_key_has_a_sentence_and_only_the_text_depends_on_the_language(brawls, language):
+    words = review_words()[language]
+    assert {key for key in words if key.startswith(("cause.", "verdict."))} == {
+        *(f"cause.{key}" for key in (*FINDINGS, EXCHANGE)),
+        *(f"verdict.{key}" for key in VERDICTS),
+    }
+    for match in brawls[:6]:
+        bare = review(*match)
+        told = explain_review(bare, language)
+        assert [each.key for each in told.a.findings] == [each.key for each in bare.a.findings]
+        parts = told.verdict, told.a, told.b, *told.moments, *told.a.findings, *told.b.findings
+        assert all(part.text and "_" not in part.text and "{" not in part.text for part in parts)
