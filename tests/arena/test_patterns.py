@@ -48,7 +48,10 @@ def test_the_most_costly_is_first_and_leads_to_the_loss_where_it_cost_most():
     assert [
         (each.key, each.losses, each.cost_per_loss, each.cost_per_win, each.example.replay)
         for each in found.patterns
-    ] == [("idle", 2, 200, 900, "/matches/m1#frame=300"), ("in_mist", 1, 75, 0, "/matches/m0#frame=150")]
+    ] == [
+        ("idle", 2, 200, 900, "/matches/m1#frame=300"),
+        ("in_mist", 1, 75, 0, "/matches/m0#frame=150"),
+    ]
 
 
 def test_what_sets_losses_apart_is_shown_even_if_five_others_cost_more():

@@ -49,7 +49,10 @@ FAULTS = [
         "", "wait wait wait wait yanzi_fanshen",
     ),
     ("not_guarded", "zuowang_wuwo", "chunyang badao", FAR, "lie_shi", "", "wait zuowang_wuwo"),
-    ("held", None, "badao tangmen", FAR, "tianluo_diwang baoyu_lihua", "", "west " * 8),
+    (
+        "held", None, "badao tangmen", FAR, "tianluo_diwang baoyu_lihua",
+        "", "menghu_xiashan wait daoqi_qiang",
+    ),
     (
         "caught_busy", None, "chunyang badao", None, "kai_shan",
         "renjian_heyi", "west west",

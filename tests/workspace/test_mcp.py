@@ -89,6 +89,10 @@ async def test_answers_stay_short_and_a_fighters_words_stay_its_own(url):
         ]
         match = re.match(r"Match (\w+)", first)[1]
         own, public = [await say(who, "diagnosis", match=match) for who in (owner, anyone)]
+        losses = await say(owner, "diagnosis")
+    assert "## Why you lost" in own and "## Why side a lost" in public
+    assert "1. (cast_refused)" in losses and f"/matches/{match}#frame=" in losses
+    assert re.search(r"http://\S+/replays/\S+#frame=", trial)
     assert first == again
     assert "Fault, exception at line 2" in trial
     assert "xxxx" in own and "xxxx" not in public

@@ -48,11 +48,14 @@ async def test_every_request_that_agents_md_shows_works(workspace, paladin):
     examples = re.findall(r'`(\{"type".*?\})`', (workspace / "AGENTS.md").read_text())
     workspace.start()
     for example in examples:
-        if (kind := json.loads(example)["type"]) == "rematch":
+        if (kind := json.loads(example)["type"]) in ("rematch", "diagnosis"):
             example = example.replace("MATCH", workspace.answer("challenge")["result"]["id"])
         workspace.drop(f"{kind}.json", example)
         assert (await workspace.reply(kind))["ok"], workspace.answer(kind)
-    assert len(examples) == 9
+    assert len(examples) == 10
+    assert re.search("## Why .* lost", (workspace / "replies/diagnosis.md").read_text())
+    workspace.drop("losses.json", {"type": "diagnosis"})
+    assert (await workspace.reply("losses"))["result"]["rules"] == "2"
     assert "| shaolin_master |" in (workspace / "replies/gauntlet.md").read_text()
     assert "They never part" in (workspace / "replies/rematch.md").read_text()
     assert (await workspace.client.me()).code == (workspace / "fighter.js").read_text()

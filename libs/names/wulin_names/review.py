@@ -89,7 +89,9 @@ class _Wording:
         skill = ("skill", cause.skill) if cause.skill else ("reason", "unknown_skill")
         sources = (self._source(key) for key in cause.sources[:_SOURCES_NAMED])
         # A skill's name is a phrase, which would run into the sentence around it.
-        own, *others = (self.say("joint.name", name=n) for n in (self._names.name(*skill), *sources))
+        own, *others = (
+            self.say("joint.name", name=n) for n in (self._names.name(*skill), *sources)
+        )
         return self.say(f"cause.{cause.key}", skill=own, sources=self._list(others))
 
     def _source(self, key: str) -> str:

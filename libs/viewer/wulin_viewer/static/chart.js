@@ -1,11 +1,14 @@
 // HP and qi over the whole match, with a tick for each refusal and a band for each deciding
 // moment. A click goes to that frame.
 
+import { clamp } from "./brush.js";
 import { html, svg } from "./dom.js";
 import { SIDES } from "./timeline.js";
 
 const WIDTH = 1000;
 const HEIGHT = 100;
+// As wide as a moment's number on the narrowest chart.
+const MARK_WIDTH = 85;
 
 function plot(field, player, wording, moments = []) {
   const { timeline } = player;
@@ -33,6 +36,7 @@ function plot(field, player, wording, moments = []) {
   const bands = spans.map(([from, to], index) =>
     svg("rect", { class: `side-${moments[index].side}`, x: from, width: to - from, height: HEIGHT }),
   );
+  let place = -MARK_WIDTH / 2;
   const marks = moments.map(({ side, frame, text }, index) => {
     const attributes = {
       class: `moment-number side-${side}`,
@@ -42,7 +46,9 @@ function plot(field, player, wording, moments = []) {
     };
     const mark = html("button", attributes, index + 1);
     const [from, to] = spans[index].map(Number);
-    mark.style.setProperty("--at", `${(50 * (from + to)) / WIDTH}%`);
+    const latest = WIDTH - MARK_WIDTH * (moments.length - index - 0.5);
+    place = clamp((from + to) / 2, place + MARK_WIDTH, latest);
+    mark.style.left = `${(100 * place) / WIDTH}%`;
     return mark;
   });
   const cursor = svg("line", { y2: HEIGHT });
