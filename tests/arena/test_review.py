@@ -70,7 +70,7 @@ FAULTS = [
         "out_of_reach", None, "shaolin tangmen", FAR, "feihuang_shi",
         "", "qinlong_shou luohan_quan",
     ),
-    ("skill_unused", "po_feng", "badao shaolin", None, "", "", "po_feng" + " wait" * 5 + " po_feng"),
+    ("skill_unused", "po_feng", "badao shaolin", None, "", "", "po_feng " * 7),
     (
         "cast_dodged", "renjian_heyi", "chunyang shaolin", FAR, "wait east east",
         "renjian_heyi", "wait",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from wulin_schemas.combat import Side
 from wulin_schemas.review import Cause, LostMatch, Moment, Patterns, Review, SideReview
-from wulin_text.safe import one_line
+from wulin_text.safe import one_line, printable_line
 
 FINDINGS_SHOWN = 3
 
@@ -47,7 +47,7 @@ def patterns_brief(found: Patterns | None, server: str = "") -> Iterator[str]:
     yield from ("", "## What the losses have in common", found.text)
     for rank, pattern in enumerate(found.patterns, 1):
         yield f"{rank}. ({keys(pattern)}) {pattern.text}"
-        yield f"   {_place(pattern.example)}: {server}{one_line(pattern.example.replay)}"
+        yield f"   {_place(pattern.example)}: {server}{printable_line(pattern.example.replay)}"
 
 
 def _place(example: LostMatch) -> str:
