@@ -13,9 +13,12 @@ import pytest
 from tests.audit import forging, recorded
 from tests.fuzz.mutating import EFFORT, dice, mutants, reshaped
 from tests.harness import ROOT, SHARED
+from tests.mail.reporting import bounce, complaint
 from wulin_audit.verification import verify
 from wulin_letters.composing import Outgoing, compose
+from wulin_letters.postmaster import read_mail
 from wulin_letters.reading import read
+from wulin_letters.reports import read_report
 from wulin_paladin import commands, wire
 from wulin_paladin.dialog import Transcript
 from wulin_paladin.outcomes import Halt
@@ -79,6 +82,17 @@ def test_letters_and_the_replies_that_quote_their_headers(outcomes):
             if reading.sender is None:
                 raise Refusal("no_sender", "As mail-ingress would.")
             assert b"\nBcc:" not in compose(_reply_to(reading))
+
+
+def test_reports_and_mail_to_the_postmaster():
+    returned = {"To": "li@example.com", "X-Wulin-Letter": "tag"}
+    garbled_type = b"Content-Type: image/\x83\n\nx"
+    for raw in (garbled_type, *mutants([bounce(returned), complaint(returned)], 200, MAIL_WORDS)):
+        try:
+            found = read_report(raw, null_sender=True), read_mail(raw, "abuse")
+        except Refusal:
+            continue
+        assert msgspec.json.encode(found)
 
 
 @pytest.mark.parametrize("word", ["=?utf-8?q?=0ABcc:x?=", "=?utf-7?b?KzJBQS0=?="])

@@ -1,19 +1,24 @@
 """Refusals, bounces, complaints and unsubscribing, through real SMTP and the operator's API."""
 
 import asyncio
+from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import httpx
 import pytest
+from aiosmtpd.smtp import AuthResult
 from aiosmtplib import SMTPDataError
 
 from tests.harness import OPERATOR_TOKEN, eventually, wulin
-from tests.mail.postal import JACK, PLAYER, letter, reply_to, text_of
+from tests.mail.postal import JACK, PLAYER, letter, reply_to, running_relay, text_of
 from tests.mail.reporting import bounce, complaint
 from wulin_eventlog.causes import Cause
 from wulin_mail_egress import sending
+from wulin_mail_egress.adapters import outage
 from wulin_mail_ingress import inboxes, postmaster
+from wulin_runtime.alarms import Alarms
 from wulin_runtime.rates import Rate
-from wulin_schemas.delivery import DELIVERY, SendingFailed
+from wulin_schemas.delivery import DELIVERY, SendingDeferred, SendingFailed
 from wulin_schemas.inbox import ErasePlayer
 from wulin_schemas.player import GetPlayerHistory
 from wulin_schemas.postmaster import ListPostmasterMail
@@ -91,12 +96,38 @@ async def test_replies_outlast_a_refused_account_and_leave_in_order(office, monk
 
 
 async def test_a_reply_that_has_waited_a_week_is_tried_as_often(office, monkeypatch):
+    # Recovery takes a probe, and then a pause each for a player's first and later replies.
+    assert outage.MAX_PROBE_PAUSE_S + 4 * sending.MAX_PAUSE_S < 120
     monkeypatch.setattr(sending, "_age_s", lambda _: 7 * 86400)
     monkeypatch.setattr(sending, "MAX_PAUSE_S", sending.MAX_PAUSE_S / 100)
     office.relay.refusals = [PAUSED] * 2
     for text in "12":
         await office.inn.answer(text)
     assert await office.texts(2) == list("12")
+
+
+async def test_a_reply_outlasts_a_refused_login(inn, start, send):
+    answer = AuthResult(success=False, handled=False)
+    async with running_relay(authenticator=lambda *_: answer, auth_require_tls=False) as relay:
+        await start("mail-ingress")
+        login = {"relay_user": "wulin", "relay_password": "expired"}
+        egress = await start("mail-egress", relay_url=relay.url, **login)
+        await send(letter("A room, please."))
+        await inn.answer("Room seven.")
+        assert "535" in (await eventually(egress.alarms.raised))["relay_refuses"]
+        answer = AuthResult(success=True)
+        await relay.wait_for(1)
+
+
+def test_kept_replies_spare_the_relay_until_it_takes_something():
+    seen, refusal = outage.Outage(Alarms(), 15), SendingDeferred(player="p", smtp_code=535)
+    kept, stuck, new = (SimpleNamespace(delivery=id, time=datetime.now(UTC)) for id in "abc")
+    for each in (kept, stuck):
+        seen.deferred(each, refusal, "No")
+    assert (seen.keeps_back(kept), seen.keeps_back(new)) == (refusal, None)
+    seen.accepted(new)
+    seen.deferred(stuck, refusal, "No")
+    assert (seen.keeps_back(kept), seen.keeps_back(stuck)) == (None, refusal)
 
 
 async def test_failed_replies_are_listed_and_resent_in_order(office, link, environment):

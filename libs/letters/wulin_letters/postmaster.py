@@ -29,7 +29,7 @@ def read_mail(raw: bytes, to: str) -> PostmasterMail:
     text = "\n\n".join(text_of(p) or f"[{p.get_content_type()}, not kept]" for p in parts).strip()
     if len(text) > MAX_TEXT_CHARACTERS:
         text = f"{text[:MAX_TEXT_CHARACTERS]}\n[The rest is not kept.]"
-    return PostmasterMail(to=to, sender=sender, subject=subject, text=text)
+    return PostmasterMail(to=to, sender=sender, subject=subject, text=mime.without_controls(text))
 
 
 def initial() -> Kept:
