@@ -1,5 +1,6 @@
 """On a cluster nothing reads the files first. The services find the damage, and raise alarms."""
 
+import asyncio
 import shutil
 from types import SimpleNamespace
 
@@ -10,6 +11,7 @@ from tests.audit.live import unless_unavailable, write
 from tests.damage.damaging import DAMAGE, FIGHTER, LOG, PRIVATE, RECORDS, SEALS, contents, vault
 from tests.harness import NatsServer, eventually
 from wulin.commands import backup, setup, status
+from wulin.local import starting
 from wulin_eventlog.streams import set_up
 from wulin_replay_store import scrub
 from wulin_runtime.damage import WAY_BACK, Damaged
@@ -17,7 +19,7 @@ from wulin_runtime.status import take_status
 from wulin_runtime.vault import Vault
 from wulin_schemas.audit import GetScrubStatus
 from wulin_schemas.inbox import ErasePlayer
-from wulin_schemas.problems import Unavailable
+from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.vault import DestroyKey
 
 pytestmark = pytest.mark.usefixtures("commands_reach_nats")
@@ -175,3 +177,21 @@ async def test_a_long_scrub_rests_nineteen_times_as_long_as_it_works(monkeypatch
         clock[0] += 0.01
         await pace.pause()
     assert rests == pytest.approx([0.19] * 3)
+
+
+async def test_a_start_that_waits_says_why_and_ends_on_damage(link, start, monkeypatch, capsys):
+    async def wire(service):
+        async def catching_up():
+            raise Unavailable("catching_up", "It has folded 36 of 38 records.")
+
+        service.ready_when(catching_up)
+
+    monkeypatch.setattr(starting, "SAY_EVERY_S", 0)
+    monkeypatch.setattr("wulin_runtime.roll_call._SILENCE_S", 0.2)
+    service = await start("replay-store", wire, wait=False)
+    child = SimpleNamespace(name="replay-store", deaths=0)
+    waiting = asyncio.create_task(starting.wait_until_ready([child], link))
+    await eventually(lambda: "replay-store: It has folded 36" in capsys.readouterr().err)
+    service.alarms.set("damaged_log", "Records 37 to 38 are gone.")
+    with pytest.raises(Refusal, match=r"cannot start\. Records 37 to 38 are gone"):
+        await waiting

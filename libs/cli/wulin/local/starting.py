@@ -8,15 +8,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from wulin.local.children import Child
+from wulin_runtime.damage import ALARM_PREFIX
 from wulin_runtime.link import Link
 from wulin_runtime.roll_call import call_roll
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.requests import CheckReady
 
 SAY_EVERY_S = 10
-STUCK_AFTER_S = 30
-# One that does not answer at all may only be importing its libraries on a busy machine.
-SILENT_AFTER_S = 120
 
 
 class Reminder:
@@ -45,9 +43,9 @@ async def wait_for_port(child: Child, port: int) -> None:
 
 
 async def wait_until_ready(children: Sequence[Child], link: Link) -> None:
-    """For as long as they make progress."""
+    """A slow start is no failure. It ends only if a service dies, stops or finds damage."""
     waiting = list(children)
-    watch = asyncio.create_task(_report_until_stuck(waiting, link))
+    watch = asyncio.create_task(_report_until_damage(waiting, link))
     try:
         while waiting:
             if watch.done():
@@ -72,21 +70,21 @@ async def _is_ready(child: Child, link: Link) -> bool:
     return True
 
 
-async def _report_until_stuck(waiting: Sequence[Child], link: Link) -> None:
-    last, changed_at_s = "", time.monotonic()
+async def _report_until_damage(waiting: Sequence[Child], link: Link) -> None:
     while True:
         await asyncio.sleep(SAY_EVERY_S)
         present = {replica.service: replica for replica in await call_roll(link.nats, set())}
-        silent = [child for child in waiting if child.name not in present]
-        reasons = [f"{child.name} does not answer yet (see {child.log_file})." for child in silent]
-        for replica in sorted(present.values(), key=lambda replica: replica.service):
-            if replica.unready:
-                reasons += [f"{replica.service}: {replica.unready}", *replica.alarms.values()]
-        if (now := " ".join(reasons)) != last:
-            last, changed_at_s = now, time.monotonic()
-            _say(now)
-        if time.monotonic() - changed_at_s > (SILENT_AFTER_S if silent else STUCK_AFTER_S):
-            raise Refusal("start_failed", f"The start makes no progress. {now}")
+        silent = [child.name for child in waiting if child.name not in present]
+        reasons = [f"No answer yet from {', '.join(silent)}."] if silent else []
+        for name, replica in sorted(present.items()):
+            if not replica.unready:
+                continue
+            reasons.append(f"{name}: {replica.unready}")
+            if found := [
+                text for key, text in replica.alarms.items() if key.startswith(ALARM_PREFIX)
+            ]:
+                raise Refusal("damaged", " ".join([f"{name} cannot start.", *found]), 409)
+        _say(" ".join(reasons))
 
 
 def _check_alive(child: Child) -> None:
