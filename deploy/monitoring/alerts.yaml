@@ -22,7 +22,7 @@ groups:
           summary: "{{ $labels.service_name }} on {{ $labels.instance }} stays unready."
 
       - alert: WulinAlarm
-        expr: max by (alarm) (wulin_alarm) == 1
+        expr: max by (alarm) (wulin_alarm{alarm!~"damaged_.*"}) == 1
         labels: {severity: critical}
         annotations:
           summary: "A service needs the operator: {{ $labels.alarm }}."
@@ -125,6 +125,18 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A NATS node is away. One more, and the log stops.
+
+      - alert: WulinDataDamaged
+        expr: max by (alarm) (wulin_alarm{alarm=~"damaged_.*"}) == 1
+        labels: {severity: critical}
+        annotations:
+          summary: "Stored data is lost or changed: {{ $labels.alarm }}."
+
+      - alert: WulinScrubLate
+        expr: min(wulin_scrub_age_seconds) > 86400
+        labels: {severity: warning}
+        annotations:
+          summary: No check for damage has finished in a day.
 
       - alert: WulinSealAlarm
         expr: max(wulin_seal_alarm) == 1

@@ -221,6 +221,35 @@ tests:
 
   - interval: 1m
     input_series:
+      - series: wulin_alarm{alarm="damaged_log",instance="a"}
+        values: 0x5 1x5
+      - series: wulin_alarm{alarm="damaged_log",instance="b"}
+        values: 0x10
+    alert_rule_test:
+      - {alertname: WulinDataDamaged, eval_time: 5m}
+      - {alertname: WulinAlarm, eval_time: 7m}
+      - alertname: WulinDataDamaged
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: critical, alarm: damaged_log}
+            exp_annotations: {summary: "Stored data is lost or changed: damaged_log."}
+
+  - interval: 1m
+    input_series:
+      - series: wulin_scrub_age_seconds{instance="a"}
+        values: 90000+60x20
+      - series: wulin_scrub_age_seconds{instance="b"}
+        values: 86000+60x20
+    alert_rule_test:
+      - {alertname: WulinScrubLate, eval_time: 5m}
+      - alertname: WulinScrubLate
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: "No check for damage has finished in a day."}
+
+  - interval: 1m
+    input_series:
       - series: wulin_seal_alarm
         values: 0x5 1x5
     alert_rule_test:
