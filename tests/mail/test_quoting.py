@@ -64,7 +64,7 @@ QUOTINGS = {
     "short attribution": f"Jack wrote:\n{SENT.text}",
     "attribution": f"{ATTRIBUTION}\n{COPY}",
     "headers": f"________________\n{HEADERS}\n\n{COPY}",
-    "two headers": f"Mistä: jack@inn.example\nAihe: The inn\n\n{COPY}",
+    "two headers": f"Von: jack@inn.example\nBetreff: The inn\n\n{COPY}",
     "unknown banner": f"=== Skilaboð ===\n{SENT.text}",
 }
 
@@ -78,6 +78,10 @@ def test_wulins_letter_is_known_in_any_quoting_and_the_words_around_it_stay(quot
     assert understood(copy) == ""
 
 
+def test_a_whole_letter_is_known_without_its_footer():
+    assert understood(f"Two nights.\n\n{marked(SENT.text, '| ', 50)}") == "Two nights."
+
+
 def test_wulins_html_is_known_without_a_blockquote():
     page = MAILED.get_body(["html"]).get_content()
     assert understood(f"<p>Two nights.</p><div>{page}</div>", subtype="html") == "Two nights."
@@ -89,7 +93,15 @@ def test_answers_inside_an_unmarked_copy_stay():
 
 
 @pytest.mark.parametrize(
-    "words", ["The word is heron at dusk.", "Aye.", SENT.text, f"What is this?\n\n{VERSE}", "> go"]
+    "words",
+    [
+        "The word is heron at dusk.",
+        "Aye.",
+        "Me: li@example.com",
+        SENT.text,
+        f"What is this?\n\n{VERSE}",
+        "> go",
+    ],
 )
 @pytest.mark.parametrize("copy", ["", COPY, f"{ATTRIBUTION}\n{marked(COPY)}"], ids=len)
 def test_a_player_may_repeat_our_words_or_quote_others(words, copy):

@@ -21,7 +21,7 @@ def raw(body, content_type="text/plain; charset=utf-8", headers=f"From: {PLAYER}
     return head + (body if isinstance(body, bytes) else body.encode())
 
 
-@pytest.mark.parametrize(("folder", "share"), [(".", 0.98), ("reported", 1)])
+@pytest.mark.parametrize(("folder", "share"), [(".", 0.98), ("reported", 1), ("unseen", 0.95)])
 def test_the_sample_letters_are_read_right(folder, share):
     manifest = SAMPLES / folder / "manifest.json"
     if not manifest.exists():

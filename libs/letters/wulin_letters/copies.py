@@ -51,19 +51,16 @@ def is_from(quote: str, sent: Sequence[str]) -> bool:
     return 2 * found > sum(map(len, lines))
 
 
-def find_copy(body: str, reply: Reply) -> Copy:
-    """Searches from the end, since a player who repeats our words does so above the copy."""
-    marks = [mark for mark in _SIGNIFICANT.finditer(body) if mark[1]]
-    text = "".join(mark[1] for mark in marks)
-    own, footer = _sentences(reply.text), _sentences(f"{reply.status}\n{STOP_WORDS}")
-    places = _align(text, own + footer)
-    found = sum(len(own[number]) for number in places if number < len(own))
-    runs = _runs(sorted(places.values()))
-    spans = [Span(marks[start].start(), marks[end - 1].end()) for start, end in runs]
-    has_footer = len(own) + len(footer) - 1 in places
-    return Copy(
-        [_widened(body, span) for span in spans], has_footer, found / len("".join(own) or ".")
-    )
+def find_copy(body: str, sent: Sequence[Reply]) -> Copy | None:
+    """The copy of the letter of which most is there."""
+    text = squeezed(body)
+    found = [copy for reply in sent if (copy := _copy_in(text, reply)).spans]
+    if not found:
+        return None
+    best = max(found, key=lambda copy: (copy.share, copy.spans[-1]))
+    places = [mark.start() for mark in _SIGNIFICANT.finditer(body) if mark[1]]
+    spans = [_widened(body, Span(places[start], places[end - 1] + 1)) for start, end in best.spans]
+    return best._replace(spans=spans)
 
 
 def without(body: str, copy: Copy) -> str:
@@ -74,12 +71,23 @@ def without(body: str, copy: Copy) -> str:
     return body
 
 
+def _copy_in(text: str, reply: Reply) -> Copy:
+    own, footer = _sentences(reply.text), _sentences(f"{reply.status}\n{STOP_WORDS}")
+    places = _align(text, own + footer)
+    found = sum(len(own[number]) for number in places if number < len(own))
+    has_footer = len(own) + len(footer) - 1 in places
+    return Copy(list(_runs(list(places.values()))), has_footer, found / len("".join(own) or "."))
+
+
 def _sentences(text: str) -> list[str]:
     return [words for sentence in _SENTENCE.findall(text) if (words := squeezed(sentence))]
 
 
 def _align(text: str, sentences: Sequence[str]) -> dict[int, Span]:
-    """Where each sentence is in the text, in order, by its number."""
+    """Where each sentence is in the text, by its number.
+
+    It searches from the end, since a player who repeats our words does so above the copy.
+    """
     places: dict[int, Span] = {}
     limit = len(text)
     for number in reversed(range(len(sentences))):
@@ -91,8 +99,7 @@ def _align(text: str, sentences: Sequence[str]) -> dict[int, Span]:
             while len(run) < _DISTINCT_LENGTH and first:
                 first -= 1
                 run = sentences[first] + run
-            whole = len(run) >= _DISTINCT_LENGTH or number + 1 >= len(sentences) - 1
-            if not whole or (start := text.rfind(run, 0, limit)) < 0:
+            if len(run) < _DISTINCT_LENGTH or (start := text.rfind(run, 0, limit)) < 0:
                 continue
             limit = start + len(run)
         places[number] = Span(limit - len(sentence), limit)

@@ -154,15 +154,15 @@ def _header_block_end(lines: Sequence[str], start: int, ruled_off: bool) -> int 
     if ruled_off:
         return end if timed or addressed + bool(dated) >= 2 else None
     opens_like_one = ADDRESS.search(fields[0]) or (timed and _is_dated(" ".join(fields[:2])))
-    from_someone = timed and _names_sender(fields[0]) and len(fields) > 3
+    from_someone = timed and names_sender(fields[0]) and len(fields) > 3
     return end if from_someone or (opens_like_one and addressed + timed >= 2) else None
 
 
 def _may_open_headers(fields: Sequence[str]) -> bool:
-    return "@" in fields[0] or _names_sender(fields[0]) or _is_dated(" ".join(fields[:2]))
+    return "@" in fields[0] or names_sender(fields[0]) or _is_dated(" ".join(fields[:2]))
 
 
-def _names_sender(field: str) -> bool:
+def names_sender(field: str) -> bool:
     return bool(
         re.match(r"[\s*]*(?:From|Von|De|Da|Van|Fr[aå]n?|Od|От|[发寄]件[人者]|差出人)\W", field)
     )

@@ -21,6 +21,7 @@ _MAX_FOOTER_LINES = 12
 _MAX_LOOSE_HEADING_LINES = 8
 _MAX_COMPARED_QUOTES = 200
 _MOST = 0.6
+_LONG_LETTER = 40
 
 
 def new_text(body: str, occasion: Occasion = "reply", sent: Sequence[Reply] = ()) -> str:
@@ -65,17 +66,18 @@ def _forwarded_text(lines: list[str]) -> str:
 
 
 def _with_copies_marked(lines: list[str], sent: Sequence[Reply]) -> list[str]:
-    """A player may repeat what they were told, so a copy needs our footer or a heading as well."""
+    """A player may repeat what they were told, so a copy is whole, or has a footer or heading."""
     body = "\n".join(lines)
-    found = [copies.find_copy(body, reply) for reply in sent]
-    for copy in sorted(found, key=lambda copy: (copy.share, copy.spans[-1:]), reverse=True)[:1]:
-        if not copy.spans:
-            break
-        above = body[: copy.spans[0].start].rstrip().splitlines()[-_MAX_LOOSE_HEADING_LINES:]
-        headed = _loose_heading_start(above) < len(above)
-        if copy.share > _MOST and (copy.has_footer or headed):
-            return copies.without(body, copy).splitlines()
-    return lines
+    copy = copies.find_copy(body, sent) if sent else None
+    if copy is None or copy.share <= _MOST:
+        return lines
+    above = body[: copy.spans[0].start].rstrip().splitlines()[-_MAX_LOOSE_HEADING_LINES:]
+    headed = _loose_heading_start(above) < len(above)
+    rest = copies.without(body, copy)
+    start, end = copy.spans[0].start, copy.spans[-1].end
+    whole = copy.share == 1 and end - start >= _LONG_LETTER and body[start - 1 : start] in "\n"
+    certain = copy.has_footer or headed or (whole and copies.squeezed(rest))
+    return rest.splitlines() if certain else lines
 
 
 def _loose_heading_start(lines: Sequence[str]) -> int:
@@ -90,7 +92,7 @@ def _loose_heading_start(lines: Sequence[str]) -> int:
         elif (attribution := headings.attribution_start(lines, index + 1)) is not None:
             start = min(start, attribution)
         elif headings.is_field(line) and not SENTENCE_END.search(line):
-            if signatures.ADDRESS.search(line):
+            if headings.names_sender(line) and signatures.ADDRESS.search(line):
                 start = index
         elif index < start:
             break

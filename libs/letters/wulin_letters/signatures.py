@@ -18,7 +18,7 @@ _CONTACT = re.compile(rf"{ADDRESS.pattern}|https?://|www\.|\+?\d[\d ()-]{{7,20}}
 _NOTICE = re.compile(r"confidential|intended (?:solely|only|recipient)|virus|unsubscribe", re.I)
 _DEVICE = re.compile(
     r"iphone|ipad|android|blackberry|outlook|samsung|galaxy|huawei|windows|yahoo|proton|"
-    r"smartphone|xperia|mobile|\bphone|gmail|\baol\b|华为|邮箱",
+    r"smartphone|xperia|mobile|my phone|gmail|\baol\b|华为|邮箱",
     re.I,
 )
 _SENT_FROM = re.compile(
