@@ -63,6 +63,12 @@ def test_no_event_has_changed_its_shape_without_a_new_version(history):
     assert list(breaks(history.pinned("shapes"), recorded.shapes())) == []
 
 
+def test_an_earlier_release_can_read_each_event_whose_version_it_knows(history):
+    """Or its auditor would call an honest record forged. What it has never seen, it ignores."""
+    harms = breaks(recorded.shapes(), history.pinned("shapes"))
+    assert [harm for harm in harms if not harm.endswith(" is gone")] == []
+
+
 def test_nothing_plays_differently_without_a_new_engine_version():
     history = recorded.latest()
     expected = history.pinned("expected")
