@@ -59,8 +59,8 @@ FAULTS = [
     ),
     ("stayed_close", None, "tangmen shaolin", None, "luohan_quan", "", "west"),
     (
-        "poison_kept", "tiyun_zong", "chunyang tangmen", FAR, "shigu_ding",
-        "", "wait wait wait tiyun_zong",
+        "poison_kept", "yanzi_fanshen", "tangmen tangmen", FAR, "shigu_ding",
+        "", "wait wait wait yanzi_fanshen",
     ),
     (
         "cast_wasted", "zuowang_wuwo", "chunyang badao", FAR, "lie_shi",
@@ -84,6 +84,7 @@ FAULTS = [
         "cast_into_guard", "kai_shan", "badao shaolin", None, "jinzhong_zhao",
         "wait kai_shan", "wait po_feng",
     ),
+    ("cast_too_far", "shizi_hou", "shaolin shaolin", FAR, "", "shizi_hou", "east east shizi_hou"),
     ("idle", None, "badao shaolin", None, "", "- - -", "wait"),
     ("cast_refused", "po_feng", "badao shaolin", FAR, "", "po_feng", "east east po_feng"),
 ]  # fmt: skip
@@ -121,6 +122,13 @@ def test_the_terrain_costs_only_a_fighter_that_walks_into_it(key, ground, at, pl
     for own, expected in ((plan, True), ("", False)):
         spar = Spar("tangmen", "tangmen", at, ground)
         assert ((key, None) in noted(spar, a=own, b="feihuang_shi")) == expected
+
+
+def test_poison_is_put_down_to_the_guard_that_would_have_kept_it_off():
+    spar = Spar("chunyang", "tangmen", FAR)
+    found = {each.key: each for each in course_of_a(spar, b="shigu_ding", frames=25).findings()}
+    assert "poison_kept" not in found
+    assert found["not_guarded"].cost == pytest.approx(spar.a.poison_damage + 6, abs=6)
 
 
 def test_a_loss_that_could_no_longer_be_helped_counts_for_less():

@@ -26,8 +26,10 @@ class Defence(Watcher):
         # A strike before this frame is put down to having stayed in its reach.
         self._stayed_close: Incident | None = None
         self._exposed_until = 0
+        # Poison is put down to the cause of the hit that brought it, or else to a cure not cast.
+        self._poisoning: Incident | None = None
         self._unused_cure: Skill | None = None
-        # By skill: its latest cast, if that was a guard or a leap with nothing to answer.
+        # By skill: its latest cast, if that had nothing to answer or was out of its range.
         self._wasted: dict[str, Incident] = {}
 
     def before_frame(self) -> None:
@@ -42,10 +44,12 @@ class Defence(Watcher):
                 self._watch_distance()
             if poisoned:
                 self._watch_poison()
+        cost = self.field.numbers.poison_damage
         if not poisoned:
             self._unused_cure = None
+        elif self._poisoning:
+            self.incidents.append(self._poisoning._replace(paid_frame=frame, cost=cost))
         elif cure := self._unused_cure:
-            cost = self.field.numbers.poison_damage
             self.incidents.append(Incident("poison_kept", frame, frame, cost, cure.key, "poison"))
 
     def see(self, happening: Happening) -> None:
@@ -74,6 +78,8 @@ class Defence(Watcher):
     def _watch_cast(self, skill: Skill) -> None:
         me, enemy, frame = self.me, self.enemy, self.field.frame
         self._wasted.pop(skill.key, None)
+        if self.is_too_far_for(skill):
+            self._note_waste("cast_too_far", skill)
         if skill.damage or self.enemy_winds_up():
             return
         if any(me.status_until[status] > frame for status in (ROOTED, SLOWED, POISONED)):
@@ -81,8 +87,11 @@ class Defence(Watcher):
         reach = enemy.sect.skills[0].range
         if skill.leap and DISTANCE[enemy.cell - me.cell] <= reach < me.sect.skills[0].range:
             return
-        cost = skill.cost * self.weights.hp_per_qi
-        wasted = Incident("cast_wasted", frame, frame, cost, skill.key)
+        self._note_waste("cast_wasted", skill)
+
+    def _note_waste(self, key: str, skill: Skill) -> None:
+        frame = self.field.frame
+        wasted = Incident(key, frame, frame, skill.cost * self.weights.hp_per_qi, skill.key)
         self.incidents.append(wasted)
         self._wasted[skill.key] = wasted
 
@@ -114,17 +123,19 @@ class Defence(Watcher):
     def _on_hit(self, hit: Happening, skill: Skill) -> None:
         cause = self._cause(hit, skill)
         if cause is not None:
-            cost = hit.damage * self._percent(cause.key) // 100
-            self.incidents.append(cause._replace(paid_frame=hit.frame, cost=cost, source=skill.key))
+            # A guard only softens a blow, but it keeps off a hold and so all that follows.
+            softens = cause.skill and self.skills[cause.skill].grants == GUARDED
+            percent = (
+                self.field.numbers.guarded_percent if softens and cause is not self._hold else 0
+            )
+            cost = hit.damage * (100 - percent) // 100
+            cause = cause._replace(paid_frame=hit.frame, cost=cost, source=skill.key)
+            self.incidents.append(cause)
+        if skill.inflicts == POISONED:
+            self._poisoning = cause
         if skill.inflicts in (STUNNED, ROOTED, SLOWED):
             self._hold = cause or Incident("held", hit.frame, forced=True)
             self._held_until = hit.frame + skill.status_frames
-
-    def _percent(self, key: str) -> int:
-        """The share of a hit that is put down to its cause."""
-        if key in ("not_guarded", "cast_wasted"):
-            return 100 - self.field.numbers.guarded_percent
-        return 100
 
     def _cause(self, hit: Happening, skill: Skill) -> Incident | None:
         if skill is self.enemy.sect.skills[0]:

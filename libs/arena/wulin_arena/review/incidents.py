@@ -12,6 +12,7 @@ FINDINGS = (
     # HP that was lost
     "stayed_in_mark", "not_interrupted", "not_walled_off", "not_escaped", "not_guarded", "held",
     "caught_busy", "cornered", "stayed_close", "poison_kept", "in_mist", "cast_wasted",
+    "cast_too_far",
     # Damage that was not dealt
     "out_of_reach", "out_of_sight", "in_water", "skill_unused", "qi_short", "cast_dodged",
     "cast_missed", "cast_interrupted", "cast_into_guard",

@@ -24,6 +24,7 @@ class Offence(Watcher):
         self._cast_frame = 0
         self._enemy_could_walk_out = False
         self._enemy_was_guarded = False
+        self._enemy_was_too_far = False
 
     def before_frame(self) -> None:
         me, frame = self.me, self.field.frame
@@ -53,6 +54,7 @@ class Offence(Watcher):
     def _watch_cast(self, skill: Skill) -> None:
         frame = self._cast_frame = self.field.frame
         self._enemy_was_guarded = self.enemy.status_until[GUARDED] > frame + skill.windup
+        self._enemy_was_too_far = self.is_too_far_for(skill)
         self._enemy_could_walk_out = self._can_be_dodged(skill)
         self._chances.pop(self.me.sect.skills.index(skill), None)
 
@@ -133,7 +135,7 @@ class Offence(Watcher):
             self._note_cast("cast_interrupted", miss, self._worth(skill))
         elif self._enemy_could_walk_out:
             self._note_cast("cast_dodged", miss, self._worth(skill))
-        elif not skill.wall_frames:
+        elif not (skill.wall_frames or self._enemy_was_too_far):
             self._note_cast("cast_missed", miss, self._unsure(self._worth(skill)))
 
     def _note_cast(self, key: str, end: Happening, cost: int) -> None:

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from wulin_arena.actions import FIRST_SKILL, QUEUE_FULL
 from wulin_arena.casting import refusal
 from wulin_arena.field import Field
+from wulin_arena.geometry import DISTANCE
 from wulin_arena.review.incidents import Incident
 from wulin_arena.review.weights import Weights
 from wulin_arena.skills import Skill
@@ -30,6 +31,11 @@ class Watcher(ABC):
     def enemy_winds_up(self) -> bool:
         """Anything but its basic strike, which is in slot 0."""
         return self.enemy.casting > 0
+
+    def is_too_far_for(self, skill: Skill) -> bool:
+        """The rules do not refuse a blow that is aimed at the caster's own cell."""
+        blow = skill.aim == "self" and skill.damage > 0 and not skill.wall_frames
+        return blow and DISTANCE[self.enemy.cell - self.me.cell] > skill.range
 
     def next_action(self) -> int:
         """Of a fighter that is free in this frame."""

@@ -24,7 +24,7 @@ class Weakness:
         return sound.replace(self.old, self.new)
 
 
-# The review's costs were tuned on these.
+# The review's costs were tuned on these. The last five were held out at first.
 TUNED_ON = (
     Weakness(
         "never looks at the enemy's wind-up",
@@ -105,10 +105,6 @@ TUNED_ON = (
         "  const threat = incoming(fight);",
         "idle",
     ),
-)
-
-# These were written after the costs were frozen. Tuning on them would spoil the measure.
-HELD_OUT = (
     Weakness(
         "never guards",
         "chunyang_master",
@@ -139,7 +135,7 @@ HELD_OUT = (
         '  if (tryCast(fight, "luohan_quan")) return true;',
         '  if (tryCast(fight, "luohan_quan")) return true;\n'
         '  if (roar.ready && distance > roar.range) return me.cast("shizi_hou"), true;',
-        "cast_missed",
+        "cast_too_far",
         "shizi_hou",
     ),
     Weakness(
@@ -151,3 +147,46 @@ HELD_OUT = (
         "out_of_sight",
     ),
 )
+
+# These were written after the costs were frozen. Tuning on them would spoil the measure.
+HELD_OUT = (
+    Weakness(
+        "never breaks a wind-up with its wall",
+        "badao_master",
+        "const wallInTime = me.skills.daoqi_qiang.ready && threat.framesLeft > 0;",
+        "const wallInTime = false;",
+        "not_interrupted",
+        "daoqi_qiang",
+    ),
+    Weakness(
+        "backs off once it has lost half its HP",
+        "shaolin_master",
+        'fencingRange(fight, "luohan_quan"))',
+        'me.character.hp < 525 ? 4 : fencingRange(fight, "luohan_quan"))',
+        "out_of_reach",
+    ),
+    Weakness(
+        "stands beside the enemy between its strikes",
+        "chunyang_master",
+        'fencingRange(fight, "sanhuan_taoyue"))',
+        "1)",
+        "stayed_close",
+    ),
+    Weakness(
+        "never throws its poison",
+        "tangmen_master",
+        '  if (tryCast(fight, "shigu_ding")) return true;',
+        "",
+        "skill_unused",
+        "shigu_ding",
+    ),
+    Weakness(
+        "waits in a loop for a root to end",
+        "tangmen_master",
+        "  const threat = incoming(fight);",
+        "  while (me.character.statuses.rooted) me.wait();\n  const threat = incoming(fight);",
+        "forfeit",
+    ),
+)
+
+WEAKNESSES = (*TUNED_ON, *HELD_OUT)

@@ -13,7 +13,7 @@ from wulin.options import Flag, JsonOption
 BENCHMARKS = {
     "arena": "--rounds=1 --matches=4",
     "matches": "--rounds=1 --fighters=1",
-    "review": "--rounds=1 --matches=1",
+    "review": "--rounds=1 --matches=1 --last=1",
     "sequential": "--runs=1",
     "fairness": "--rounds=1 --matches=2 --trials=1 --turns=100 --no-settle",
     "replicas": "--rounds=1 --matches=1",

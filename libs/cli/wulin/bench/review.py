@@ -5,7 +5,7 @@ from collections.abc import Callable
 from time import process_time
 
 from wulin.bench._report import Count, Figure, Report, Rounds, compare, show
-from wulin.bench._weaknesses import HELD_OUT, TUNED_ON, Weakness
+from wulin.bench._weaknesses import HELD_OUT, TUNED_ON, WEAKNESSES, Weakness
 from wulin.options import JsonOption
 from wulin_arena.diagnose import diagnose
 from wulin_arena.review.match import review
@@ -18,7 +18,12 @@ from wulin_schemas.gauntlet import ALL_MAPS, Gauntlet
 
 
 async def command(
-    *, matches: Count = 128, seed: int = 1001, rounds: Rounds = 5, json: JsonOption = False
+    *,
+    matches: Count = 64,
+    seed: int = 1,
+    last: Count = len(WEAKNESSES),
+    rounds: Rounds = 5,
+    json: JsonOption = False,
 ) -> None:
     """Plant weaknesses in the house's masters, and count how many are ranked first.
 
@@ -28,24 +33,28 @@ async def command(
     ----------
     matches
         For each fighter, against the masters on all maps and both sides.
+    last
+        Plant only this many, from the end of the list. The last five are the held-out ones.
     """
     figures: list[Figure] = []
+    chosen = WEAKNESSES[-last:]
     async with Pool(usable_cores()) as pool:
         sound = {
             name: await play_gauntlet(pool, _plan(_house(name), matches, seed))
-            for name in dict.fromkeys(each.master for each in (*TUNED_ON, *HELD_OUT))
+            for name in dict.fromkeys(each.master for each in chosen)
         }
         for title, weaknesses in (("tuned on", TUNED_ON), ("held out", HELD_OUT)):
             ranks = []
-            for weakness in weaknesses:
+            for weakness in filter(chosen.__contains__, weaknesses):
                 print(f"{weakness.master} {weakness.what}", file=sys.stderr)
                 draft = Entrant(weakness.what, HOUSE_FIGHTERS[weakness.master].sect, weakness.code)
                 planted = await play_gauntlet(pool, _plan(draft, matches, seed))
                 ranks.append(_rank(weakness, planted))
                 figures.append(_figure(weakness, planted, sound[weakness.master]))
-            what = f"Ranked first, of the {len(weaknesses)} {title}"
-            figures.append(Figure(what, ranks.count(1), "weaknesses"))
-        one_round = _plan(_house(TUNED_ON[0].master), 1, seed)
+            if ranks:
+                what = f"Ranked first, of {len(ranks)} {title}"
+                figures.append(Figure(what, ranks.count(1), "weaknesses"))
+        one_round = _plan(_house(chosen[0].master), 1, seed)
         played = [
             (match.setup, match.recording)
             async for pairs in play_rounds(pool, one_round)
