@@ -3,6 +3,7 @@
 import pytest
 
 from tests.arena.sparring import Spar, action, always, brawl, play, setup
+from tests.harness import ROOT
 from wulin_arena.diagnose import DIAGNOSIS_RULES, diagnose
 from wulin_arena.review.course import follow
 from wulin_arena.review.incidents import FINDINGS
@@ -184,6 +185,11 @@ def test_a_match_that_version_1_diagnosed_has_the_same_reports_and_a_review(braw
     first, second = DIAGNOSIS_RULES["1"], DIAGNOSIS_RULES["2"]
     assert diagnose(*brawls[0], first) == diagnose(*brawls[0], second)
     assert review(*brawls[0], first) == review(*brawls[0], second)
+
+
+def test_the_manual_names_every_key():
+    page = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
+    assert [key for key in (*FINDINGS, *VERDICTS, EXCHANGE) if f"`{key}`" not in page] == []
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -6,16 +6,12 @@ import shlex
 
 from tests.harness import wulin
 from tests.sandbox.fighters import RESTER
-from wulin_schemas.review import Patterns
 
 IDLER = "function onIdle() {}"
 
 
 async def test_a_match_and_a_versions_losses_are_reviewed(me, http):
-    async def losses(**query):
-        return await me.call("GET", f"/fighters/{me.id}/review", Patterns, query=query)
-
-    assert (await losses()).losses == 0
+    assert (await me.review()).losses == 0
     await me.submit(IDLER)
     lost = await me.challenge("badao_novice")
     review = (await me.diagnosis(lost)).review
@@ -24,11 +20,11 @@ async def test_a_match_and_a_versions_losses_are_reviewed(me, http):
     assert "行動" in japanese["verdict"]["text"] and japanese["moments"][0]["key"] == "idle"
     assert '"verdict":{"key":"outfought"' in (await http.get(f"{me.server}/matches/{lost}")).text
 
-    first = (await losses()).patterns[0]
+    first = (await me.review()).patterns[0]
     assert (first.key, first.example.opponent) == ("idle", "badao_novice")
     assert first.example.replay == f"/matches/{lost}#frame={review.a.findings[0].frame}"
     await me.submit(RESTER)
-    assert ((await losses()).losses, (await losses(version=1)).losses) == (0, 1)
+    assert ((await me.review()).losses, (await me.review(version=1)).losses) == (0, 1)
     assert (await http.get("/fighters/nobody/review")).status_code == 404
 
 

@@ -27,6 +27,7 @@ from wulin_schemas.fighter import FIGHTER, CodeVersion
 from wulin_schemas.gauntlet import Gauntlet
 from wulin_schemas.problems import Problem, Refusal, Unavailable
 from wulin_schemas.rematch import Rematch
+from wulin_schemas.review import Patterns
 from wulin_schemas.tokens import claimed_entity
 from wulin_schemas.trial import Trial
 from wulin_schemas.views import Leaderboard, MatchPage, MatchReplay, MatchView, Profile, Result
@@ -124,6 +125,12 @@ class Client:
 
     async def fighter(self, fighter: str) -> Profile:
         return await self.call("GET", f"/fighters/{quote(fighter, safe='')}", Profile)
+
+    async def review(self, version: int | None = None) -> Patterns:
+        """What the losses of one of your versions have in common. By default, the latest."""
+        return await self.call(
+            "GET", f"{self._own_path()}/review", Patterns, query={"version": version}
+        )
 
     async def leaderboard(
         self, offset: int = 0, limit: int = 100, *, as_of: int | None = None

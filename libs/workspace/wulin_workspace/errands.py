@@ -9,7 +9,6 @@ from wulin_schemas.letters_api import Characters, LetterAccepted, LetterOrder, R
 from wulin_schemas.paladin import Reply
 from wulin_schemas.playthrough import CommandLine
 from wulin_schemas.problems import Refusal, Unavailable
-from wulin_schemas.review import Patterns
 from wulin_text import briefs
 from wulin_text.safe import as_json
 from wulin_workspace.folder import Folder
@@ -105,8 +104,7 @@ class Errands:
         if order.match:
             report = await self._client.diagnosis(order.match)
             return Answer(report, briefs.match(report))
-        me = await self._client.me()
-        found = await self._client.call("GET", f"/fighters/{me.id}/review", Patterns)
+        found = await self._client.review()
         return Answer(found, briefs.losses(found, self._client.server))
 
     async def _status(self) -> Answer:

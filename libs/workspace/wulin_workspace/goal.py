@@ -92,7 +92,8 @@ class Goal:
         self._record(ticket, code, series.win_rate, reached)
         verdict = f"Round {len(self.rounds)}: the goal is {'' if reached else 'not '}reached."
         result = {"round": len(self.rounds), "reached": reached, "trials": {self.opponent: series}}
-        return Answer(result, f"{verdict}\n\n{briefs.trial(self.opponent, series)}")
+        brief = briefs.trial(self.opponent, series, self._client.server)
+        return Answer(result, f"{verdict}\n\n{brief}")
 
     def table(self) -> Iterator[str]:
         yield "| Round | Win rate | 95% interval | Script |"

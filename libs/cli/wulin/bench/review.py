@@ -21,7 +21,7 @@ async def command(
     *,
     matches: Count = 64,
     seed: int = 1,
-    last: Count = len(WEAKNESSES),
+    last: Count | None = None,
     rounds: Rounds = 5,
     json: JsonOption = False,
 ) -> None:
@@ -37,7 +37,7 @@ async def command(
         Plant only this many, from the end of the list. The last five are the held-out ones.
     """
     figures: list[Figure] = []
-    chosen = WEAKNESSES[-last:]
+    chosen = WEAKNESSES[-last:] if last else WEAKNESSES
     async with Pool(usable_cores()) as pool:
         sound = {
             name: await play_gauntlet(pool, _plan(_house(name), matches, seed))
