@@ -3,6 +3,7 @@
 from tests.foundation import purse
 from tests.harness import eventually
 from wulin_arena import ladder, match
+from wulin_arena.ranking import rounds
 from wulin_audit.exporting import Export, close_export
 from wulin_audit.notes import PublicKey
 from wulin_audit.seal_stream import SealStream, decode_seal
@@ -12,7 +13,7 @@ from wulin_eventlog.reading import read
 from wulin_eventlog.streams import LOG_STREAM, SEALS_STREAM
 from wulin_schemas import catalog
 from wulin_schemas.audit import GetSealStatus
-from wulin_schemas.ladder import LADDER, THE_LADDER, FindCandidates
+from wulin_schemas.ladder import LADDER, THE_LADDER, THE_RANKING, FindCandidates, ProposeRound
 from wulin_schemas.match import MATCH
 from wulin_schemas.problems import Unavailable
 
@@ -93,3 +94,12 @@ async def rated_round(link):
     opened = await Entities(link.log, LADDER, ladder).execute(THE_LADDER, opening)
     for match_id, scheduled in ladder.matches_of(opened.state.latest).items():
         await Entities(link.log, MATCH, match).execute(match_id, scheduled)
+
+
+async def planned_rounds(link):
+    """As arena-sim would, until the ladder rests."""
+    while planned := (await link.bus.ask(ProposeRound(at_s=0))).round:
+        await Entities(link.log, LADDER, ladder).execute(THE_RANKING, planned)
+        for match_id, scheduled in rounds.matches_of(planned).items():
+            await Entities(link.log, MATCH, match).execute(match_id, scheduled)
+        await settled(link)

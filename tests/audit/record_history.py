@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 import msgspec
 
 from tests.audit import recorded
-from tests.audit.live import events_of, export, rated_round, settled
+from tests.audit.live import events_of, export, planned_rounds, rated_round, settled
 from tests.harness import eventually
 from wulin_arena.rulebook import CURRENT
 from wulin_eventlog.entities import Entities
@@ -183,6 +183,11 @@ async def arena(link):
             )
         )
     await rated_round(link)
+    await settled(link)
+    # A house of two keeps the history short.
+    for house in HOUSE_FIGHTERS.keys() - {"badao_novice", "shaolin_novice"}:
+        await ask(fighters.ModerateFighter(fighter=house, banned=True))
+    await planned_rounds(link)
 
 
 async def story(link):

@@ -14,6 +14,7 @@ from wulin_schemas.review import Patterns
 from wulin_schemas.series import Series
 from wulin_schemas.views import Leaderboard, MatchPage, MatchView
 from wulin_text import gauntlet as gauntlet_words
+from wulin_text import ranking
 from wulin_text import rematch as rematch_words
 from wulin_text.paladin import reply_lines
 from wulin_text.review import match_brief, patterns_brief
@@ -111,7 +112,8 @@ def standing(me: Me, recent: MatchPage) -> str:
     return "\n".join(
         [
             f"You are {one_line(me.name)}, id {me.id}, of the {me.sect} sect: {me.status},"
-            f" rating {me.rating}, rank {me.rank}, after {me.matches} rated matches.",
+            f" {ranking.rating(me)}, rank {me.rank}, after {me.matches} rated matches.",
+            *ranking.results(me),
             *versions,
             *(_match_line(me.id, each) for each in recent.matches),
         ]
@@ -120,7 +122,7 @@ def standing(me: Me, recent: MatchPage) -> str:
 
 def leaders(board: Leaderboard) -> str:
     rows = (
-        f"- id {each.id}: {each.sect}, rating {each.rating}, named {one_line(each.name)!r}"
+        f"- id {each.id}: {each.sect}, {ranking.rating(each)}, named {one_line(each.name)!r}"
         for each in board.fighters
     )
     return "\n".join([f"## The first {len(board.fighters)} of {board.total} fighters", *rows])

@@ -16,9 +16,7 @@ from wulin_sandbox.pool import Pool, usable_cores
 from wulin_schemas.match import MatchPlayed, MatchScheduled
 
 _GAP = 100
-_RESUBMISSIONS = 7
 _WHOLE_HOUSE = len(HOUSE_FIGHTERS)
-_RINGS = (6, 20)
 _SIMULATED_HOUSE = {"novice": 1100, "adept": 1450, "master": 1800, "elder": 2100}
 
 
@@ -29,6 +27,9 @@ async def command(
     runs: Count = 5,
     seeds: Count = 8,
     house: Count = _WHOLE_HOUSE,
+    others: Count = 6,
+    resubmissions: Count = 7,
+    rings: tuple[Count, ...] = (6, 20),
     simulated: Count = 1000,
     json: JsonOption = False,
 ) -> None:
@@ -37,7 +38,7 @@ async def command(
     Parameters
     ----------
     fields
-        Each is the house and six other fighters, made from a seed.
+        Each is the house and some other fighters, made from a seed.
     first_field
         The seed of the first. The ladder's rules were tuned on field 1.
     runs
@@ -46,6 +47,12 @@ async def command(
         The round robin plays this many matches of each pair, on each map and side.
     house
         How many house fighters take part.
+    others
+        How many other fighters take part, up to six.
+    resubmissions
+        Of a copy of the best house fighter.
+    rings
+        How many accounts then throw their matches to one fighter. Repeat it for larger rings.
     simulated
         The size of a field whose results are drawn from known strengths.
     """
@@ -54,11 +61,12 @@ async def command(
     async with Pool(usable_cores()) as pool:
         games = Games(pool, programs := dict(of_house))
         for seed in range(first_field, first_field + fields):
-            others = {f"{name} {seed}": program for name, program in field(seed).items()}
-            programs |= others
-            truth = await games.round_robin([*of_house, *others], seeds)
+            made = {f"{name} {seed}": each for name, each in list(field(seed).items())[-others:]}
+            programs |= made
+            truth = await games.round_robin([*of_house, *made], seeds)
             for luck in range(runs):
-                for what, unit, value in await _run(PlayedLadder(games, luck), truth, list(others)):
+                played = PlayedLadder(games, luck)
+                for what, unit, value in await _run(played, truth, [*made], resubmissions, rings):
                     found[what, unit].append(value)
     figures = [
         Figure(what, max(values) if unit == "Elo, at most" else sum(values), unit)
@@ -68,7 +76,11 @@ async def command(
 
 
 async def _run(
-    played: PlayedLadder, truth: dict[str, int], others: list[str]
+    played: PlayedLadder,
+    truth: dict[str, int],
+    others: list[str],
+    resubmissions: int,
+    rings: tuple[int, ...],
 ) -> list[tuple[str, str, int]]:
     pairs = far_apart(truth, _GAP)
     found = [(f"Pairs at least {_GAP} Elo apart", "in all runs", len(pairs))]
@@ -84,12 +96,12 @@ async def _run(
     copied = max((name for name in truth if name not in others), key=board.__getitem__)
     played.enter("copy", copied)
     apart, moved = 0, 0
-    for _ in range(_RESUBMISSIONS):
+    for _ in range(resubmissions):
         played.ladder.submit("copy", copied)
         now = await played.settle()
         apart = max(apart, abs(now["copy"] - now[copied]))
         moved = max(moved, *(abs(now[name] - board[name]) for name in truth))
-    judge(f"after {_RESUBMISSIONS} resubmissions", board := now)
+    judge(f"after {resubmissions} resubmissions", board := now)
     found.append(("Between a copy and its original", "Elo, at most", apart))
     found.append(("Resubmissions moved somebody else by", "Elo, at most", moved))
 
@@ -99,7 +111,7 @@ async def _run(
     models = cycle(
         sorted((n for n in truth if truth[n] >= truth[lifted]), key=truth.__getitem__)[:3]
     )
-    for ring in _RINGS:
+    for ring in sorted(rings):
         for number in range(len(played.throws_to), ring):
             played.enter(f"feeder {number}", next(models))
             played.throws_to[f"feeder {number}"] = lifted

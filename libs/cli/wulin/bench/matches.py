@@ -22,6 +22,7 @@ from wulin_sandbox.house import HOUSE_FIGHTERS, HouseFighter
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.series import tally_series
 from wulin_schemas.diagnosis import DIAGNOSIS
+from wulin_schemas.fighter import ModerateFighter
 from wulin_schemas.ladder import ProposeRound
 from wulin_schemas.match import MATCH, MatchScheduled
 
@@ -41,23 +42,30 @@ class _Season:
     stored_bytes: dict[str, float]
 
 
-async def command(*, rounds: Rounds = 5, fighters: Count = 16, json: JsonOption = False) -> None:
+async def command(
+    *, rounds: Rounds = 5, fighters: Count = 8, house: Count | None = None, json: JsonOption = False
+) -> None:
     """Run the ladder on a whole system, and play the same pairings as `wulin fight` does.
 
     Parameters
     ----------
     fighters
         How many submit new code in each round. Each then plays until it has settled.
+    house
+        At most this many house fighters take part.
     """
     report = Report()
     for field, models in _FIELDS.items():
-        seasons = await _play_seasons(rounds, fighters, models)
+        seasons = await _play_seasons(rounds, fighters, models[:house])
         report += _report(field, seasons)
     show(report, json)
 
 
 async def _play_seasons(rounds: int, fighters: int, models: list[HouseFighter]) -> list[_Season]:
     with scratch_folder() as folder:
+        async with running(folder, ["arena-sim"]) as system:
+            for name in HOUSE_FIGHTERS.keys() - {model.name for model in models}:
+                await system.link.bus.ask(ModerateFighter(fighter=name, banned=True))
         async with (
             running(folder, settings={"WULIN_LADDER": "true"}) as system,
             Client(system.url) as wulin,

@@ -5,7 +5,7 @@ from litestar.params import FromPath, JSONBody
 
 from wulin_gateway.callers import Call, address, bearer, language
 from wulin_gateway.openapi import BEARER
-from wulin_gateway.parameters import Limit, Position, Replaces, Version
+from wulin_gateway.parameters import Limit, Number, Position, Replaces, Version
 from wulin_gateway.usecases.arena import Arena
 from wulin_gateway.usecases.watching import Watching
 from wulin_runtime.service import Service
@@ -58,13 +58,18 @@ def router(service: Service) -> Router:
         return await arena.trial(bearer(request), data, language(request))
 
     @get("/leaderboard")
-    async def leaderboard(request: Call, offset: Position = 0, limit: Limit = 100) -> Leaderboard:
-        """Fighters by rating, and the standings of the agents that wrote them."""
-        return await watching.leaderboard(language(request), offset, limit)
+    async def leaderboard(
+        request: Call, offset: Position = 0, limit: Limit = 100, as_of: Number = None
+    ) -> Leaderboard:
+        """Fighters by rating, and the standings of the agents that wrote them.
+
+        With the `as_of` of an earlier page, no fighter is skipped or repeated while ratings move.
+        """
+        return await watching.leaderboard(language(request), offset, limit, as_of)
 
     @get("/fighters/{fighter:str}")
     async def profile(request: Call, fighter: FromPath[str]) -> Profile:
-        """A fighter's rank, its record per version, and its rating over time."""
+        """A fighter's rating and why it moved, and its record by opponent, map and version."""
         return await watching.fighter(fighter, language(request))
 
     handlers = [leaderboard, profile, register, me, submit, past_code, rotate_token, trial]
