@@ -112,8 +112,10 @@ async def test_too_many_trials_in_all_get_503(slow, gate):
 
 
 async def test_a_trial_is_cut_short_at_its_cpu_budget(slow, monkeypatch):
-    monkeypatch.setattr(trials, "TRIAL_CPU_S", 1e-9)
-    assert 1 <= (await slow.trial(matches=500)).json()["matches"] < 500
+    for limit in ("TRIAL_CPU_S", "TRIAL_S"):
+        with monkeypatch.context() as patch:
+            patch.setattr(trials, limit, 1e-9)
+            assert 1 <= (await slow.trial(matches=500)).json()["matches"] < 500
 
 
 async def test_a_request_that_was_held_up_cannot_undo_a_newer_one(slow, link):

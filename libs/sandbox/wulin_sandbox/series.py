@@ -2,6 +2,7 @@
 
 import asyncio
 import heapq
+import time
 from collections.abc import Callable
 from math import inf
 
@@ -32,11 +33,12 @@ async def play_series(
     progress: Callable[[int], None] | None = None,
     with_transcripts: tuple[bool, bool] = (True, True),
     cpu_budget_s: float = inf,
+    time_limit_s: float = inf,
     language: str = DEFAULT_LANGUAGE,
 ) -> Series:
-    """`progress` is told of each few matches played. Past the budget no more are begun."""
+    """`progress` is told of each few matches played. Past either limit no more are begun."""
     tally = await tally_series(
-        pool, setup, code_a, code_b, matches, progress, with_transcripts, cpu_budget_s
+        pool, setup, code_a, code_b, matches, progress, with_transcripts, cpu_budget_s, time_limit_s
     )
     low, high = _interval(tally.wins_a / tally.matches, len(tally.games))
     return Series(
@@ -61,6 +63,7 @@ async def tally_series(
     progress: Callable[[int], None] | None = None,
     with_transcripts: tuple[bool, bool] = (True, True),
     cpu_budget_s: float = inf,
+    time_limit_s: float = inf,
 ) -> Tally:
     if not 1 <= matches <= SERIES_MATCHES:
         raise Refusal("bad_match_count", f"Matches must be from 1 to {SERIES_MATCHES:,}.")
@@ -68,6 +71,7 @@ async def tally_series(
     require_playable(replace(setup, seed=setup.seed + matches - 1))
     sources = source.encode(code_a), source.encode(code_b)
     ledger = _Ledger(setup.seed, matches)
+    deadline = time.monotonic() + time_limit_s
 
     async def keep_one_worker_busy() -> None:
         batch = 1
@@ -83,6 +87,8 @@ async def tally_series(
             batch = max(1, int(_BATCH_CPU_S * tally.matches / (tally.cpu_s or _BATCH_CPU_S)))
             if progress:
                 progress(tally.matches)
+            if time.monotonic() > deadline:
+                return
 
     try:
         async with asyncio.TaskGroup() as lanes:

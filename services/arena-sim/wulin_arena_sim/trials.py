@@ -27,6 +27,8 @@ from wulin_schemas.rematch import Rematch
 from wulin_schemas.trial import RunGauntlet, RunRematch, RunTrial, Trial
 
 TRIAL_CPU_S = 10
+# Among many others, its CPU time could take longer than the caller waits.
+TRIAL_S = 45
 # By the clock, because an MCP client commonly waits for a minute.
 GAUNTLET_S = 30
 TRIALS_PER_WORKER = 16
@@ -88,6 +90,7 @@ class Trials:
             matches=request.matches,
             with_transcripts=(True, False),
             cpu_budget_s=TRIAL_CPU_S,
+            time_limit_s=TRIAL_S,
             language=request.language,
         )
         if not request.replay:
