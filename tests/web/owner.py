@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-in_both_browsers = pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+in_both_browsers = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 WALKER = 'function onIdle(me) {\n  console.log("marching");\n  me.move("north");\n}\n'
