@@ -44,5 +44,6 @@ async def test_a_trials_pattern_leads_to_its_replay_online_and_offline(me, http,
     assert trial.review.patterns[0].text in " ".join(told.split())
     command = next(line for line in told.splitlines() if "--frame" in line)
     again = json.loads(await run(*shlex.split(command)[1:], "--json"))
-    assert again["digest"] in page.text and again["review"]["verdict"]["text"] in page.text
+    verdict = json.dumps(again["review"]["verdict"]["text"], ensure_ascii=False)
+    assert again["digest"] in page.text and verdict in page.text
     assert f'"frame":{example.frame}}}</script>' in (tmp_path / "lost.html").read_text()
