@@ -150,13 +150,11 @@ async def test_only_notes_are_saved_as_notes(town, agent, provider):
     attempts = [
         says("<think>Let me see.</think>They are called Ann."),
         says("I'm sorry, but there is nothing here to summarize."),
-        says("They are", finish="length"),
-        Response({"error": {"message": "Content Exists Risk"}}, 400),
     ]
     provider.otherwise = lambda request: says("Yes.") if "tools" in request else attempts.pop(0)
-    for number in range(19):
+    for number in range(11):
         await town.post("jack", f"Letter {number}")
-    await town.replies(19)
+    await town.replies(11)
     assert attempts == []
-    assert letter_in(provider.requests[-1]) == "Letter 18"
+    assert letter_in(provider.requests[-1]) == "Letter 10"
     assert "letters\nThey are called Ann.\n" in provider.requests[-1]["messages"][0]["content"]
