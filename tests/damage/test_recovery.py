@@ -1,13 +1,14 @@
 """The runbook's way back, from a damaged data folder to an empty cluster."""
 
 import json
+import shutil
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
 from tests.audit import live
-from tests.damage.damaging import DAMAGE, NEW_CODE, RECORDS, SAVED_RECORDS
+from tests.damage.damaging import DAMAGE, NEW_CODE, RECORDS, SAVED_RECORDS, SEALS, cut_and_forget
 from wulin.commands import backup, restore
 from wulin.history import sealed
 from wulin.local.folder import DataFolder
@@ -101,6 +102,14 @@ async def test_with_no_copy_of_the_seal_key_the_log_is_sealed_anew(link, start, 
     export = await live.export(link)
     assert (verify([export], new_key).verdict, await link.log.end()) == ("whole", RECORDS)
     assert verify([export], first_key()).broken
+
+
+async def test_whole_records_between_the_last_seal_and_a_cut_are_kept(data, capsys):
+    shutil.rmtree(data / "replay-store")
+    cut_and_forget(data, SEALS, 4000)
+    DAMAGE["log cut"](data)
+    await backup.command(SALVAGED, data=data, salvage=True)
+    assert "Records 37 to 38 are not in it." in capsys.readouterr().out
 
 
 async def test_a_salvage_replaces_no_backup_and_keeps_no_erased_key(data, capsys):

@@ -120,7 +120,7 @@ def _seal_key(secrets: Secrets, earlier: Archive | None, newest: Opened | None) 
 async def _whole_part(store: Store, result: Checked) -> tuple[Opened | None, Tip]:
     """The last seal that holds, and how far the log can be trusted."""
     log = result.log
-    if not log.unreadable and not any(damage.part == "log" for damage in log.findings()):
+    if not log.unreadable and (log.newest is None or log.holds(log.newest.checkpoint)):
         # What has come since the last seal is sealed now, as replay-store would have done.
         return log.newest, Tip(log.tree.size, log.sequence, log.tree.root())
     last = None
