@@ -24,6 +24,12 @@ def folders():
 
 
 @cache
+def first():
+    """What the first release wrote. It is also the shortest."""
+    return History(folders()[0])
+
+
+@cache
 def latest():
     return History(folders()[-1])
 

@@ -21,7 +21,7 @@ from wulin.history.checkpoints import read_checkpoint
 from wulin_eventlog.entities import Entities
 from wulin_schemas.problems import Refusal
 
-HISTORY = recorded.latest()
+HISTORY = recorded.first()
 KEY = HISTORY.folder / "key.txt"
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.audit import recorded
 from tests.audit.compatibility import breaks
-from wulin_arena.standings import Standings
+from wulin_arena.ranking.board import Board
 from wulin_audit.exploring import RULES
 from wulin_audit.verification import verify
 from wulin_sandbox.version import ENGINE_VERSION
@@ -51,11 +51,11 @@ def test_it_still_verifies(history):
 
 
 def test_it_folds_to_the_same_states_and_standings(history):
-    expected, standings = history.pinned("expected"), Standings()
+    expected, standings = history.pinned("expected"), Board()
     for record in history.records:
         standings.apply(record)
     assert within(expected["states"], history.states()) == expected["states"]
-    board = recorded.plain(standings.board())
+    board = recorded.plain(standings.fighters())
     assert within(expected["leaderboard"], board) == expected["leaderboard"]
 
 

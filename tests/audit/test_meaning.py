@@ -18,7 +18,7 @@ from wulin_schemas.conduct import Conduct
 from wulin_schemas.envelope import store
 from wulin_schemas.match import MATCH
 
-HISTORY = recorded.latest()
+HISTORY = recorded.first()
 RAWS = HISTORY.raws
 HERE = {"sandbox": SANDBOX_VERSION, "platform": PLATFORM}
 SCHEDULED, PLAYED = (r for r in HISTORY.records if r.subject == MATCH.subject("on-temple"))

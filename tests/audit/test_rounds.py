@@ -24,7 +24,7 @@ from wulin_replay_store.next_round import candidates
 from wulin_schemas.ladder import LADDER, THE_LADDER, FindCandidates
 from wulin_schemas.match import MATCH
 
-RELEASED = recorded.History(recorded.folders()[0])
+RELEASED = recorded.first()
 [OPENED] = RELEASED.find("RoundOpened")
 
 

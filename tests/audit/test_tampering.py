@@ -12,7 +12,7 @@ from wulin_audit import lines
 from wulin_audit.notes import PrivateKey
 from wulin_audit.verification import verify
 
-HISTORY = recorded.latest()
+HISTORY = recorded.first()
 LINES = HISTORY.export.splitlines(keepends=True)
 
 a_line = st.integers(0, len(LINES) - 1)

@@ -117,7 +117,7 @@ async def test_new_code_is_rated_afresh_and_the_ladder_then_rests(
 async def test_a_released_history_moves_to_the_new_ranking_and_verifies(
     start, open_ladder, me, link
 ):
-    released = recorded.History(recorded.folders()[0])
+    released = recorded.first()
     for code in released.code:
         await link.private.put(code.encode())
     for record in released.records:
