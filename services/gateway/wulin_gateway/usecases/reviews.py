@@ -39,9 +39,9 @@ class Reviews:
 def linked_match(packed: str, language: str) -> Showing:
     """Anyone can make such a link, so its fighters go by their sects and never by a name."""
     setup, recording = unpack(packed)
-    a, b = (Billing(names(language).name("sect", key)) for key in (setup.sect_a, setup.sect_b))
+    a, b = (names(language).name("sect", key) for key in (setup.sect_a, setup.sect_b))
     return Showing(
         replay=replay(setup, recording),
-        fighters={"a": a, "b": b},
+        fighters={"a": Billing(f"{a} (a)"), "b": Billing(f"{b} (b)")},
         review=explain_review(review(setup, recording), language),
     )
