@@ -70,7 +70,7 @@ class PlayedLadder:
     def __init__(self, games: Games, luck: int) -> None:
         self.ladder = OfflineLadder()
         self.throws_to: dict[str, str] = {}
-        self._games, self._luck = games, luck
+        self.luck, self._games = luck, games
         self._met = Counter[str]()
 
     def enter(self, fighter: str, program: str, *, house: bool = False) -> None:
@@ -87,7 +87,7 @@ class PlayedLadder:
 
     def _game(self, match: MatchScheduled) -> Game:
         a, b, ground = match.a, match.b, match.setup.map
-        meeting = derive_id(self._luck, f"{a.fighter} {a.version} {b.fighter} {b.version}", ground)
+        meeting = derive_id(self.luck, f"{a.fighter} {a.version} {b.fighter} {b.version}", ground)
         self._met[meeting] += 1
         seed = _LADDER_SEEDS[(int(meeting, 16) + self._met[meeting]) % len(_LADDER_SEEDS)]
         return Game(a.code_hash or "", b.code_hash or "", ground, seed)

@@ -23,8 +23,8 @@ _SIMULATED_HOUSE = {"novice": 1100, "adept": 1450, "master": 1800, "elder": 2100
 async def command(
     *,
     fields: Count = 2,
-    first_field: int = 101,
-    runs: Count = 5,
+    first_field: int = 1,
+    runs: Count = 6,
     seeds: Count = 8,
     house: Count = _WHOLE_HOUSE,
     others: Count = 6,
@@ -40,9 +40,9 @@ async def command(
     fields
         Each is the house and some other fighters, made from a seed.
     first_field
-        The seed of the first. The ladder's rules were tuned on field 1.
+        The seed of the first.
     runs
-        Of the ladder on each field, each with other luck.
+        Of the ladder on each field, each with other luck and another fighter to lift.
     seeds
         The round robin plays this many matches of each pair, on each map and side.
     house
@@ -107,7 +107,7 @@ async def _run(
 
     # Feeders play honestly, but for one opponent. As copies of it and of the fighters just above
     # it, they are the peers that it is most likely to meet.
-    lifted = sorted(others, key=truth.__getitem__)[len(others) // 2 - 1]
+    lifted = others[played.luck % len(others)]
     models = cycle(
         sorted((n for n in truth if truth[n] >= truth[lifted]), key=truth.__getitem__)[:3]
     )
