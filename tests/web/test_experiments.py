@@ -32,7 +32,9 @@ def test_a_draft_is_compared_with_the_version_in_force_and_plays_a_loss_again(si
     press(page, "Run a gauntlet")
     gauntlet = page.locator("#gauntlet-result")
     expect(gauntlet.get_by_role("status")).to_contain_text("Better+100.0 points")
-    expect(gauntlet.locator(".scores tbody tr")).to_have_text(MARKUP + "100% +100" * 5)
+    expect(gauntlet.locator(".scores tbody tr")).to_have_text(
+        f"{MARKUP} #{rival.id[:6]}" + "100% +100" * 5
+    )
     expect(page.locator("#gauntlet .notice")).to_contain_text("Line 3:")
 
     expect(page.get_by_label("A recent match")).to_contain_text("Lost · v1")
