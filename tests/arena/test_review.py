@@ -14,6 +14,7 @@ from wulin_arena.skills import ROOTED
 from wulin_names import LANGUAGES
 from wulin_names.review import explain_review, review_words
 
+NEAR = (5, 6), (7, 6)
 FAR = (5, 6), (9, 6)
 
 
@@ -76,7 +77,8 @@ FAULTS = [
         "cast_dodged", "renjian_heyi", "chunyang shaolin", FAR, "wait east east",
         "renjian_heyi", "wait",
     ),
-    ("cast_missed", "lie_shi", "badao shaolin", FAR, "east east", "lie_shi", "menghu_xiashan"),
+    ("cast_dodged", "lie_shi", "badao shaolin", FAR, "east east", "lie_shi", "menghu_xiashan"),
+    ("cast_missed", "lie_shi", "badao shaolin", NEAR, "east east east", "lie_shi", "po_feng"),
     (
         "cast_interrupted", "kai_shan", "badao shaolin", None, "wait shizi_hou",
         "kai_shan", "po_feng",
@@ -139,6 +141,58 @@ def test_a_loss_that_could_no_longer_be_helped_counts_for_less():
 
     assert forced("wait wait east east") == [True, True]
     assert forced("") == [False, False]
+
+
+def incidents(key, spar, **plans):
+    return [each for each in course_of_a(spar, **plans).incidents if each.key == key]
+
+
+def test_waiting_behind_a_raised_wall_is_no_choice():
+    found = incidents("out_of_reach", Spar("shaolin", "badao"), b="daoqi_qiang")
+    assert found and all(each.forced for each in found)
+
+
+def test_a_broken_cast_is_a_fault_only_if_the_answer_was_seen_to_be_ready():
+    for qi, forced in ((50, False), (19, True)):
+        spar = Spar("badao", "shaolin")
+        spar.b.qi = qi
+        (broken,) = incidents("cast_interrupted", spar, a="kai_shan", b="wait shizi_hou")
+        assert broken.forced == forced
+
+
+def test_a_miss_is_a_fault_only_if_the_risk_was_not_worth_the_qi():
+    spar = Spar("badao", "shaolin", NEAR)
+    (poor,) = incidents("cast_missed", spar, a="lie_shi", b="east east east")
+    spar = Spar("tangmen", "shaolin", FAR)
+    (good,) = incidents("cast_missed", spar, a="feihuang_shi", b="east east")
+    assert (poor.forced, good.forced) == (False, True)
+
+
+def test_a_cast_from_too_far_is_counted_once():
+    assert noted(Spar("shaolin", "shaolin", FAR), a="shizi_hou") == {("cast_too_far", "shizi_hou")}
+
+
+def test_a_guard_is_missed_only_once_in_its_cooldown():
+    spar = Spar("shaolin", "badao", FAR)
+    spar.b.qi = 100
+    found = incidents("not_guarded", spar, b=("lie_shi " + "wait " * 19) * 4, frames=80)
+    assert [each.frame for each in found] == [1, 73]  # not the cuts of frames 24 and 48
+
+
+def test_an_unused_hold_is_blamed_and_not_the_blow_that_needed_it():
+    spar = Spar("chunyang", "shaolin", FAR)
+    spar.a.qi = 100
+    (unused,) = incidents("skill_unused", spar, frames=40)
+    assert (unused.skill, unused.cost) == ("qixing_gongrui", 30 + 140)
+
+
+def test_an_unused_skill_costs_nothing_if_the_qi_bought_more_elsewhere():
+    def unused(plan):
+        spar = Spar("badao", "shaolin", NEAR)
+        spar.a.qi = 30
+        return ("skill_unused", "lie_shi") in noted(spar, a=plan, frames=34)
+
+    assert unused("") and not unused("kai_shan")
 
 
 @pytest.fixture(scope="module")

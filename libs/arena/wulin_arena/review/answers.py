@@ -9,6 +9,8 @@ from wulin_arena.skills import GUARDED, ROOTED, SLOWED, STUNNED, Skill
 
 # The finding for each answer that was not given, the cheapest answer first.
 UNANSWERED = ("stayed_in_mark", "not_interrupted", "not_walled_off", "not_escaped", "not_guarded")
+# The statuses that keep a fighter from walking out of a heavy blow.
+HOLDS = (STUNNED, ROOTED, SLOWED)
 
 
 def can_leave_mark(field: Field, me: Combatant, enemy: Combatant) -> bool:
@@ -32,6 +34,23 @@ def answer_with(skill: Skill, field: Field, me: Combatant, enemy: Combatant) -> 
         away = DISTANCE[_leap_end(field, me, enemy, skill) - enemy.mark]
         return "not_escaped" if away > threat.radius else None
     return "not_guarded" if skill.grants == GUARDED and skill.status_frames > frames_left else None
+
+
+def can_be_dodged(skill: Skill, field: Field, me: Combatant, enemy: Combatant) -> bool:
+    """Whether the enemy could walk out of `skill`, if it were cast now."""
+    centre, radius = (enemy.cell, skill.radius) if skill.aim == "ground" else (me.cell, skill.range)
+    return can_walk_out(field, enemy, centre, radius, field.frame + 1, field.frame + skill.windup)
+
+
+def can_be_broken(skill: Skill, field: Field, me: Combatant, enemy: Combatant) -> bool:
+    """Whether the enemy could break the wind-up of `skill`, if it were cast now."""
+    free_at, lands_at = max(field.frame + 1, enemy.free_at), field.frame + skill.windup
+    return any(
+        max(free_at, ready_at) + answer.windup < lands_at
+        and answer.cost <= enemy.qi
+        and _interrupts(field, enemy, me, answer)
+        for answer, ready_at in zip(enemy.sect.skills, enemy.ready_at, strict=True)
+    )
 
 
 def can_walk_out(

@@ -7,6 +7,7 @@ from wulin_arena.actions import IDLE
 from wulin_arena.field import Field
 from wulin_arena.geometry import DISTANCE, cell_at
 from wulin_arena.replay import Refold
+from wulin_arena.review.casts import Casts
 from wulin_arena.review.defence import Defence
 from wulin_arena.review.incidents import Incident, findings
 from wulin_arena.review.offence import Offence
@@ -34,7 +35,7 @@ class Course(Watcher):
         self.hp = [self.me.hp]
         self.wounds: list[Wound] = []
         self.frames = dict.fromkeys(("out_of_reach", "in_mist", "held"), 0)
-        self._watchers = Defence(field, side, weights), Offence(field, side, weights)
+        self._watchers = [each(field, side, weights) for each in (Defence, Offence, Casts)]
         self._poison_damage = self._mist_damage = 0
         # The frames in which its action came to nothing, each with its key and skill.
         self._lapses: dict[int, tuple[str, str | None]] = {}

@@ -4,11 +4,11 @@ from wulin_arena.actions import AWAY_FROM_ENEMY, FIRST_SKILL, WAIT
 from wulin_arena.casting import refusal
 from wulin_arena.field import Field
 from wulin_arena.geometry import COMPASS, DISTANCE
-from wulin_arena.review.answers import UNANSWERED, answer_with, can_leave_mark
+from wulin_arena.review.answers import HOLDS, UNANSWERED, answer_with, can_leave_mark
 from wulin_arena.review.incidents import Incident
 from wulin_arena.review.watcher import Watcher
 from wulin_arena.review.weights import Weights
-from wulin_arena.skills import GUARDED, POISONED, ROOTED, SLOWED, STUNNED, Skill
+from wulin_arena.skills import GUARDED, POISONED, ROOTED, SLOWED, Skill
 from wulin_schemas.combat import Happening
 
 
@@ -31,6 +31,8 @@ class Defence(Watcher):
         self._unused_cure: Skill | None = None
         # By skill: its latest cast, if that had nothing to answer or was out of its range.
         self._wasted: dict[str, Incident] = {}
+        # By skill: when it would be ready again, had it given the answer that was found missing.
+        self._spent_until: dict[str, int] = {}
 
     def before_frame(self) -> None:
         me, frame = self.me, self.field.frame
@@ -68,6 +70,8 @@ class Defence(Watcher):
         if "stayed_in_mark" not in self._chances and can_leave_mark(field, me, enemy):
             self._chances["stayed_in_mark"] = Incident("stayed_in_mark", frame)
         for slot, skill in enumerate(me.sect.skills):
+            if self._spent_until.get(skill.key, 0) > frame:
+                continue
             if key := answer_with(skill, field, me, enemy):
                 reason = refusal(field, me, enemy, slot)
                 if reason is None:
@@ -104,6 +108,8 @@ class Defence(Watcher):
         steps = WAIT < self.next_action() <= AWAY_FROM_ENEMY
         if steps or distance > reach or own_reach < reach or me.status_until[ROOTED] > frame:
             return
+        if own_reach == reach and me.ready_at[0] == frame + 1:
+            return  # a step out and back would delay its own strike
         needed = reach + 1 if own_reach == reach else distance + 1
         if any(
             DISTANCE[enemy.cell - me.cell - step] >= needed and not field.obstacle(me.cell + step)
@@ -131,9 +137,11 @@ class Defence(Watcher):
             cost = hit.damage * (100 - percent) // 100
             cause = cause._replace(paid_frame=hit.frame, cost=cost, source=skill.key)
             self.incidents.append(cause)
+            if cause.skill:
+                self._spent_until[cause.skill] = cause.frame + self.skills[cause.skill].cooldown
         if skill.inflicts == POISONED:
             self._poisoning = cause
-        if skill.inflicts in (STUNNED, ROOTED, SLOWED):
+        if skill.inflicts in HOLDS:
             self._hold = cause or Incident("held", hit.frame, forced=True)
             self._held_until = hit.frame + skill.status_frames
 

@@ -1,14 +1,16 @@
-"""The damage that one side did not deal: skills that it did not use, or used for nothing."""
+"""The damage that one side did not deal because it did not use its skills."""
+
+from collections import Counter
 
 from wulin_arena.actions import MOVES, TOWARD_ENEMY
 from wulin_arena.casting import refusal
 from wulin_arena.field import NOT_CASTING, Field
 from wulin_arena.geometry import COMPASS, DISTANCE
-from wulin_arena.review.answers import can_walk_out
+from wulin_arena.review.answers import HOLDS, can_be_dodged
 from wulin_arena.review.incidents import Incident
 from wulin_arena.review.watcher import Watcher
 from wulin_arena.review.weights import Weights
-from wulin_arena.skills import GUARDED, POISONED, ROOTED, Skill
+from wulin_arena.skills import GUARDED, ROOTED, Skill
 from wulin_schemas.combat import Happening
 
 _STRIKE_REFUSALS = {"out_of_range": "out_of_reach", "no_line_of_sight": "out_of_sight"}
@@ -21,10 +23,8 @@ class Offence(Watcher):
         self._under_fire_until = 0
         # By slot: the first chance of a cast that was not taken.
         self._chances: dict[int, Incident] = {}
-        self._cast_frame = 0
-        self._enemy_could_walk_out = False
-        self._enemy_was_guarded = False
-        self._enemy_was_too_far = False
+        # By slot: how often it has cast each skill.
+        self._casts: Counter[int] = Counter()
 
     def before_frame(self) -> None:
         me, frame = self.me, self.field.frame
@@ -40,23 +40,13 @@ class Offence(Watcher):
                     self._watch_skill(slot)
 
     def see(self, happening: Happening) -> None:
-        if happening.side != self.me.side:
-            if happening.kind == "hit":
-                self._under_fire_until = happening.frame + self.weights.under_fire_frames
-        elif happening.kind == "miss":
-            self._on_miss(happening, self.skills[str(happening.skill)])
-        elif happening.kind == "hit" and self._enemy_was_guarded:
-            skill = self.skills[str(happening.skill)]
-            if skill is not self.me.sect.skills[0]:
-                softened = skill.damage * self.field.numbers.guarded_percent // 100
-                self._note_cast("cast_into_guard", happening, self._worth(skill) - softened)
+        if happening.side != self.me.side and happening.kind == "hit":
+            self._under_fire_until = happening.frame + self.weights.under_fire_frames
 
     def _watch_cast(self, skill: Skill) -> None:
-        frame = self._cast_frame = self.field.frame
-        self._enemy_was_guarded = self.enemy.status_until[GUARDED] > frame + skill.windup
-        self._enemy_was_too_far = self.is_too_far_for(skill)
-        self._enemy_could_walk_out = self._can_be_dodged(skill)
-        self._chances.pop(self.me.sect.skills.index(skill), None)
+        slot = self.me.sect.skills.index(skill)
+        self._chances.pop(slot, None)
+        self._casts[slot] += 1
 
     def _watch_strike(self, free: bool) -> None:
         """Each frame in which the basic strike is ready and not cast loses a share of a strike."""
@@ -74,6 +64,8 @@ class Offence(Watcher):
             return not self.field.terrain_hides(self.me.cell, self.enemy.cell)
         if key != "out_of_reach":
             return False
+        if self.field.raised_wall_hides(self.me.cell, self.enemy.cell):
+            return True
         action, gap = self.next_action(), self.enemy.cell - self.me.cell
         return action == TOWARD_ENEMY or DISTANCE[gap - _STEPS.get(action, 0)] < DISTANCE[gap]
 
@@ -110,13 +102,12 @@ class Offence(Watcher):
         reason = refusal(field, me, enemy, slot)
         if reason not in (None, "not_enough_qi"):
             return
-        cost = self._worth(skill)
-        if skill.damage >= self.weights.heavy_damage and self._can_be_dodged(skill):
-            if reason:
-                return
-            cost = self._unsure(cost)
+        if self._is_heavy(skill) and can_be_dodged(skill, field, me, enemy):
+            return
+        casts = [skill, *self._follow_up(skill)]
+        cost = sum(map(self.worth, casts))
         if me.qi < self.weights.spare_qi:
-            cost -= skill.cost * self.weights.hp_per_qi
+            cost -= self._price_of_qi(casts)
         # Of two equal chances, the one that it could afford tells what happened.
         best = chance.cost if chance else 0
         if cost > best or (cost == best > 0 and reason is None):
@@ -124,28 +115,34 @@ class Offence(Watcher):
             first = chance.frame if chance else frame
             self._chances[slot] = Incident(key, first, first, cost, skill.key)
 
-    def _can_be_dodged(self, skill: Skill) -> bool:
-        frame, enemy = self.field.frame, self.enemy
-        return skill.aim == "ground" and can_walk_out(
-            self.field, enemy, enemy.cell, skill.radius, frame + 1, frame + skill.windup
-        )
+    def _is_heavy(self, skill: Skill) -> bool:
+        return skill.damage >= self.weights.heavy_damage
 
-    def _on_miss(self, miss: Happening, skill: Skill) -> None:
-        if miss.reason == "interrupted":
-            self._note_cast("cast_interrupted", miss, self._worth(skill))
-        elif self._enemy_could_walk_out:
-            self._note_cast("cast_dodged", miss, self._worth(skill))
-        elif not (skill.wall_frames or self._enemy_was_too_far):
-            self._note_cast("cast_missed", miss, self._unsure(self._worth(skill)))
+    def _follow_up(self, skill: Skill) -> list[Skill]:
+        """The blow that a hold would make sure. If neither is cast, the hold is the cause."""
+        if skill.inflicts not in HOLDS:
+            return []
+        me, lands_at = self.me, self.field.frame + skill.windup
+        return [
+            blow
+            for blow, ready_at in zip(me.sect.skills, me.ready_at, strict=True)
+            if blow.aim == "ground"
+            and self._is_heavy(blow)
+            and ready_at <= lands_at
+            and me.qi >= skill.cost + blow.cost
+        ]
 
-    def _note_cast(self, key: str, end: Happening, cost: int) -> None:
-        self.incidents.append(Incident(key, self._cast_frame, end.frame, cost, end.skill))
+    def _price_of_qi(self, casts: list[Skill]) -> int:
+        """What as much qi has bought in its other skills, which it would have had to give up.
 
-    def _unsure(self, cost: int) -> int:
-        return cost * self.weights.unsure_percent // 100
-
-    def _worth(self, skill: Skill) -> int:
-        """Its damage or, for a skill that is cast for its effect, what its qi could have bought."""
-        poisoned_frames = skill.status_frames if skill.inflicts == POISONED else 0
-        damage = skill.damage + poisoned_frames * self.field.numbers.poison_damage
-        return max(damage, skill.cost * self.weights.hp_per_qi)
+        The basic strike is left out, since it is too cheap to compete for qi.
+        """
+        skills, qi = self.me.sect.skills, sum(skill.cost for skill in casts)
+        others = [
+            (skills[slot], times)
+            for slot, times in self._casts.items()
+            if slot and skills[slot] not in casts
+        ]
+        spent = sum(skill.cost * times for skill, times in others)
+        bought = sum(self.worth(skill) * times for skill, times in others)
+        return qi * bought // spent if spent else qi * self.weights.hp_per_qi

@@ -8,7 +8,7 @@ from wulin_arena.field import Field
 from wulin_arena.geometry import DISTANCE
 from wulin_arena.review.incidents import Incident
 from wulin_arena.review.weights import Weights
-from wulin_arena.skills import Skill
+from wulin_arena.skills import POISONED, Skill
 from wulin_schemas.combat import Happening
 
 
@@ -36,6 +36,12 @@ class Watcher(ABC):
         """The rules do not refuse a blow that is aimed at the caster's own cell."""
         blow = skill.aim == "self" and skill.damage > 0 and not skill.wall_frames
         return blow and DISTANCE[self.enemy.cell - self.me.cell] > skill.range
+
+    def worth(self, skill: Skill) -> int:
+        """Its damage or, for a skill that is cast for its effect, what its qi could have bought."""
+        poisoned_frames = skill.status_frames if skill.inflicts == POISONED else 0
+        damage = skill.damage + poisoned_frames * self.field.numbers.poison_damage
+        return max(damage, skill.cost * self.weights.hp_per_qi)
 
     def next_action(self) -> int:
         """Of a fighter that is free in this frame."""

@@ -12,7 +12,7 @@ class Weights:
     heavy_damage: int
     """From this damage on, a skill is a heavy blow."""
     unsure_percent: int
-    """The share of a cast's worth that counts when it was not sure to hit."""
+    """The chance of a cast that the coin or the enemy's answer decides."""
     forced_percent: int
     """The share of a loss that counts when the fighter had no better choice at the time."""
     under_fire_frames: int
@@ -30,7 +30,7 @@ WEIGHTS_2 = Weights(
     spare_qi=90,
     heavy_damage=50,
     unsure_percent=50,
-    forced_percent=33,
+    forced_percent=10,
     under_fire_frames=16,
     least_cost=25,
     span_frames=16,
