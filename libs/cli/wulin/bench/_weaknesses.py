@@ -24,7 +24,7 @@ class Weakness:
         return sound.replace(self.old, self.new)
 
 
-# The review's costs were tuned on these. The last five were held out at first.
+# The review's costs were tuned on these. The last ten were held out at first, five at a time.
 TUNED_ON = (
     Weakness(
         "never looks at the enemy's wind-up",
@@ -146,10 +146,6 @@ TUNED_ON = (
         "  const wanted = range;",
         "out_of_sight",
     ),
-)
-
-# These were written after the costs were frozen. Tuning on them would spoil the measure.
-HELD_OUT = (
     Weakness(
         "never breaks a wind-up with its wall",
         "badao_master",
@@ -186,6 +182,49 @@ HELD_OUT = (
         "  const threat = incoming(fight);",
         "  while (me.character.statuses.rooted) me.wait();\n  const threat = incoming(fight);",
         "forfeit",
+    ),
+)
+
+# These were written after the costs were frozen. Tuning on them would spoil the measure.
+HELD_OUT = (
+    Weakness(
+        "raises its wall whenever it can",
+        "badao_master",
+        "  const threat = incoming(fight);",
+        '  if (me.skills.daoqi_qiang.ready) return me.cast("daoqi_qiang"), true;\n'
+        "  const threat = incoming(fight);",
+        "cast_wasted",
+        "daoqi_qiang",
+    ),
+    Weakness(
+        "takes water for the best ground",
+        "tangmen_master",
+        '(terrain === "water" ? 0.8 : 0)',
+        '(terrain === "water" ? -3 : 0)',
+        "in_water",
+    ),
+    Weakness(
+        "spends its qi on the long cut as soon as it can",
+        "badao_master",
+        '  if (tryCast(fight, "po_feng")) return true;',
+        '  if (tryCast(fight, "po_feng") || tryCast(fight, "lie_shi")) return true;',
+        "qi_short",
+        "kai_shan",
+    ),
+    Weakness(
+        "backs straight away from a near enemy, even into a wall",
+        "tangmen_master",
+        "  const threat = incoming(fight);",
+        '  if (distance < 3) return me.move("away_from_enemy"), true;\n'
+        "  const threat = incoming(fight);",
+        "move_blocked",
+    ),
+    Weakness(
+        "queues two waits after each strike",
+        "shaolin_master",
+        '  if (tryCast(fight, "luohan_quan")) return true;',
+        '  if (tryCast(fight, "luohan_quan")) return me.wait(), me.wait(), true;',
+        "stayed_close",
     ),
 )
 
