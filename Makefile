@@ -2,7 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test check format schemas lock bench chaos
+.PHONY: install run test check format schemas lock bench chaos
+
+install: .venv/runs  ## Only set up .venv, which is enough to fight offline
 
 run: .venv/runs  ## Start NATS and every service. ARGS go to `wulin up`
 	exec $(BIN)/wulin up $(ARGS)

@@ -200,9 +200,10 @@ RATED = Rating(
     ("new", "cause", "told"),
     [
         ({"rating": 1510, "played": 98, "counted": 98, "won": 42}, "results", "rose"),
-        ({"rating": 1490, "played": 98, "counted": 98, "won": 47}, "results", "won 7 of 8"),
+        ({"rating": 1490, "played": 98, "counted": 98, "won": 47}, "results", "winning 7 of 8"),
+        ({"rating": 1490, "played": 98, "counted": 98, "won": 48}, "opponents_moved", "opponents"),
         ({"rating": 1490, "counted": 82}, "opponent_left", "no longer count"),
-        ({"rating": 1490}, "opponents_moved", "no new match"),
+        ({"rating": 1490}, "opponents_moved", "opponents"),
         ({"version": 2, "rating": 1700}, "first_rating", "40 of 90"),
         ({"version": 2, "rating": None, "status": "resting"}, "only_faults", "forfeited"),
     ],

@@ -122,6 +122,7 @@ class Answering:
             self._alarms.clear("model_unusable")
             return
         FALLBACKS.inc()
+        logger.warning("%s wrote no usable letter, so the scripted fallback goes", self._model.name)
         if len(self._unanswered) < _PLAYERS_UNANSWERED_FOR_ALARM:
             self._unanswered.add(player)
         if len(self._unanswered) == _PLAYERS_UNANSWERED_FOR_ALARM:

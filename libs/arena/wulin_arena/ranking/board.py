@@ -66,7 +66,10 @@ def move_between(old: Rating | None, new: Rating, time: datetime) -> RatingMove 
     elif new.played - new.counted > old.played - old.counted:
         cause = "opponent_left"
     else:
-        cause = "results" if new.played > old.played else "opponents_moved"
+        # Only a win can raise a rating, and only a match that was not won can lower it.
+        won = new.won - old.won
+        explaining = won if (new.rating or 0) > old.rating else new.played - old.played - won
+        cause = "results" if explaining else "opponents_moved"
     matches, wins = new.played - old.played, new.won - old.won
     return RatingMove(
         time=time, cause=cause, before=old.rating, after=new.rating, matches=matches, wins=wins

@@ -112,6 +112,8 @@ def _in_words(planned: Plan, manifest: Manifest, lacking: Shortfall) -> str:
         what = f"records {size + 1} to {lost.size}" if lost.size > size else "another history"
         lines += [
             f"It will LOSE {what}: every fighter, match and letter that came after it.",
+            "A player who has asked for no more mail since then will get mail again,",
+            "and a reply that has been sent since then may be sent a second time.",
             "The seals will say so, and go on under a new origin.",
         ]
     lines += [f"The backup is not whole. {damage.detail}" for damage in lacking.damage]
