@@ -256,6 +256,8 @@ def test_it_completes_the_bot_api(open_editor):
 
     page.get_by_role("link", name="日本語").click()
     page.wait_for_url("**lang=ja")
+    page.wait_for_load_state("networkidle")
+    expect_code(page, 'me.cast("sanhuan_taoyue"')
     write(page, "me.skills.sanh")
     page.keyboard.type("u")
     name = names("ja").name("skill", "sanhuan_taoyue")

@@ -160,8 +160,14 @@ def test_lists_are_paged_and_filtered(site, api, open_page):
     expect(page.locator(".matches li")).to_have_count(20)
 
     page.goto(f"{site}/leaderboard")
+    last = page.locator("#fighters tbody a").last.get_attribute("href").rpartition("/")[2]
     page.get_by_role("link", name="Lower").click()
-    expect(page.locator("#fighters td").first).to_have_text("51")
+    ids = [each["id"] for each in api.get("/leaderboard").json()["fighters"]]
+    assert ids[49] == last
+    expect(page.locator("#fighters tbody a").first).to_have_attribute(
+        "href", f"/fighters/{ids[50]}"
+    )
+    expect(page.get_by_role("link", name="See it as it is now")).to_be_visible()
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])

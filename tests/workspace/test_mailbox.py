@@ -76,7 +76,7 @@ def test_a_file_written_in_pieces_with_pauses_is_taken_whole(offline, mailbox, n
         ("a.txt", "hello", "unknown_kind", ".js or .json"),
         ("a.json", '{"type": "status"', "malformed_json", "truncated"),
         ("a.json", "[" * 100_000, "invalid_request", "nested too deeply"),
-        ("a.json", "[]", "invalid_request", "trial, submit, challenge"),
+        ("a.json", "[]", "invalid_request", "submit, challenge, diagnosis"),
         ("a.json", {"type": "stats"}, "invalid_request", "'stats'"),
         ("a.json", '{"type": "status",\n}', "malformed_json", "trailing comma"),
         ("a.json", {"type": "challenge"}, "invalid_request", "`opponent`"),

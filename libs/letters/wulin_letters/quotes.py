@@ -215,9 +215,7 @@ class _Letter:
                 start = _loose_heading_start(kept[:end])
             elif closes_a_reply and headings.names_a_writer(kept[end - 1]) and any(kept[: end - 1]):
                 start = end - 1
-        elif (
-            self._occasion == "fresh" and not ours and not signatures.ADDRESS.search(kept[end - 1])
-        ):
+        elif self._occasion == "fresh" and not ours and not _is_from_a_client(kept[end - 1]):
             return False
         if start is None or start == end:
             return False
@@ -253,6 +251,11 @@ class _Letter:
 
 _HEADING = "\0"
 """Stands for a heading among the kept lines, until the quote below it is reached."""
+
+
+def _is_from_a_client(attribution: str) -> bool:
+    """A player who quotes a poet gives neither an address nor a date of our own century."""
+    return bool(signatures.ADDRESS.search(attribution) or re.search(r"\b20\d\d\b", attribution))
 
 
 def _opens_with_heading(quote: list[str]) -> bool:
