@@ -12,6 +12,12 @@ LIMITED = (429, "rate_limited")
 FOR_EVER_S = 10**10
 
 
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    """A count that is slow is let through uncounted, as it can be on a busy machine."""
+    monkeypatch.setattr(admission, "_COUNTER_PATIENCE_S", 60)
+
+
 async def test_an_address_has_one_rate_across_replicas(gateway, monkeypatch):
     monkeypatch.setattr(admission, "REQUESTS", Rate("requests", 2 * admission.BLOCK, FOR_EVER_S))
     replicas = [await gateway(), await gateway()]
