@@ -56,21 +56,20 @@ def move_between(old: Rating | None, new: Rating, time: datetime) -> RatingMove 
     """Why a published rating differs from the one before it. None if it does not."""
     if old is None or old.version != new.version:
         old = Rating(fighter=new.fighter, version=new.version, status="placing")
+    matches, wins = new.played - old.played, new.won - old.won
     cause: MoveCause
     if new.status == "resting":
         cause = "only_faults"
     elif new.rating == old.rating:
         return None
     elif old.rating is None:
-        cause, old = "first_rating", replace(old, played=0, won=0)
+        cause, matches, wins = "first_rating", new.played, new.won
     elif new.played - new.counted > old.played - old.counted:
         cause = "opponent_left"
     else:
         # Only a win can raise a rating, and only a match that was not won can lower it.
-        won = new.won - old.won
-        explaining = won if (new.rating or 0) > old.rating else new.played - old.played - won
+        explaining = wins if (new.rating or 0) > old.rating else matches - wins
         cause = "results" if explaining else "opponents_moved"
-    matches, wins = new.played - old.played, new.won - old.won
     return RatingMove(
         time=time, cause=cause, before=old.rating, after=new.rating, matches=matches, wins=wins
     )
