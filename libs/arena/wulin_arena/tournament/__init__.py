@@ -1,0 +1,1 @@
+"""Tournaments. docs/tournaments.md explains them."""
