@@ -21,6 +21,9 @@ COMMANDS = {
         "workspace": "Run a terminal agent that plays through a mailbox folder.",
         "mcp": "Serve the game's tools over MCP on standard input and output.",
     },
+    "Compare fighters and agents": {
+        "tournament": "Rank a folder of fighters, or hold a server's tournament.",
+    },
     "Tell a story": {
         "world": "Start, check and publish a world of characters.",
         "mail": "Read a letter, send one, or check a mail set-up.",

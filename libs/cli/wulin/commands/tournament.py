@@ -1,0 +1,13 @@
+"""`wulin tournament`: rank a folder of fighters, or take part in a server's tournament."""
+
+from cyclopts import App
+
+# Each is a module of `wulin.tournaments`, a function in it, and a summary.
+SUBCOMMANDS: tuple[tuple[str, str, str], ...] = ()
+
+command = App(name="tournament", help="Rank a folder of fighters, or hold a server's tournament.")
+for place, (module, function, summary) in enumerate(SUBCOMMANDS):
+    name = function.strip("_").replace("_", "-")
+    command.command(
+        f"wulin.tournaments.{module}:{function}", name=name, help=summary, sort_key=place
+    )

@@ -1,0 +1,1 @@
+"""The `wulin tournament` commands, and what only they use."""
