@@ -1,5 +1,6 @@
 """A duel is an unrated arena match. The player is side a."""
 
+from wulin_characters.duels import settle_duel
 from wulin_npc_agent.desk import Desk
 from wulin_runtime.reactions import Postponed
 from wulin_sandbox.source import declared_sect
@@ -7,7 +8,6 @@ from wulin_schemas.match import MATCH, Duellist, MatchPlayed, MatchScheduled, Sc
 from wulin_schemas.player import DuelOutcome
 from wulin_schemas.problems import Refusal
 from wulin_story import replies
-from wulin_story.commands import SettleDuel
 from wulin_story.state import Bout
 
 # Matches are public, so the player goes by no name of their own.
@@ -31,8 +31,8 @@ class Duels:
                 raise Postponed(refusal.problem.retry_after_s or 5) from None
             if refusal.problem.status >= 500:
                 raise
-            await self._settle(
-                player, bout.match, "called_off", replies.called_off(refusal.problem)
+            await settle_duel(
+                self._desk, player, bout.match, "called_off", replies.called_off(refusal.problem)
             )
 
     async def conclude(self, match: str, played: MatchPlayed) -> None:
@@ -41,7 +41,9 @@ class Duels:
             if isinstance(event, MatchScheduled) and event.player:
                 link = f"{self._desk.settings.public_url.rstrip('/')}/matches/{match}"
                 outcome: DuelOutcome = "won" if played.recording.winner == "a" else "lost"
-                await self._settle(event.player, match, outcome, f"Watch the duel: {link}")
+                await settle_duel(
+                    self._desk, event.player, match, outcome, f"Watch the duel: {link}"
+                )
 
     async def _request(self, player: str, bout: Bout) -> ScheduleDuel:
         world = await self._desk.worlds.edition(bout.challenge.edition)
@@ -57,21 +59,3 @@ class Duels:
             code = (await self._desk.private.get(terms.code_hash)).decode()
             host = Duellist(name=character.name, code=code, sect=declared_sect(code))
         return ScheduleDuel(match=bout.match, player=player, a=challenger, b=host)
-
-    async def _settle(self, player: str, match: str, outcome: DuelOutcome, postscript: str) -> None:
-        desk = self._desk
-        bout = (await desk.players.load(player)).bout
-        if bout is None or bout.match != match:
-            return
-        world = await desk.worlds.edition(bout.challenge.edition)
-        state = (await desk.players.execute(player, SettleDuel(match, outcome, world))).state
-        verdict = replies.duel_words(world.characters[bout.challenge.character], outcome)
-        reply = await desk.reply(
-            state,
-            world,
-            await desk.received(bout.challenge),
-            "duel",
-            f"{verdict}\n\n{postscript}",
-            remembered_as=f"[The player's duel with you: {outcome.replace('_', ' ')}.]",
-        )
-        await desk.players.execute(player, reply)

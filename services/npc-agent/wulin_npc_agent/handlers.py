@@ -7,16 +7,15 @@ holds one place in the queue, like everyone else.
 
 from contextlib import suppress
 
-from wulin_eventlog.causes import Cause
+from wulin_characters.turn import open_next_letter
 from wulin_npc_agent.answering import Answering
 from wulin_npc_agent.desk import Desk
 from wulin_npc_agent.duels import Duels
 from wulin_runtime.vault import Erased
 from wulin_schemas.envelope import Record
-from wulin_schemas.inbox import INBOX, InboxEvent, LetterReceived
+from wulin_schemas.inbox import InboxEvent, LetterReceived
 from wulin_schemas.match import MatchEvent, MatchPlayed
 from wulin_schemas.player import LetterOpened, LetterSetAside, PlayerEvent, ReplyWritten
-from wulin_story.commands import OpenLetter
 
 
 class Handlers:
@@ -27,7 +26,7 @@ class Handlers:
 
     async def on_inbox(self, record: Record, event: InboxEvent) -> None:
         if isinstance(event, LetterReceived):
-            await self._open_next_letter(record.envelope.entity)
+            await open_next_letter(self._desk, record.envelope.entity)
 
     async def on_player(self, record: Record, event: PlayerEvent) -> None:
         player = record.envelope.entity
@@ -36,35 +35,12 @@ class Handlers:
                 case LetterOpened():
                     await self._answering.answer(player, event.letter, record.envelope.time)
                 case ReplyWritten(occasion="answer"):
-                    await self._open_next_letter(player)
+                    await open_next_letter(self._desk, player)
                     await self._duels.begin(player, event.answers)
                 case ReplyWritten(occasion="away") | LetterSetAside():
-                    await self._open_next_letter(player)
+                    await open_next_letter(self._desk, player)
 
     async def on_match(self, record: Record, event: MatchEvent) -> None:
         if isinstance(event, MatchPlayed) and event.purpose == "duel":
             with suppress(Erased):
                 await self._duels.conclude(record.envelope.entity, event)
-
-    async def _open_next_letter(self, player: str) -> None:
-        desk = self._desk
-        state = await desk.players.load(player)
-        if state.turn:
-            return
-        # From the last letter's own record, which also holds its copy to a second character.
-        async for record in desk.log.history(
-            INBOX.subject(player), max(state.inbox_sequence - 1, 0)
-        ):
-            for event in INBOX.events(record):
-                if isinstance(event, LetterReceived) and event.number == state.letters + 1:
-                    edition, _ = await desk.worlds.current()
-                    opened = LetterOpened(
-                        letter=event.number,
-                        inbox_sequence=record.sequence,
-                        character=event.character,
-                        edition=edition,
-                        has_script=event.script is not None,
-                        received_at=record.envelope.time,
-                    )
-                    await desk.players.execute(player, OpenLetter(opened), Cause.of(record))
-                    return

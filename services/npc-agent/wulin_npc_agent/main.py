@@ -4,12 +4,12 @@ import asyncio
 import importlib
 import logging
 
-from wulin_npc_agent.adapters.scripted import ScriptedModel
+from wulin_characters.model import Model
+from wulin_characters.scripted import ScriptedModel
 from wulin_npc_agent.answering import Answering
 from wulin_npc_agent.desk import Desk
 from wulin_npc_agent.duels import Duels
 from wulin_npc_agent.handlers import Handlers
-from wulin_npc_agent.model import Model
 from wulin_npc_agent.operating import Operating
 from wulin_npc_agent.settings import Settings
 from wulin_runtime.service import Service
@@ -60,7 +60,7 @@ async def _model_for(settings: Settings) -> Model:
         logger.info("scripted mode: WULIN_MODEL is not set, so characters pick written lines")
         return ScriptedModel()
     # In a thread, so that the connection to NATS stays alive meanwhile.
-    await asyncio.to_thread(importlib.import_module, "wulin_npc_agent.adapters.language_model")
-    from wulin_npc_agent.adapters.language_model import LanguageModel
+    await asyncio.to_thread(importlib.import_module, "wulin_characters.language_model")
+    from wulin_characters.language_model import LanguageModel
 
     return LanguageModel(settings.model, settings)

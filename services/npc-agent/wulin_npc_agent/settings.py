@@ -1,21 +1,10 @@
 """npc-agent's own `WULIN_*` variables."""
 
-from typing import Annotated
-
-import msgspec
-
-Count = Annotated[int, msgspec.Meta(ge=1)]
+from wulin_characters.settings import Count as Count
+from wulin_characters.settings import ModelSettings
 
 
-class Settings(msgspec.Struct, frozen=True, kw_only=True):
-    model: str | None = None
-    """As litellm names it. With none, characters answer from their scripted lines."""
-    model_api_base: str | None = None
-    model_api_key: str | None = None
-    model_timeout_s: Annotated[float, msgspec.Meta(gt=0)] = 60
-    model_max_tokens: Count = 2_000
-    model_context_tokens: Count = 16_384
-    """For Ollama, which cuts a prompt to its own small default and does not say so."""
+class Settings(ModelSettings, frozen=True, kw_only=True):
     player_daily_tokens: Count = 200_000
     world_daily_tokens: Count = 5_000_000
     letters_at_once: Count = 16

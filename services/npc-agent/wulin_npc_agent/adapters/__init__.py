@@ -1,1 +1,1 @@
-"""The two things that can speak for a character."""
+"""Where the models were first released. They live in `wulin_characters`."""

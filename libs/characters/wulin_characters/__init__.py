@@ -1,0 +1,1 @@
+"""How characters answer letters: the turn and the models, for npc-agent and for writers' tools."""

@@ -1,0 +1,26 @@
+"""The end of a duel, wherever it was fought."""
+
+from wulin_characters.desk import Desk
+from wulin_schemas.player import DuelOutcome
+from wulin_story import replies
+from wulin_story.commands import SettleDuel
+
+
+async def settle_duel(
+    desk: Desk, player: str, match: str, outcome: DuelOutcome, postscript: str
+) -> None:
+    bout = (await desk.players.load(player)).bout
+    if bout is None or bout.match != match:
+        return
+    world = await desk.worlds.edition(bout.challenge.edition)
+    state = (await desk.players.execute(player, SettleDuel(match, outcome, world))).state
+    verdict = replies.duel_words(world.characters[bout.challenge.character], outcome)
+    reply = await desk.reply(
+        state,
+        world,
+        await desk.received(bout.challenge),
+        "duel",
+        f"{verdict}\n\n{postscript}",
+        remembered_as=f"[The player's duel with you: {outcome.replace('_', ' ')}.]",
+    )
+    await desk.players.execute(player, reply)

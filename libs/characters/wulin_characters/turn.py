@@ -1,0 +1,165 @@
+"""One letter's turn. After a crash it goes on from the last answer that was recorded."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from wulin_characters.desk import Desk
+from wulin_characters.model import Model
+from wulin_eventlog.causes import Cause
+from wulin_schemas import player as events
+from wulin_schemas.inbox import INBOX, Letter, LetterReceived
+from wulin_schemas.player import Exchange, Utterance
+from wulin_schemas.world import World
+from wulin_story import commands, persona, replies
+from wulin_story.model_text import is_notes
+from wulin_story.player import standing_of
+from wulin_story.progress import holds
+from wulin_story.state import Memory, Player, Turn
+from wulin_story.tools import read_calls
+
+BeforeAsking = Callable[[Player, World, LetterReceived], Awaitable[None]]
+"""Runs before the model sees a letter, and may raise to make the letter wait."""
+
+
+@dataclass(frozen=True)
+class Replied:
+    opened: events.LetterOpened
+    is_new: bool
+    """False if another replica wrote the reply first."""
+    by_model: bool | None
+    """False if the model wrote nothing usable, and None if it was not asked."""
+
+
+async def open_next_letter(desk: Desk, player: str) -> None:
+    state = await desk.players.load(player)
+    if state.turn:
+        return
+    # From the last letter's own record, which also holds its copy to a second character.
+    async for record in desk.log.history(INBOX.subject(player), max(state.inbox_sequence - 1, 0)):
+        for event in INBOX.events(record):
+            if isinstance(event, LetterReceived) and event.number == state.letters + 1:
+                edition, _ = await desk.worlds.current()
+                opened = events.LetterOpened(
+                    letter=event.number,
+                    inbox_sequence=record.sequence,
+                    character=event.character,
+                    edition=edition,
+                    has_script=event.script is not None,
+                    received_at=record.envelope.time,
+                )
+                await desk.players.execute(player, commands.OpenLetter(opened), Cause.of(record))
+                return
+
+
+async def answer_letter(
+    desk: Desk, model: Model, player: str, letter: int, before_asking: BeforeAsking | None = None
+) -> Replied | None:
+    """Answers the letter if it is open. If the model raises, the letter stays open."""
+    state = await desk.players.load(player)
+    if state.blocked:
+        aside = commands.SetAside(events.LetterSetAside(letter=letter))
+        state = (await desk.players.execute(player, aside)).state
+    if not (turn := state.turn_of(letter)):
+        return None
+    world = await desk.worlds.edition(turn.opened.edition)
+    received = await desk.received(turn.opened)
+    character = world.characters.get(received.character)
+    reachable = character and holds(character.reachable_when, world, state.progress)
+    if not reachable and not turn.rounds:
+        text = character.away if character else replies.GONE
+        reply = await desk.reply(state, world, received, "away", text)
+        return await _send(desk, turn, reply, by_model=None)
+    return await _converse(desk, model, state, world, received, before_asking)
+
+
+async def _converse(
+    desk: Desk,
+    model: Model,
+    state: Player,
+    world: World,
+    received: LetterReceived,
+    before_asking: BeforeAsking | None,
+) -> Replied | None:
+    letter = await desk.vault.decrypt(received.content, Letter)
+    words = persona.words_of(letter, has_script=received.script is not None)
+    while turn := state.turn_of(received.number):
+        scene = await _scene(desk, state, turn, world, words)
+        if turn.answered:
+            text, written = persona.reply_text(scene), bool(persona.written_letter(scene))
+            # A letter that the provider refused would spoil every prompt that recalled it.
+            remembered = words if written else None
+            reply = await desk.reply(
+                state, world, received, "answer", text, remembered_as=remembered
+            )
+            return await _send(desk, turn, reply, by_model=written)
+        if before_asking and not turn.rounds:
+            await before_asking(state, world, received)
+        command: commands.Command
+        if len(scene.exchanges) >= scene.standing.rules.max_exchanges:
+            command = await _condense(desk, model, scene, received)
+        else:
+            command = await _ask(desk, model, scene, received)
+        state = (await desk.players.execute(received.content.player, command)).state
+    return None
+
+
+async def _scene(desk: Desk, state: Player, turn: Turn, world: World, words: str) -> persona.Scene:
+    vault, memory = desk.vault, state.memory_of(turn.opened.character)
+    summary, exchanges, utterances = await asyncio.gather(
+        _summary(desk, memory),
+        asyncio.gather(*(vault.decrypt(e, Exchange) for e in memory.exchanges)),
+        asyncio.gather(*(vault.decrypt(r.content, Utterance) for r in turn.rounds)),
+    )
+    return persona.Scene(
+        standing=standing_of(state, turn, world),
+        letter=words,
+        summary=summary,
+        exchanges=tuple(exchanges),
+        rounds=tuple(zip(utterances, (r.results for r in turn.rounds), strict=True)),
+    )
+
+
+async def _summary(desk: Desk, memory: Memory) -> str:
+    return await desk.vault.decrypt(memory.summary, str) if memory.summary else ""
+
+
+async def _condense(
+    desk: Desk, model: Model, scene: persona.Scene, received: LetterReceived
+) -> commands.CondenseMemory:
+    answer = await model.condense(scene)
+    notes = answer.utterance.text if is_notes(answer.utterance.text) else scene.summary
+    summary = persona.excerpt(notes, persona.MAX_SUMMARY_BYTES)
+    condensed = events.MemoryCondensed(
+        letter=received.number,
+        character=received.character,
+        summary=await desk.vault.encrypt(received.content.player, summary),
+        tokens=answer.tokens,
+        day=desk.today(),
+    )
+    return commands.CondenseMemory(condensed)
+
+
+async def _ask(
+    desk: Desk, model: Model, scene: persona.Scene, received: LetterReceived
+) -> commands.RecordAnswer:
+    answer = await model.answer(scene)
+    utterance, world = persona.bounded(answer.utterance), scene.standing.world
+    recorded = events.AnswerRecorded(
+        letter=received.number,
+        round=len(scene.rounds),
+        model=model.name,
+        content=await desk.vault.encrypt(received.content.player, utterance),
+        calls=read_calls(utterance.calls, world),
+        final=answer.final or persona.ends_the_reply(utterance, scene),
+        tokens=answer.tokens,
+        day=desk.today(),
+    )
+    return commands.RecordAnswer(recorded, world)
+
+
+async def _send(
+    desk: Desk, turn: Turn, reply: commands.WriteReply, *, by_model: bool | None
+) -> Replied:
+    decision = await desk.players.execute(reply.content.player, reply)
+    return Replied(turn.opened, bool(decision.events), by_model)
