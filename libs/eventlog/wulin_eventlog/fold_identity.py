@@ -35,7 +35,15 @@ def fold_identity(*parts: object) -> str:
     origins: dict[str, list[Path]] = {}
     described = _describe(parts, origins, _MAX_DEPTH)
     libraries = sorted(digest for folder in _installed().values() for digest in folder)
-    return derive_id(sys.version, described, *sorted(_source_hashes(origins)), *libraries)
+    sources = frozenset((package, tuple(places)) for package, places in origins.items())
+    return derive_id(sys.version, described, _hash_of_sources(sources), *libraries)
+
+
+@cache
+def _hash_of_sources(sources: frozenset[tuple[str, tuple[Path, ...]]]) -> str:
+    """A process keeps running the code that it loaded, so each set of packages is walked once."""
+    origins = {package: list(places) for package, places in sources}
+    return derive_id(*sorted(_source_hashes(origins)))
 
 
 def _describe(part: object, origins: dict[str, list[Path]], depth: int) -> str:
