@@ -1,105 +1,76 @@
-"""Lays the adventure out in the fifteen files that the engine reads."""
+"""The Jade of Bamboo Creek as a game's content.
 
-import struct
+Recorded playthroughs name these files by their hash, so not a byte of them may change.
+"""
+
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from itertools import cycle
 
 from wulin_paladin.demo import pictures as art
-from wulin_paladin.demo import story
-from wulin_paladin.demo.formats import (
-    Bitmap,
-    archive,
-    filled,
-    offsets,
-    run_length,
-    sprite,
-    stored,
-    words,
-)
-from wulin_paladin.demo.script import Row, assemble
-from wulin_paladin.demo.vocabulary import MENU_WORDS, SIMPLIFIED
-from wulin_paladin.geometry import tile_of
+from wulin_paladin.demo import story, tables
+from wulin_paladin.demo.content import BLOCKED as BLOCKED
+from wulin_paladin.demo.content import OBJECTS as OBJECTS
+from wulin_paladin.demo.content import PASSABLE, SOLID, Content, Event, Stage, files
+from wulin_paladin.demo.content import WORD_BYTES as WORD_BYTES
+from wulin_paladin.demo.content import Encoding as Encoding
+from wulin_paladin.demo.formats import Bitmap, filled, run_length, sprite, stored
+from wulin_paladin.demo.script import Script
+from wulin_paladin.demo.tables import ROLES as ROLES
 from wulin_paladin.wire import ItemFlag, SpellFlag
 
-Encoding = Literal["big5", "gbk"]
-
-OBJECTS, WORD_BYTES, ROLES, SCREEN_BYTES = 600, 10, 6, 320 * 200
-FLOOR_TILE, WALL_TILE, BLOCKED = 1, 2, 0x2000
+SCREEN_BYTES = 320 * 200
+FLOOR_TILE, WALL_TILE = 1, 2
 ROBES = [art.BLUE, art.PINK, art.WHITE, art.GOLD, art.CYAN, art.RED]
 
 
 def build(
-    encoding: Encoding = "big5", scripts: Mapping[str, Sequence[Row]] = story.SCRIPTS
+    encoding: Encoding = "big5", scripts: Mapping[str, Script] = story.SCRIPTS
 ) -> dict[str, bytes]:
     """File name to content."""
+    return files(content([stage(scene) for scene in story.SCENES], scripts), encoding)
 
-    def encode(text: str) -> bytes:
-        return (text.translate(SIMPLIFIED) if encoding == "gbk" else text).encode(encoding)
 
-    program = assemble(scripts)
-    messages = [encode(message) for message in program.messages]
-    names = MENU_WORDS | story.NAMES
-    tables = [
-        _events(program.addresses),
-        _scenes(program.addresses),
-        _objects(program.addresses),
-        offsets(map(len, messages)),
-        program.code,
+def content(stages: Sequence[Stage], scripts: Mapping[str, Script]) -> Content:
+    """Any scenes and scripts, with this adventure's party, items, enemies and art."""
+    return Content(stages, scripts, story.NAMES, _objects(), _rules(), _art(len(stages)))
+
+
+def stage(scene: story.Scene) -> Stage:
+    tiles = dict.fromkeys(scene.cells(scene.plan), FLOOR_TILE)
+    tiles |= dict.fromkeys(scene.cells("#"), WALL_TILE | BLOCKED)
+    events = [
+        Event(
+            scene.cells(actor.mark)[0],
+            actor.script,
+            actor.trigger,
+            actor.look,
+            actor.habit,
+            state=SOLID if actor.look and actor.trigger < story.TOUCH else PASSABLE,
+            frames=3 if actor.look else 0,
+        )
+        for actor in scene.actors
     ]
-    return {
-        "word.dat": b"".join(encode(names.get(n, "")).ljust(WORD_BYTES) for n in range(OBJECTS)),
-        "m.msg": b"".join(messages),
-        "sss.mkf": archive(dict(enumerate(tables))),
-        "data.mkf": archive(_rules()),
-        "map.mkf": archive({n: stored(_map(scene)) for n, scene in enumerate(story.SCENES, 1)}),
-        **{f"{name}.mkf": archive(chunks) for name, chunks in _art().items()},
-    }
+    return Stage(tiles, events, scene.on_enter)
 
 
-def _row(size: int, values: Mapping[int, int]) -> bytes:
-    return words(values.get(index, 0) for index in range(size))
-
-
-def _events(address: Mapping[str, int]) -> bytes:
-    table = b""
-    for scene in story.SCENES:
-        for actor in scene.actors:
-            x, y = scene.cells(actor.mark)[0].pixel()
-            state = 2 if actor.look and actor.trigger < story.TOUCH else 1
-            table += words([0, x, y, 0, address[actor.script], address[actor.habit], state])
-            table += words([actor.trigger, actor.look, 3 if actor.look else 0, *[0] * 6])
-    return table
-
-
-def _scenes(address: Mapping[str, int]) -> bytes:
-    table, events = b"", 0
-    for number, scene in enumerate(story.SCENES, 1):
-        table += words([number, address[scene.on_enter], 0, events])
-        events += len(scene.actors)
-    return table + words([0, 0, 0, events])
-
-
-def _objects(address: Mapping[str, int]) -> bytes:
+def _objects() -> dict[int, Sequence[int | str]]:
     goods, spent = ItemFlag.SELLABLE, ItemFlag.CONSUMED
     wearable = ItemFlag.EQUIPPABLE | ItemFlag.SUITS_FIRST_ROLE
-    # An item: icon, price, scripts to use, equip and throw it, flags.
-    # A spell: its row of rules, 0, script on success, 0, 0, flags. An enemy: its row of rules.
-    objects = {
-        story.HERB: [1, 20, address["herb"], 0, 0, goods | spent | ItemFlag.USABLE],
-        story.STAFF: [2, 60, 0, address["staff"], 0, goods | wearable],
-        story.FLINT: [3, 10, 0, 0, address["flint"], goods | spent | ItemFlag.THROWABLE],
-        story.FLOWER: [4, 0, address["use flower"], 0, 0, spent | ItemFlag.USABLE | ItemFlag.ALL],
+    return {
+        story.HERB: [1, 20, "herb", 0, 0, goods | spent | ItemFlag.USABLE],
+        story.STAFF: [2, 60, 0, "staff", 0, goods | wearable],
+        story.FLINT: [3, 10, 0, 0, "flint", goods | spent | ItemFlag.THROWABLE],
+        story.FLOWER: [4, 0, "use flower", 0, 0, spent | ItemFlag.USABLE | ItemFlag.ALL],
         story.JADE: [5],
         story.FLAME: [0, 0, 0, 0, 0, SpellFlag.IN_BATTLE | SpellFlag.AT_ENEMY],
-        story.SPRING: [1, 0, address["spring"], 0, 0, SpellFlag.IN_BATTLE | SpellFlag.IN_FIELD],
+        story.SPRING: [1, 0, "spring", 0, 0, SpellFlag.IN_BATTLE | SpellFlag.IN_FIELD],
         story.WOLF: [1],
         story.OGRE: [2],
     }
-    return b"".join(_row(6, dict(enumerate(objects.get(n, [])))) for n in range(OBJECTS))
 
 
-def _roles() -> bytes:
-    rows = {
+def _rules() -> dict[int, bytes]:
+    roles = {
         1: (0, 1),  # battle sprite
         2: (story.HERO_LOOK, story.HERBALIST_LOOK),
         3: (story.HERO, story.HERBALIST),
@@ -118,44 +89,16 @@ def _roles() -> bytes:
         64: (3, 3),  # frames of a walk
         65: (story.FLAME, story.FLAME),  # joint spell
     }
-    return b"".join(_row(ROLES, dict(enumerate(rows.get(n, ())))) for n in range(75))
+    return tables.rules(
+        shops=[[story.HERB, story.STAFF, story.FLINT]],
+        enemies=[tables.enemy(110, 12, 15, 1, 0), tables.enemy(400, 60, 100, 2, 6)],
+        teams=[[story.WOLF, story.WOLF], [story.OGRE]],
+        roles=roles,
+        spells=[tables.spell(effect=0, mp=8, damage=40), tables.spell(effect=1, mp=6)],
+    )
 
 
-def _enemy(hp: int, exp: int, cash: int, level: int, attack: int) -> bytes:
-    animation = dict(enumerate([1, 1, 2, 5, 1]))
-    return _row(35, animation | {11: hp, 12: exp, 13: cash, 14: level, 21: attack})
-
-
-def _rules() -> dict[int, bytes]:
-    nobody = 0xFFFF
-    flame, spring = _row(16, {8: 1, 12: 8, 13: 40}), _row(16, {0: 1, 1: 4, 8: 1, 12: 6})
-    return {
-        0: _row(9, dict(enumerate([story.HERB, story.STAFF, story.FLINT]))),
-        1: bytes(70) + _enemy(110, 12, 15, 1, 0) + _enemy(400, 60, 100, 2, 6),
-        2: words([story.WOLF, story.WOLF, *[nobody] * 3, story.OGRE, *[nobody] * 4]),
-        3: _roles(),
-        4: flame + spring,
-        5: bytes(12 * 4),  # battlefields
-        6: bytes(20),  # spells that come with a level
-        9: sprite(art.interface()),
-        10: sprite(art.burst(art.WHITE, 16)),
-        11: bytes(40),
-        12: sprite([art.disc(6, art.GOLD + 15)] * 3),
-        13: b"".join(words([70 + 45 * slot, 120 - 15 * slot]) * 5 for slot in range(5)),
-        14: words(20 + 10 * level for level in range(100)),
-    }
-
-
-def _map(scene: story.Scene) -> bytes:
-    tiles = [BLOCKED] * (128 * 64 * 2)
-    for mark in set(scene.plan):
-        for cell in scene.cells(mark):
-            x, y, half = tile_of(cell.pixel())
-            tiles[(y * 64 + x) * 2 + half] = WALL_TILE | BLOCKED if mark == "#" else FLOOR_TILE
-    return struct.pack(f"<{len(tiles)}I", *tiles)
-
-
-def _art() -> dict[str, dict[int, bytes]]:
+def _art(scenes: int) -> dict[str, dict[int, bytes]]:
     def moving(frames: Sequence[Bitmap]) -> bytes:
         return stored(sprite(frames))
 
@@ -175,6 +118,6 @@ def _art() -> dict[str, dict[int, bytes]]:
         "fire": {0: moving(art.burst(art.RED, 12)), 1: moving(art.burst(art.GREEN, 12))},
         "gop": {
             n: sprite([art.tile(art.GREY + 1), art.tile(floor), art.tile(wall)])
-            for n, (floor, wall) in enumerate(grounds, 1)
+            for n, (floor, wall) in zip(range(1, scenes + 1), cycle(grounds))
         },
     }
