@@ -15,11 +15,16 @@ MAX_WAIT_S = 5
 
 
 class Reply(msgspec.Struct, frozen=True, kw_only=True):
-    """What a character wrote, as plain text. `status` is the line or two for the footer."""
+    """What a character wrote, in Markdown. `status` is the footer's few lines of plain text."""
 
     sender_name: str
     text: str
     status: str = ""
+    language: str = ""
+    choices: tuple[str, ...] = ()
+    """The numbered list that ends the text, from 1."""
+    pictures: dict[str, str] = {}
+    """The id of each picture that the text may show, by its path."""
 
 
 class LetterSent(Event, frozen=True, kw_only=True):
@@ -74,7 +79,11 @@ class SentLetter(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class ReceivedReply(msgspec.Struct, frozen=True, kw_only=True):
-    """`answers` is the number of the player's letter that led to it."""
+    """`answers` is the number of the player's letter that led to it. `text` is Markdown.
+
+    A letter of only a number picks from `choices`, counting from 1. Each of `pictures` is at
+    `/pictures/ID`.
+    """
 
     number: int
     answers: int
@@ -83,6 +92,9 @@ class ReceivedReply(msgspec.Struct, frozen=True, kw_only=True):
     time: datetime
     text: str
     status: str
+    language: str = ""
+    choices: tuple[str, ...] = ()
+    pictures: dict[str, str] = {}
 
 
 class ListReplies(Request[tuple[ReceivedReply, ...]], frozen=True, kw_only=True):

@@ -11,6 +11,9 @@ from wulin_schemas.vault import Encrypted, Erasure
 STOP_NAME = "stop"
 """The local part that ends a correspondence. No character may have it."""
 
+HELLO_NAME = "hello"
+"""The local part that answers with what the story is, unless a character has it."""
+
 NOBODY = "nobody"
 """The inbox that records mail from no known player."""
 
@@ -38,6 +41,10 @@ class Letter(msgspec.Struct, frozen=True, kw_only=True):
     text: str
     subject: str = ""
     sender_name: str = ""
+    language: str = ""
+    """The one to answer in. Empty if no letter of the player's has shown one."""
+    choice: str = ""
+    """The words of the choice that the text picks by its number."""
 
 
 class Thread(msgspec.Struct, frozen=True, kw_only=True):
@@ -46,6 +53,8 @@ class Thread(msgspec.Struct, frozen=True, kw_only=True):
     subject: str = ""
     message_id: str | None = None
     references: tuple[str, ...] = ()
+    language: str = ""
+    """Only an invitation's thread has one. A `Reply` has its own."""
 
 
 class LetterReceived(Event, frozen=True, kw_only=True):
@@ -65,13 +74,17 @@ class LetterReceived(Event, frozen=True, kw_only=True):
 
 
 class InvitationIssued(Event, frozen=True, kw_only=True):
-    """An unverified letter was set aside, and its supposed sender is to be sent a reply key."""
+    """An unverified letter was set aside, and its supposed sender is to be sent a reply key.
+
+    With `introduction`, the letter was to hello@, and the answer tells what the story is.
+    """
 
     number: int
     character: str
     fingerprint: str
     issued_at_s: int
     thread: Encrypted
+    introduction: bool = False
 
 
 class MailDropped(Event, frozen=True, kw_only=True):

@@ -11,7 +11,9 @@ from wulin_schemas.tools import Tool, ToolName
 
 WORLD_ID = "main"
 WORLD_FILE = "world.yaml"
+LANGUAGES_FOLDER = "languages"
 MAX_WORLD_BYTES = 256 * 1024
+NEVER_OFFERED = "never"
 
 
 class Term(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -41,8 +43,13 @@ class Knowledge(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Line(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A scripted answer to a letter that contains any of `hears`."""
+    """A scripted answer to a letter that contains any of `hears`.
 
+    `key` names it in translations. `choice` is how the player says it by number, or `never`.
+    """
+
+    key: str = ""
+    choice: str = ""
     hears: tuple[str, ...] = ()
     when: Condition = ()
     calls: tuple[Tool, ...] = ()
@@ -104,7 +111,7 @@ class Caps(msgspec.Struct, frozen=True, kw_only=True):
     effects: int
 
 
-class World(msgspec.Struct, frozen=True, kw_only=True):
+class World(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     title: str
     premise: str
     stages: dict[str, int]
@@ -114,6 +121,14 @@ class World(msgspec.Struct, frozen=True, kw_only=True):
     characters: dict[str, Character]
     quests: tuple[Quest, ...]
     endings: tuple[Ending, ...]
+    language: str = ""
+    """The one that it is written in. If empty, the premise tells."""
+    translations: dict[str, dict[str, str]] = {}
+    """By language, then by a text's path, such as `items.fan.name`."""
+    stage_names: dict[str, str] = {}
+    """A stage with none is shown as its key."""
+    pictures: dict[str, str] = {}
+    """The id of each `picture`, by its path."""
 
 
 class WorldPublished(Event, frozen=True, kw_only=True):
@@ -143,7 +158,10 @@ class Published(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class PublishWorld(Request[Published], frozen=True, kw_only=True):
-    """`files` maps paths inside the world's folder, such as `characters/jack.md`, to text."""
+    """`files` maps paths inside the world's folder, such as `characters/jack.md`, to text.
+
+    For a picture, the text is the hash that `StorePicture` gave.
+    """
 
     service = "npc-agent"
     timeout_s = 60

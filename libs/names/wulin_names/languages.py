@@ -2,8 +2,9 @@
 
 import re
 
-LANGUAGES = ("en", "ja", "zh-Hant", "zh-Hans")
-DEFAULT_LANGUAGE = "en"
+from wulin_schemas.languages import DEFAULT_LANGUAGE as DEFAULT_LANGUAGE
+from wulin_schemas.languages import LANGUAGES as LANGUAGES
+
 MAX_HEADER_LENGTH = 1024
 
 _TRADITIONAL = {"hant", "tw", "hk", "mo"}

@@ -2,13 +2,21 @@
 
 from pathlib import Path
 
+from wulin_schemas.ids import content_hash
+from wulin_schemas.picture import MAX_PICTURE_BYTES, PICTURES_FOLDER
 from wulin_schemas.problems import Refusal
-from wulin_schemas.world import MAX_WORLD_BYTES, WORLD_FILE
+from wulin_schemas.world import LANGUAGES_FOLDER, MAX_WORLD_BYTES, WORLD_FILE
+from wulin_story.picture import PICTURE_SUFFIXES, media_type_of, pictures_in
 
 _WORLDS = Path(__file__).parent
 SHIPPED_WORLD = _WORLDS / "silent-bell"
 STARTER_WORLD = _WORLDS / "starter"
-_SUFFIX_BY_FOLDER = {"characters": ".md", "fighters": ".js"}
+_SUFFIXES_BY_FOLDER = {
+    "characters": (".md",),
+    "fighters": (".js",),
+    LANGUAGES_FOLDER: (".yaml",),
+    PICTURES_FOLDER: PICTURE_SUFFIXES,
+}
 
 
 def world_paths(folder: Path) -> dict[str, Path]:
@@ -18,7 +26,7 @@ def world_paths(folder: Path) -> dict[str, Path]:
     paths: dict[str, Path] = {}
     for path in sorted([*folder.glob("*"), *folder.glob("*/*")]):
         name = path.relative_to(folder).as_posix().lower()
-        wanted = _SUFFIX_BY_FOLDER.get(name.rpartition("/")[0]) == path.suffix.lower()
+        wanted = path.suffix.lower() in _SUFFIXES_BY_FOLDER.get(name.rpartition("/")[0], ())
         if path.is_file() and not path.name.startswith(".") and (wanted or name == WORLD_FILE):
             if name in paths:
                 raise Refusal("same_name", f"{path} and {paths[name]} differ only in letter case")
@@ -27,7 +35,28 @@ def world_paths(folder: Path) -> dict[str, Path]:
 
 
 def load_files(folder: Path) -> dict[str, str]:
-    paths = world_paths(folder)
+    """Each file's text. A picture's hash stands for the picture."""
+    texts = _load_texts(folder)
+    return texts | {name: content_hash(data) for name, data in _pictures(folder, texts).items()}
+
+
+def load_pictures(folder: Path) -> list[bytes]:
+    """Those that the world's texts show. They are stored before the world is published."""
+    return list(_pictures(folder, _load_texts(folder)).values())
+
+
+def _pictures(folder: Path, texts: dict[str, str]) -> dict[str, bytes]:
+    shown, pictures = set(pictures_in("\n".join(texts.values()))), {}
+    for name, path in world_paths(folder).items():
+        if name in shown:
+            with path.open("rb") as file:
+                pictures[name] = file.read(MAX_PICTURE_BYTES + 1)
+            media_type_of(pictures[name], str(path))
+    return pictures
+
+
+def _load_texts(folder: Path) -> dict[str, str]:
+    paths = {n: path for n, path in world_paths(folder).items() if not n.endswith(PICTURE_SUFFIXES)}
     if sum(path.stat().st_size for path in paths.values()) > MAX_WORLD_BYTES:
         limit = f"{MAX_WORLD_BYTES // 1024} KiB"
         raise Refusal("world_too_large", f"the files of {folder} are larger than {limit} together")

@@ -1,14 +1,15 @@
 """Reads one character's Markdown file: YAML front matter, a persona, and sections."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from wulin_schemas.ids import content_hash
 from wulin_schemas.tools import ChangeFriendship, Tool
-from wulin_schemas.world import Caps, Character, DuelTerms, Knowledge, Line, Permit
+from wulin_schemas.world import NEVER_OFFERED, Caps, Character, DuelTerms, Knowledge, Line, Permit
 from wulin_story.source.findings import Place
-from wulin_story.source.nodes import Value, read_yaml
+from wulin_story.source.nodes import KEY, KEY_RULE, Value, read_yaml
 from wulin_story.source.phrases import (
     Vocabulary,
     read_call,
@@ -16,10 +17,12 @@ from wulin_story.source.phrases import (
     read_permit,
     split_when,
 )
+from wulin_story.source.wrapping import unwrap
 from wulin_story.tools import MAX_CALLS, name_of, permits_for
 
 MAX_PROMPT_CHARS = 16_000
 MAX_NAME_CHARS = 60
+MAX_CHOICE_CHARS = 200
 _GATED = ("knows", "says")
 _SINGLE = ("away", "duel won", "duel lost")
 _HEADING = re.compile(r"\s*(#+)\s*([^#\s].*)")
@@ -46,7 +49,7 @@ class Section:
 
     @property
     def text(self) -> str:
-        return _unwrap(self.lines)
+        return unwrap(self.lines)
 
 
 def read_character(text: str, around: Surroundings, place: Place) -> Character | None:
@@ -90,6 +93,9 @@ def _check_whole(character: Character, place: Place) -> None:
         place.mistake(f"the name is longer than {MAX_NAME_CHARS} characters")
     if len(character.persona) + sum(len(k.text) for k in character.knowledge) > MAX_PROMPT_CHARS:
         place.mistake(f"persona and knowledge are longer than {MAX_PROMPT_CHARS:,} characters")
+    keys = [line.key for line in character.lines if line.key]
+    if repeated := [key for key, count in Counter(keys).items() if count > 1]:
+        place.mistake(f"two lines have the key '{repeated[0]}'")
     if any(permit.tool == "duel" for permit in character.permits) != bool(character.duel):
         place.mistake("the 'duel' tool and a 'duel:' block go together; one of them is missing")
 
@@ -115,10 +121,11 @@ def _split(lines: list[str], start: int, place: Place) -> list[Section]:
     return sections
 
 
-def _unwrap(lines: list[str]) -> str:
-    """As in Markdown, only an empty line, or a list item, breaks the line."""
-    text = "\n".join(line.strip() for line in lines).strip()
-    return re.sub(r"(?<!\n)\n(?![\n#]|[-*+] |\d+\. )", " ", re.sub(r"\n{3,}", "\n\n", text))
+def check_choice(choice: str, place: Place) -> None:
+    if len(choice) > MAX_CHOICE_CHARS:
+        place.mistake(f"the choice is longer than {MAX_CHOICE_CHARS} characters")
+    elif choice and not any(map(str.isalnum, choice)):
+        place.mistake("a choice needs a word")
 
 
 def _single(title: str, sections: list[Section], needed_by: Place) -> str:
@@ -135,12 +142,18 @@ def _read_line(section: Section, permits: tuple[Permit, ...], around: Surroundin
     hears: list[str] = []
     calls: list[Tool] = []
     text: list[str] = []
+    key = choice = ""
     for number, line in enumerate(section.lines, section.place.line + 1):
         place = section.place.at(number)
         entry = None if text else _FIELD.match(line)
         if entry is None:
             text += [line] if text or line.strip() else []
-        elif place.knows("field", entry[1].lower(), ["hears", "does"]):
+        elif entry[1].lower() == "key":
+            if not KEY.fullmatch(key := entry[2].strip().lower()):
+                place.mistake(f"'{key[:60]}' cannot be a key: {KEY_RULE}")
+        elif entry[1].lower() == "choice":
+            check_choice(choice := entry[2].strip(), place)
+        elif place.knows("field", entry[1].lower(), ["hears", "does", "key", "choice"]):
             parts = [part.strip() for part in re.split("[,，、]", entry[2]) if part.strip()]
             if entry[1].lower() == "hears":
                 hears += parts
@@ -150,7 +163,10 @@ def _read_line(section: Section, permits: tuple[Permit, ...], around: Surroundin
         section.place.mistake("this line has no text to say")
     _check_caps(calls, around.caps, section.place)
     when = read_condition(section.when, around.names, section.place)
-    return Line(hears=tuple(hears), when=when, calls=tuple(calls), text=_unwrap(text))
+    choice = NEVER_OFFERED if choice.lower() == NEVER_OFFERED else choice
+    return Line(
+        key=key, choice=choice, hears=tuple(hears), when=when, calls=tuple(calls), text=unwrap(text)
+    )
 
 
 def _read_calls(

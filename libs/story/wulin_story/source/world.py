@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 import msgspec
 
-from wulin_schemas.inbox import STOP_NAME
+from wulin_schemas.inbox import HELLO_NAME, STOP_NAME
 from wulin_schemas.world import (
     MAX_WORLD_BYTES,
     WORLD_FILE,
@@ -27,6 +27,8 @@ from wulin_story.source.character import Surroundings, read_character
 from wulin_story.source.findings import Place, advice
 from wulin_story.source.nodes import KEY, KEY_RULE, Value, read_yaml
 from wulin_story.source.phrases import Vocabulary, read_condition
+from wulin_story.source.pictures import read_pictures
+from wulin_story.source.translations import read_language, read_translations
 
 MAX_PUBLISHED_BYTES = 400 * 1024
 MAX_CHARACTERS = 32
@@ -63,6 +65,13 @@ def read_world(files: Mapping[str, str], house_fighters: Collection[str]) -> Rea
         place.mistake(f"the world's files are larger than {MAX_WORLD_BYTES // 1024} KiB together")
     elif root := read_yaml(files[WORLD_FILE], place):
         world, goals = _read(root, files, house_fighters)
+        # A text that a mistake has lost would be reported again in every translation.
+        if not any(finding.fatal for finding in findings):
+            world = msgspec.structs.replace(
+                world,
+                translations=read_translations(world, files, findings),
+                pictures=read_pictures(files, findings),
+            )
         if len(msgspec.json.encode(world)) > MAX_PUBLISHED_BYTES:
             limit = f"{MAX_PUBLISHED_BYTES // 1024} KiB"
             place.mistake(f"with its conditions written out, the world passes {limit}")
@@ -77,7 +86,8 @@ def _read(
     root: Value, files: Mapping[str, str], house_fighters: Collection[str]
 ) -> tuple[World, list[Goal]]:
     fields = root.fields(
-        ["title", "premise"], ["stages", "per_letter", "items", "switches", "quests", "endings"]
+        ["title", "premise"],
+        ["language", "stages", "per_letter", "items", "switches", "quests", "endings"],
     )
     stages = {
         key: value.integer(-FRIENDSHIP_LIMIT, FRIENDSHIP_LIMIT)
@@ -99,6 +109,7 @@ def _read(
     world = World(
         title=fields["title"].text(),
         premise=premise,
+        language=read_language(fields["language"]),
         stages=stages,
         per_letter=caps,
         items=items,
@@ -176,7 +187,11 @@ def _read_ending(key: str, block: Value, names: Vocabulary, goals: list[Goal]) -
 def _check_addresses(world: World, files: Mapping[str, str], findings: list[Finding]) -> None:
     for path in (path for path in files if not path.endswith(".js")):
         for number, line in enumerate(files[path].split("\n"), 1):
-            if unknown := set(BARE_ADDRESS.findall(line)) - {*world.characters, STOP_NAME}:
+            if unknown := set(BARE_ADDRESS.findall(line)) - {
+                *world.characters,
+                STOP_NAME,
+                HELLO_NAME,
+            }:
                 name = min(unknown)
                 message = f"nobody has the address {name}@; {advice(name, world.characters)}"
                 Place(findings, path, number).warn(message)

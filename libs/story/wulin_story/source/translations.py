@@ -1,0 +1,102 @@
+"""Reads a world's `languages/*.yaml`, and reports what each of them lacks."""
+
+import re
+from collections.abc import Mapping
+from itertools import groupby
+
+import yaml
+
+from wulin_schemas.languages import LANGUAGES
+from wulin_schemas.world import LANGUAGES_FOLDER, Finding, World
+from wulin_story.source.character import MAX_NAME_CHARS, check_choice
+from wulin_story.source.findings import Place
+from wulin_story.source.nodes import Value, read_yaml
+from wulin_story.source.wrapping import unwrap
+from wulin_story.translation import own_language, texts_of
+
+_MAX_ENTRIES = 1_000
+_BY_LOWER_CASE = {language.lower(): language for language in LANGUAGES}
+_ONE_LINE_FIELDS = ("name", "about", "title", "hint", "choice")
+_SAYS = re.compile(r"\s*#+\s*says\b", re.I)
+
+
+def read_language(value: Value) -> str:
+    """The `language` of world.yaml."""
+    tag = value.text().lower()
+    return _BY_LOWER_CASE[tag] if tag and value.place.knows("language", tag, _BY_LOWER_CASE) else ""
+
+
+def read_translations(
+    world: World, files: Mapping[str, str], findings: list[Finding]
+) -> dict[str, dict[str, str]]:
+    originals = texts_of(world)
+    tables = {}
+    for path in sorted(path for path in files if path.startswith(f"{LANGUAGES_FOLDER}/")):
+        place = Place(findings, path)
+        language = _BY_LOWER_CASE.get(path.partition("/")[2].removesuffix(".yaml"))
+        if language is None:
+            place.warn(f"this file is not read: a translation is one of {', '.join(LANGUAGES)}")
+        elif root := read_yaml(files[path], place):
+            reader = _Reader(originals)
+            reader.read(root, "")
+            tables[language] = reader.texts
+            if language != own_language(world):
+                reader.report_missing()
+    if tables.keys() - {own_language(world)}:
+        _report_lines_without_keys(world, files, findings)
+    return tables
+
+
+class _Reader:
+    def __init__(self, originals: dict[str, str]) -> None:
+        self.texts: dict[str, str] = {}
+        self._originals = originals
+        self._places: dict[str, Place] = {}
+
+    def read(self, value: Value, path: str) -> None:
+        self._places[path] = value.place
+        if path in self._originals:
+            self._read_text(value, path)
+            return
+        prefix = f"{path}." if path else ""
+        below = (each.removeprefix(prefix) for each in self._originals if each.startswith(prefix))
+        known = dict.fromkeys(each.partition(".")[0] for each in below)
+        for key, entry in value.entries(_MAX_ENTRIES).items():
+            if entry.place.knows(f"text in '{path}':" if path else "text", key, known):
+                self.read(entry, prefix + key)
+
+    def report_missing(self) -> None:
+        missing = (path.rpartition(".") for path in self._originals if path not in self.texts)
+        for parent, paths in groupby(missing, key=lambda parts: parts[0]):
+            nearest = parent
+            while nearest not in self._places:
+                nearest = nearest.rpartition(".")[0]
+            fields = ", ".join(parts[2] for parts in paths)
+            self._places[nearest].warn(f"not translated: {f'{parent}: ' if parent else ''}{fields}")
+
+    def _read_text(self, value: Value, path: str) -> None:
+        field = path.rpartition(".")[2]
+        if field == "hears" and isinstance(value.node, yaml.SequenceNode):
+            text = ", ".join(word.text() for word in value.items())
+        else:
+            text = unwrap(value.text().split("\n"))
+        if field in _ONE_LINE_FIELDS:
+            text = " ".join(text.split("\n"))
+        if field == "choice":
+            check_choice(text, value.place)
+        if re.fullmatch(r"characters\.\w+\.name", path) and len(text) > MAX_NAME_CHARS:
+            value.place.mistake(f"the name is longer than {MAX_NAME_CHARS} characters")
+        if text:
+            self.texts[path] = text
+
+
+def _report_lines_without_keys(
+    world: World, files: Mapping[str, str], findings: list[Finding]
+) -> None:
+    for key, character in world.characters.items():
+        path = f"characters/{key}.md"
+        numbered = enumerate(files.get(path, "").split("\n"), 1)
+        headings = (number for number, text in numbered if _SAYS.match(text))
+        for number, line in zip(headings, character.lines, strict=False):
+            if not line.key:
+                Place(findings, path, number).warn("to be translated, this line needs a '- key:'")
