@@ -12,7 +12,7 @@ from wulin_schemas.rules import RuledEvent
 from wulin_schemas.vault import Encrypted
 
 Purpose = Literal["ladder", "challenge", "exhibition", "duel"]
-"""Only a ladder match is rated."""
+"""Only a ladder match is rated. A tournament's is an exhibition, which every release can read."""
 
 
 class Entrant(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -33,6 +33,11 @@ class MatchScheduled(Event, frozen=True, kw_only=True, omit_defaults=True):
     b: Entrant
     player: str | None = None
     """Whose duel it is."""
+    tournament: str | None = None
+    round: int = 0
+    """Of the tournament."""
+    rules: str | None = None
+    """The version of the arena's rules to play it by. None is the referee's newest."""
 
 
 class MatchPlayed(Event, frozen=True, kw_only=True):

@@ -163,6 +163,7 @@ class MatchView(msgspec.Struct, frozen=True, kw_only=True):
     reason: Ending | None
     frames: int | None
     digest: str | None
+    tournament: str | None = None
 
 
 class GetMatch(Request[MatchView], frozen=True, kw_only=True):

@@ -11,6 +11,7 @@ import msgspec
 from tests.audit import recorded
 from tests.audit.live import events_of, export, planned_rounds, rated_round, settled
 from tests.harness import eventually
+from tests.tournaments.every_event import hold_tournaments
 from wulin_arena.rulebook import CURRENT
 from wulin_eventlog.entities import Entities
 from wulin_letters import delivery, inbox, postmaster
@@ -120,6 +121,7 @@ async def test_record(link, start, key_file):
         await start(name, rate_limits=False)
     storytellers = [await start("npc-agent"), await start("mail-egress")]
     await arena(link)
+    await hold_tournaments(link)
     key_file.rotate()
     player_id = await story(link)
     await settled(link)

@@ -11,6 +11,8 @@ def test_what_could_pass_for_a_formula_or_a_value_is_marked_as_text(text):
     assert as_cell(text) == f"'{text}"
 
 
-@pytest.mark.parametrize("text", ["", "Li Xiaoyao", "李逍遙", "Nana", "Mary", "May", "a=1", "gpt-5"])
+@pytest.mark.parametrize(
+    "text", ["", "Li Xiaoyao", "李逍遙", "Nana", "Mary", "May", "a=1", "gpt-5"]
+)
 def test_other_text_is_left_alone(text):
     assert as_cell(text) == text

@@ -124,9 +124,9 @@ def _register(command: RegisterFighter) -> FighterRegistered:
     if agent.casefold() == HOUSE_AGENT:
         raise Refusal("bad_agent", f"The agent {HOUSE_AGENT!r} stands for the house fighters.")
     return FighterRegistered(
-        name=_one_line("name", command.name, MAX_NAME_CHARS),
+        name=checked_line("name", command.name, MAX_NAME_CHARS),
         sect=CURRENT.sect(command.sect.strip().lower()).key,
-        agent=_one_line("agent", agent, MAX_NAME_CHARS) if agent else None,
+        agent=checked_line("agent", agent, MAX_NAME_CHARS) if agent else None,
         token_hash=command.token_hash,
     )
 
@@ -140,16 +140,16 @@ def _adopt(code_hash: str, state: Fighter) -> list[FighterEvent]:
 def _moderate(command: ModerateFighter, state: Fighter) -> list[FighterEvent]:
     events: list[FighterEvent] = []
     if command.name not in (None, state.name):
-        events.append(FighterRenamed(name=_one_line("name", command.name, MAX_NAME_CHARS)))
+        events.append(FighterRenamed(name=checked_line("name", command.name, MAX_NAME_CHARS)))
     if command.banned and state.ban_reason is None:
-        reason = command.reason and _one_line("reason", command.reason, MAX_REASON_CHARS)
+        reason = command.reason and checked_line("reason", command.reason, MAX_REASON_CHARS)
         events.append(FighterBanned(reason=reason))
     if command.banned is False and state.ban_reason is not None:
         events.append(FighterPardoned())
     return events
 
 
-def _one_line(field: str, text: str, most_chars: int) -> str:
+def checked_line(field: str, text: str, most_chars: int) -> str:
     text = text.strip()
     if not 1 <= len(text) <= most_chars:
         raise Refusal(f"bad_{field}", f"The {field} must be 1 to {most_chars} characters long.")

@@ -7,6 +7,7 @@ from functools import reduce
 from typing import Any
 
 from wulin_arena import diagnosis, fighter, ladder, match
+from wulin_arena.tournament import entity as tournament
 from wulin_audit.lines import envelope_of
 from wulin_letters import delivery, inbox, postmaster
 from wulin_paladin import playthrough
@@ -24,6 +25,7 @@ RULES: dict[str, Any] = {
     "player": player,
     "playthrough": playthrough,
     "postmaster": postmaster,
+    "tournament": tournament,
     "world": publication,
 }
 """The module that each kind of entity's own service folds it with."""

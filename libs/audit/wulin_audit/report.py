@@ -53,6 +53,8 @@ class Checked(msgspec.Struct, kw_only=True):
     tool_calls: int = 0
     standings: int = 0
     matches_rerun: int = 0
+    tournament_rounds: int = 0
+    tournaments_finished: int = 0
 
 
 class Report(msgspec.Struct, kw_only=True):

@@ -57,7 +57,7 @@ SERVICES = {
         streams=[LOG_STREAM, SEALS_STREAM],
     ),
     "arena-sim": Needs(
-        appends=["fighter", "match", "ladder"],
+        appends=["fighter", "match", "ladder", "tournament"],
         reactions=["play", "place"],
         asks=["replay-store.>", *_vault("Decrypt")],
         writes=[PRIVATE_BUCKET],

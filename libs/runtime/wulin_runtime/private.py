@@ -12,7 +12,8 @@ LOST_CODE = b"// The server has lost this code, so the fighter forfeits. Submit 
 LOST_TRANSCRIPT = b"{}"
 LOST_DIALOG = b"[]"
 LOST_SAVE = b"lost"
-STAND_INS = frozenset({LOST_CODE, LOST_TRANSCRIPT, LOST_DIALOG, LOST_SAVE})
+LOST_SECRET = b"lost secret"
+STAND_INS = frozenset({LOST_CODE, LOST_TRANSCRIPT, LOST_DIALOG, LOST_SAVE, LOST_SECRET})
 
 
 class MissingContent(Exception):

@@ -46,9 +46,10 @@ def charged(bill: Bill) -> Iterator[None]:
 def bill_for(match: MatchScheduled) -> Bill:
     """Whoever asked for a match pays for it, so nobody can use up another's share.
 
-    The house is in most of the ladder's matches, so it pays only when it meets itself.
+    On the ladder and in a tournament, that is both fighters. The house is in most of the ladder's
+    matches, so it pays only when it meets itself.
     """
-    if match.purpose == "ladder":
+    if match.purpose == "ladder" or match.tournament:
         payers = [each.fighter for each in (match.a, match.b) if each.fighter not in HOUSE_FIGHTERS]
     else:
         payers = [match.a.fighter if match.purpose == "challenge" else match.player]

@@ -9,6 +9,8 @@ from wulin_arena_sim.fighters import Fighters
 from wulin_arena_sim.ladder import Ladder
 from wulin_arena_sim.referee import Referee
 from wulin_arena_sim.scheduling import Scheduler
+from wulin_arena_sim.tournament_rounds import TournamentRounds
+from wulin_arena_sim.tournaments import Tournaments
 from wulin_arena_sim.trials import Trials
 from wulin_runtime.service import Service
 from wulin_sandbox.pool import usable_cores
@@ -21,6 +23,14 @@ from wulin_schemas.fighter import (
 )
 from wulin_schemas.ladder import SetRegistration
 from wulin_schemas.match import MATCH, ScheduleChallenge, ScheduleDuel
+from wulin_schemas.tournament import (
+    CancelTournament,
+    CloseEntries,
+    EnterTournament,
+    IssueInvitations,
+    OpenTournament,
+    WithdrawEntry,
+)
 from wulin_schemas.trial import RunGauntlet, RunRematch, RunTrial
 
 
@@ -52,6 +62,15 @@ async def wire(service: Service) -> None:
     scheduler = Scheduler(service, pool, lambda: playing.lag >= settings.max_queue)
     service.answer(ScheduleChallenge, scheduler.challenge)
     service.answer(ScheduleDuel, scheduler.duel)
+
+    tournaments = Tournaments(service)
+    service.answer(OpenTournament, tournaments.open)
+    service.answer(IssueInvitations, tournaments.invite)
+    service.answer(EnterTournament, tournaments.enter)
+    service.answer(WithdrawEntry, tournaments.withdraw)
+    service.answer(CloseEntries, tournaments.close_early)
+    service.answer(CancelTournament, tournaments.cancel)
+    service.run(TournamentRounds(service, tournaments).run)
 
     await fighters.install_house()
     await scheduler.exhibition()

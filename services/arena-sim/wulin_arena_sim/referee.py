@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from prometheus_client import Histogram
 
 from wulin_arena import match
-from wulin_arena.rulebook import CURRENT
+from wulin_arena.rulebook import CURRENT, RULEBOOKS, Rulebook
 from wulin_arena_sim.fairness import bill_for, charged
 from wulin_eventlog.entities import Entities
 from wulin_runtime.service import Service
@@ -48,8 +48,10 @@ class Referee:
 
     async def _play(self, scheduled: MatchScheduled) -> MatchPlayed:
         a, b = scheduled.a, scheduled.b
-        _require_rules_for(scheduled.setup)
-        played = await self._pool.play(scheduled.setup, await self._code(a), await self._code(b))
+        book = RULEBOOKS[scheduled.rules] if scheduled.rules else CURRENT
+        _require_rules_for(scheduled.setup, book)
+        code_a, code_b = await self._code(a), await self._code(b)
+        played = await self._pool.play(scheduled.setup, code_a, code_b, rules=book.version)
         recording = played.recording
         return MatchPlayed(
             purpose=scheduled.purpose,
@@ -89,11 +91,9 @@ class Referee:
         return await self._private.put(msgspec.json.encode(transcript))
 
 
-def _require_rules_for(setup: Setup) -> None:
+def _require_rules_for(setup: Setup, book: Rulebook) -> None:
     """Whoever scheduled the match had its map and sects, so a replica that lacks one is older."""
-    if lacking := ({setup.map} - {*CURRENT.maps}) | (
-        {setup.sect_a, setup.sect_b} - {*CURRENT.sects}
-    ):
+    if lacking := ({setup.map} - {*book.maps}) | ({setup.sect_a, setup.sect_b} - {*book.sects}):
         raise NeedsUpgrade(f"This release's arena has no {min(lacking)!r}. Upgrade it.")
 
 

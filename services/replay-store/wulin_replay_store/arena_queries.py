@@ -54,7 +54,12 @@ def match_page(db: sqlite3.Connection, request: ListMatches) -> MatchPage:
             ORDER BY sides.sequence DESC LIMIT :limit"""
     bounds = {"before": request.before or 2**62, "limit": request.limit + 1}
     rows = db.execute(query, asdict(request) | bounds).fetchall()
-    page = rows[: request.limit]
+    return page_of_matches(db, rows, request.limit)
+
+
+def page_of_matches(db: sqlite3.Connection, rows: list[sqlite3.Row], limit: int) -> MatchPage:
+    """A row past the limit shows that there is a next page."""
+    page = rows[:limit]
     return MatchPage(
         matches=[_match_view(db, row) for row in page],
         next=page[-1]["sequence"] if len(rows) > len(page) else None,
@@ -82,6 +87,7 @@ def _match_view(db: sqlite3.Connection, row: sqlite3.Row) -> MatchView:
         reason=row["reason"],
         frames=row["frames"],
         digest=row["digest"],
+        tournament=scheduled.tournament,
     )
 
 

@@ -1,4 +1,4 @@
-"""The arena's projection: fighters, their versions and their matches."""
+"""The arena's projection: fighters, their versions, their matches and tournaments."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -8,17 +8,20 @@ import msgspec
 
 from wulin_arena.standings import result_for
 from wulin_eventlog.projections import Projection
-from wulin_replay_store import board_tables
+from wulin_replay_store import board_tables, tournament_tables
 from wulin_replay_store.board_tables import BoardBatch
 from wulin_replay_store.board_tables import decode_standing as decode_standing
 from wulin_replay_store.board_tables import load_standing as load_standing
+from wulin_replay_store.tournament_tables import TournamentBatch
 from wulin_schemas.combat import Recording, Side
 from wulin_schemas.envelope import Record
 from wulin_schemas.fighter import FIGHTER, CodeSubmitted, FighterEvent
 from wulin_schemas.ladder import LADDER, RoundPlanned
 from wulin_schemas.match import MATCH, MatchPlayed, MatchScheduled
+from wulin_schemas.tournament import TOURNAMENT
 
 _TABLES = f"""{board_tables.TABLES};
+{tournament_tables.TABLES};
 
 CREATE TABLE versions (
     fighter TEXT, version INTEGER, code_hash TEXT, submitted TEXT,
@@ -54,6 +57,7 @@ class _Batch:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self.board = BoardBatch(db)
+        self.tournaments = TournamentBatch(db)
         self._matches: dict[str, _Match] = {}
 
     def fighter_changed(self, record: Record, event: FighterEvent) -> None:
@@ -68,15 +72,20 @@ class _Batch:
     def match_scheduled(self, record: Record, event: MatchScheduled) -> None:
         envelope = record.envelope
         self._matches[envelope.entity] = _Match(record.sequence, envelope.time.isoformat(), event)
+        if event.tournament:
+            self.tournaments.match_scheduled(record, event)
 
     def match_played(self, record: Record, event: MatchPlayed) -> None:
         match = self._match(record.envelope.entity)
         match.outcome, scheduled = event.recording, match.scheduled
         if scheduled.purpose == "ladder" and scheduled.a.fighter and scheduled.b.fighter:
             self.board.match_rated(record, match.sequence, scheduled, event)
+        elif scheduled.tournament:
+            self.tournaments.match_played(scheduled.tournament, match.sequence, event)
 
     def save(self, sequence: int) -> None:
         self.board.save(sequence)
+        self.tournaments.save()
         sides = [side for match in self._matches.values() for side in _side_rows(match)]
         self._db.executemany(
             "REPLACE INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -134,6 +143,9 @@ def _apply(db: sqlite3.Connection, records: Sequence[Record]) -> None:
         elif FIGHTER.holds(record):
             for change in FIGHTER.events(record):
                 batch.fighter_changed(record, change)
+        elif TOURNAMENT.holds(record):
+            for event in TOURNAMENT.events(record):
+                batch.tournaments.tournament_changed(record, event)
         else:
             for step in LADDER.events(record):
                 if isinstance(step, RoundPlanned):
@@ -141,4 +153,6 @@ def _apply(db: sqlite3.Connection, records: Sequence[Record]) -> None:
     batch.save(records[-1].sequence)
 
 
-ARENA = Projection(name="arena", tables=_TABLES, apply=_apply, kinds=[FIGHTER, MATCH, LADDER])
+ARENA = Projection(
+    name="arena", tables=_TABLES, apply=_apply, kinds=[FIGHTER, MATCH, LADDER, TOURNAMENT]
+)

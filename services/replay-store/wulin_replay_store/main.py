@@ -8,7 +8,7 @@ from wulin_arena import match
 from wulin_arena.replay import replay
 from wulin_eventlog.entities import Entities
 from wulin_replay_store import arena_queries as queries
-from wulin_replay_store import board_queries, next_round, scrub, sealing
+from wulin_replay_store import board_queries, next_round, scrub, sealing, tournament_queries
 from wulin_replay_store.arena_tables import ARENA
 from wulin_runtime.service import Service
 from wulin_runtime.storage import watch_storage
@@ -30,6 +30,7 @@ async def wire(service: Service) -> None:
     arena = service.project(ARENA)
     sealing.wire(service, arena)
     scrub.wire(service)
+    tournament_queries.wire(service, arena)
     service.run(partial(watch_storage, service.jetstream))
     service.answer(GetLeaderboard, arena.query(board_queries.leaderboard))
     service.answer(GetProfile, arena.query(board_queries.profile))

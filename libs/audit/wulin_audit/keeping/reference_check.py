@@ -6,7 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from wulin_audit.keeping.stores import entry_of
 from wulin_runtime.damage import MOST_NAMED, Damage, keys_missing, listed
-from wulin_runtime.private import LOST_CODE, LOST_DIALOG, LOST_SAVE, LOST_TRANSCRIPT, is_as_stored
+from wulin_runtime.private import (
+    LOST_CODE,
+    LOST_DIALOG,
+    LOST_SAVE,
+    LOST_SECRET,
+    LOST_TRANSCRIPT,
+    is_as_stored,
+)
 from wulin_schemas.envelope import LOG_SUBJECTS, Record
 from wulin_schemas.inbox import INBOX, NOBODY, PlayerErased
 from wulin_schemas.vault import KeysChecked
@@ -17,7 +24,9 @@ _CODE = re.compile(rb'"code_hash":"([0-9a-f]{64})"')
 _TRANSCRIPTS = re.compile(rb'"transcript_hashes":\[(?:null|"(\w{64})"),(?:null|"(\w{64})")')
 _SAVE = re.compile(rb'"slot":\d+,"content_hash":"([0-9a-f]{64})"')
 _DIALOG = re.compile(rb'"first_seq":\d+,"content_hash":"([0-9a-f]{64})"')
+_SECRET = re.compile(rb'"secret_hash":"([0-9a-f]{64})"')
 _STAND_IN = {
+    _SECRET: LOST_SECRET,
     _CODE: LOST_CODE,
     _TRANSCRIPTS: LOST_TRANSCRIPT,
     _SAVE: LOST_SAVE,
@@ -29,6 +38,7 @@ _NAMED_BY = {
     "fighter": [(_CODE, "the code of fighter")],
     "world": [(_CODE, "a duellist's code in world")],
     "match": [(_CODE, "the code in match"), (_TRANSCRIPTS, "a transcript of match")],
+    "tournament": [(_SECRET, "the secret of tournament")],
     "playthrough": [(_SAVE, "a save of playthrough"), (_DIALOG, "dialog of playthrough")],
 }
 

@@ -12,7 +12,7 @@ from wulin_arena.ranking import rounds
 from wulin_audit.meaning.scratch import Shelf
 from wulin_audit.report import Report
 from wulin_schemas.diagnosis import MatchDiagnosed
-from wulin_schemas.fighter import CodeSubmitted, FighterEvent, FighterRegistered
+from wulin_schemas.fighter import CodeSubmitted, FighterBanned, FighterEvent, FighterRegistered
 from wulin_schemas.ids import content_hash
 from wulin_schemas.ladder import LadderEvent, RoundOpened, RoundPlanned
 from wulin_schemas.match import Entrant, MatchPlayed, MatchScheduled
@@ -25,7 +25,7 @@ class MatchFacts(msgspec.Struct, frozen=True, omit_defaults=True):
     """Of its latest record."""
     scheduled: MatchScheduled
     only_paired: bool = False
-    """A ladder round names it, and it has no record of its own yet."""
+    """A round names it, and it has no record of its own yet."""
     played: MatchPlayed | None = None
     reports_hash: str | None = None
     diagnosis_rules: str | None = None
@@ -38,6 +38,7 @@ class ArenaCheck:
         self._report = report
         self._fighters = Shelf[fighter.Fighter](db, "fighters", fighter.Fighter)
         self._versions = Shelf[tuple[str, str]](db, "versions", tuple[str, str])
+        self._ever_banned = Shelf[bool](db, "ever_banned", bool)
         self._ladder = ladder.initial()
         # A match is most likely diagnosed as the last one was, and then need not be folded twice.
         self._diagnosis_rules = DIAGNOSIS_RULES.current
@@ -50,14 +51,20 @@ class ArenaCheck:
             if event.code_version != state.version + 1:
                 raise Refusal("bad_fighter", f"Version {event.code_version} is not the next one.")
             self._versions.put(f"{fighter_id}/{event.code_version}", (event.code_hash, state.sect))
+        elif isinstance(event, FighterBanned):
+            self._ever_banned.put(fighter_id, True)
         self._fighters.put(fighter_id, fighter.evolve(state, event))
+
+    def was_ever_banned(self, fighter_id: str) -> bool:
+        return bool(self._ever_banned.get(fighter_id))
 
     def ladder_changed(self, position: int, event: LadderEvent) -> None:
         previous, self._ladder = self._ladder.round, ladder.evolve(self._ladder, event)
+        self._report.checked.ladder_rounds += isinstance(event, RoundPlanned | RoundOpened)
         if isinstance(event, RoundPlanned):
-            self._expect(position, rounds.matches_of(event))
+            self.expect(position, rounds.matches_of(event))
         elif isinstance(event, RoundOpened):
-            self._expect(position, ladder.matches_of(event))
+            self.expect(position, ladder.matches_of(event))
             if event.round != previous + 1:
                 raise Refusal("bad_round", f"Round {event.round} follows round {previous}.")
 
@@ -69,10 +76,10 @@ class ArenaCheck:
         if event.setup.seed != seed_of(match_id):
             raise Refusal("chosen_seed", "The seed is not the one that the match's id gives.")
         paired = known.scheduled if known else None
-        if paired != (event if event.purpose == "ladder" else None):
-            raise Refusal("not_paired", "The match is not as a round of the ladder paired it.")
-        self._check_entrant(event.a, event.setup.sect_a)
-        self._check_entrant(event.b, event.setup.sect_b)
+        if paired != (event if event.purpose == "ladder" or event.tournament else None):
+            raise Refusal("not_paired", "The match is not as a round paired it.")
+        self.check_entrant(event.a, event.setup.sect_a)
+        self.check_entrant(event.b, event.setup.sect_b)
 
     def match_played(self, position: int, match_id: str, event: MatchPlayed) -> None:
         known = self.matches.get(match_id)
@@ -88,6 +95,8 @@ class ArenaCheck:
         finally:
             self.matches.put(match_id, facts)
         self._report.checked.matches += 1
+        if known.scheduled.rules not in (None, event.recording.rules):
+            raise Refusal("wrong_rules", "It was played by other rules than it was scheduled with.")
         scripts = (event.recording.a, event.recording.b)
         if [script.forfeit for script in scripts] != [side.forfeit for side in event.conduct]:
             raise Refusal(
@@ -111,16 +120,16 @@ class ArenaCheck:
         for match_id, facts in self.matches.items():
             if facts.played is None:
                 how = "paired" if facts.only_paired else "scheduled"
-                detail = f"This {facts.scheduled.purpose} match was {how}, and not played."
+                sort = "tournament" if facts.scheduled.tournament else facts.scheduled.purpose
+                detail = f"This {sort} match was {how}, and not played."
                 self._report.never_played.add(how, facts.position, f"match/{match_id}", detail)
 
-    def _expect(self, position: int, paired: dict[str, MatchScheduled]) -> None:
-        self._report.checked.ladder_rounds += 1
+    def expect(self, position: int, paired: dict[str, MatchScheduled]) -> None:
         for match_id, scheduled in paired.items():
             if self.matches.get(match_id) is None:
                 self.matches.put(match_id, MatchFacts(position, scheduled, only_paired=True))
 
-    def _check_entrant(self, entrant: Entrant, sect: str) -> None:
+    def check_entrant(self, entrant: Entrant, sect: str) -> None:
         if entrant.fighter is None:
             return
         if self._versions.get(f"{entrant.fighter}/{entrant.version}") != (entrant.code_hash, sect):

@@ -7,12 +7,14 @@ from typing import Any
 from wulin_arena.diagnose import DIAGNOSIS_RULES
 from wulin_arena.ranking.rules import LADDER_RULES
 from wulin_arena.rulebook import RULEBOOKS
+from wulin_arena.tournament.rules import TOURNAMENT_RULES
 from wulin_audit.integrity import Stretch
 from wulin_audit.lines import as_record, envelope_of
 from wulin_audit.meaning.arena import ArenaCheck
 from wulin_audit.meaning.scratch import Shelf
 from wulin_audit.meaning.standings import SavedBoard, StandingsCheck
 from wulin_audit.meaning.story import StoryCheck
+from wulin_audit.meaning.tournaments import TournamentCheck
 from wulin_audit.report import Report
 from wulin_schemas import catalog
 from wulin_schemas.diagnosis import DIAGNOSIS
@@ -24,6 +26,7 @@ from wulin_schemas.match import MATCH, MatchScheduled
 from wulin_schemas.player import PLAYER
 from wulin_schemas.problems import Refusal
 from wulin_schemas.rules import UnknownRules, Versions
+from wulin_schemas.tournament import TOURNAMENT
 from wulin_schemas.world import WORLD
 from wulin_story.rules import STORY_RULES
 
@@ -34,6 +37,7 @@ _RULES: dict[str, Versions[Any]] = {
     DIAGNOSIS.name: DIAGNOSIS_RULES,
     LADDER.name: LADDER_RULES,
     PLAYER.name: STORY_RULES,
+    TOURNAMENT.name: TOURNAMENT_RULES,
 }
 
 
@@ -43,6 +47,7 @@ class HistoryCheck:
         self.code = Shelf[str](db, "code", str)
         self._report = report
         self._story = StoryCheck(db, report, self.arena.matches)
+        self._tournaments = TournamentCheck(db, report, self.arena)
         self._standings = StandingsCheck(report, saved)
         self._stopped = False
         self._left_out = Shelf[bool](db, "left_out", bool)
@@ -125,6 +130,8 @@ class HistoryCheck:
             for step in LADDER.events(record):
                 self.arena.ladder_changed(position, step)
                 self._standings.check_round(step)
+        elif TOURNAMENT.holds(record):
+            self._tournaments.tournament_changed(record)
         elif WORLD.holds(record):
             self._story.world_published(record)
         elif PLAYER.holds(record):

@@ -127,6 +127,7 @@ def _in_words(report: Report, seals_only: bool, rerun: bool) -> str:
         lines += [
             f"Matches    {checked.matches} folded, {checked.diagnoses} diagnoses",
             f"Ladder     {checked.ladder_rounds} rounds",
+            f"Tournament {checked.tournament_rounds} rounds, {checked.tournaments_finished} ended",
             f"Standings  {standings}",
             f"Story      {checked.tool_calls} tool calls",
             f"Code       {code}",
