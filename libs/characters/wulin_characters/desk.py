@@ -13,14 +13,17 @@ from msgspec.structs import replace
 
 from wulin_eventlog.causes import Cause
 from wulin_schemas.envelope import Record
-from wulin_schemas.inbox import INBOX, LetterReceived
+from wulin_schemas.inbox import INBOX, Letter, LetterReceived
 from wulin_schemas.player import Exchange, LetterOpened, Occasion, PlayerEvent
 from wulin_schemas.vault import Encrypted
 from wulin_schemas.world import World
 from wulin_story import replies
 from wulin_story.commands import Command, WriteReply
+from wulin_story.language import language_of
 from wulin_story.persona import excerpt
 from wulin_story.state import Player
+from wulin_story.tools import Standing
+from wulin_story.translation import TranslatedWorld, in_language
 
 T = TypeVar("T")
 
@@ -54,6 +57,11 @@ class Editions(Protocol):
     async def edition(self, edition: int) -> World: ...
 
 
+def for_writer_of(letter: Letter, world: World) -> TranslatedWorld:
+    """A letter that an earlier release took in does not name its language."""
+    return in_language(world, letter.language or language_of(letter.text))
+
+
 @dataclass(kw_only=True, eq=False)
 class Desk:
     log: Records
@@ -71,12 +79,22 @@ class Desk:
         return self.now().date()
 
     async def received(self, opened: LetterOpened) -> LetterReceived:
-        record = await self.log.at(opened.inbox_sequence)
+        return await self._received(opened.inbox_sequence, opened.letter)
+
+    async def translated(self, world: World, state: Player) -> TranslatedWorld:
+        """The world in the language of the last letter that was opened."""
+        if isinstance(world, TranslatedWorld):
+            return world
+        received = await self._received(state.inbox_sequence, state.letters)
+        return for_writer_of(await self.vault.decrypt(received.content, Letter), world)
+
+    async def _received(self, inbox_sequence: int, number: int) -> LetterReceived:
+        record = await self.log.at(inbox_sequence)
         events = INBOX.events(record) if record else []
         for event in events:
-            if isinstance(event, LetterReceived) and event.number == opened.letter:
+            if isinstance(event, LetterReceived) and event.number == number:
                 return event
-        raise LookupError(f"record {opened.inbox_sequence} has no letter {opened.letter}")
+        raise LookupError(f"record {inbox_sequence} has no letter {number}")
 
     async def reply(
         self,
@@ -87,9 +105,13 @@ class Desk:
         text: str,
         *,
         remembered_as: str | None = None,
+        with_choices: bool = False,
     ) -> WriteReply:
         """A letter back, encrypted. The character remembers it as the answer to `remembered_as`."""
-        player = received.content.player
+        player, world = received.content.player, await self.translated(world, state)
+        # The letter that tells a duel's outcome also ends that duel.
+        duelling = state.bout is not None and occasion != "duel"
+        next_letter = Standing(world, received.character, state.progress, duelling=duelling)
         tells_ending = (
             bool(state.progress.ending) and not state.ending_told and occasion != "waiting"
         )
@@ -100,6 +122,7 @@ class Desk:
             state.progress,
             ending=tells_ending,
             scripted=self.scripted,
+            next_letter=next_letter if with_choices and self.scripted else None,
         )
         reply = replace(
             reply,

@@ -4,15 +4,16 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from wulin_characters.desk import Desk
+from wulin_characters.desk import Desk, for_writer_of
 from wulin_characters.model import Model
 from wulin_eventlog.causes import Cause
 from wulin_schemas import player as events
 from wulin_schemas.inbox import INBOX, Letter, LetterReceived
 from wulin_schemas.player import Exchange, Utterance
 from wulin_schemas.world import World
-from wulin_story import commands, persona, replies
+from wulin_story import commands, persona
 from wulin_story.model_text import is_notes
+from wulin_story.notices import notices
 from wulin_story.player import standing_of
 from wulin_story.progress import holds
 from wulin_story.state import Memory, Player, Turn
@@ -62,15 +63,16 @@ async def answer_letter(
         state = (await desk.players.execute(player, aside)).state
     if not (turn := state.turn_of(letter)):
         return None
-    world = await desk.worlds.edition(turn.opened.edition)
     received = await desk.received(turn.opened)
+    content = await desk.vault.decrypt(received.content, Letter)
+    world = for_writer_of(content, await desk.worlds.edition(turn.opened.edition))
     character = world.characters.get(received.character)
     reachable = character and holds(character.reachable_when, world, state.progress)
     if not reachable and not turn.rounds:
-        text = character.away if character else replies.GONE
+        text = character.away if character else notices(world.reader).gone
         reply = await desk.reply(state, world, received, "away", text)
         return await _send(desk, turn, reply, by_model=None)
-    return await _converse(desk, model, state, world, received, before_asking)
+    return await _converse(desk, model, state, world, received, content, before_asking)
 
 
 async def _converse(
@@ -79,9 +81,9 @@ async def _converse(
     state: Player,
     world: World,
     received: LetterReceived,
+    letter: Letter,
     before_asking: BeforeAsking | None,
 ) -> Replied | None:
-    letter = await desk.vault.decrypt(received.content, Letter)
     words = persona.words_of(letter, has_script=received.script is not None)
     while turn := state.turn_of(received.number):
         scene = await _scene(desk, state, turn, world, words)
@@ -89,8 +91,10 @@ async def _converse(
             text, written = persona.reply_text(scene), bool(persona.written_letter(scene))
             # A letter that the provider refused would spoil every prompt that recalled it.
             remembered = words if written else None
+            by_keyword = any(line.hears and line.text == text for line in scene.character.lines)
+            offer = bool(letter.choice) or not by_keyword
             reply = await desk.reply(
-                state, world, received, "answer", text, remembered_as=remembered
+                state, world, received, "answer", text, remembered_as=remembered, with_choices=offer
             )
             return await _send(desk, turn, reply, by_model=written)
         if before_asking and not turn.rounds:

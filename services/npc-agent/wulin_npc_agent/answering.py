@@ -18,8 +18,10 @@ from wulin_schemas import player as events
 from wulin_schemas.inbox import LetterReceived
 from wulin_schemas.player import HoldReason
 from wulin_schemas.world import WORLD_ID, World
-from wulin_story import commands, persona, replies
+from wulin_story import commands, persona
+from wulin_story.notices import notices
 from wulin_story.state import Player
+from wulin_story.translation import reader_of
 
 _DAY_S = 86_400
 _LONGEST_PAUSE_IN_RETRIES = 60
@@ -139,7 +141,8 @@ class Answering:
             reason = "world_tokens"
         else:
             return
-        notice = await self._desk.reply(state, world, received, "waiting", replies.WAITING)
+        text = notices(reader_of(world)).waiting
+        notice = await self._desk.reply(state, world, received, "waiting", text)
         # Looking again before midnight notices a cap that the operator has raised.
         pause_s = min(self._world_tokens.resets_in_s(), self._longest_pause_s)
         await self._hold(received.content.player, received.number, reason, pause_s, notice)

@@ -1,5 +1,7 @@
 """A duel is an unrated arena match. The player is side a."""
 
+from functools import partial
+
 from wulin_characters.duels import settle_duel
 from wulin_npc_agent.desk import Desk
 from wulin_runtime.reactions import Postponed
@@ -8,10 +10,8 @@ from wulin_schemas.match import MATCH, Duellist, MatchPlayed, MatchScheduled, Sc
 from wulin_schemas.player import DuelOutcome
 from wulin_schemas.problems import Refusal
 from wulin_story import replies
+from wulin_story.notices import notices
 from wulin_story.state import Bout
-
-# Matches are public, so the player goes by no name of their own.
-_CHALLENGER = "A wandering fighter"
 
 
 class Duels:
@@ -31,9 +31,8 @@ class Duels:
                 raise Postponed(refusal.problem.retry_after_s or 5) from None
             if refusal.problem.status >= 500:
                 raise
-            await settle_duel(
-                self._desk, player, bout.match, "called_off", replies.called_off(refusal.problem)
-            )
+            why = partial(replies.called_off, refusal.problem)
+            await settle_duel(self._desk, player, bout.match, "called_off", why)
 
     async def conclude(self, match: str, played: MatchPlayed) -> None:
         first = await self._desk.log.next(MATCH.subject(match), 0)
@@ -41,19 +40,21 @@ class Duels:
             if isinstance(event, MatchScheduled) and event.player:
                 link = f"{self._desk.settings.public_url.rstrip('/')}/matches/{match}"
                 outcome: DuelOutcome = "won" if played.recording.winner == "a" else "lost"
-                await settle_duel(
-                    self._desk, event.player, match, outcome, f"Watch the duel: {link}"
-                )
+                watch = partial(replies.watch_duel, link)
+                await settle_duel(self._desk, event.player, match, outcome, watch)
 
     async def _request(self, player: str, bout: Bout) -> ScheduleDuel:
         world = await self._desk.worlds.edition(bout.challenge.edition)
+        world = await self._desk.translated(world, await self._desk.players.load(player))
+        # Matches are public, so the player goes by no name of their own.
+        name = notices(world.reader).challenger
         character = world.characters[bout.challenge.character]
         terms = character.duel
         assert terms, "a world with a duel tool and no terms is never published"
-        challenger = Duellist(name=_CHALLENGER, house=terms.stand_in)
+        challenger = Duellist(name=name, house=terms.stand_in)
         if bout.script_from and (script := (await self._desk.received(bout.script_from)).script):
             sect = declared_sect(await self._desk.vault.decrypt(script, str))
-            challenger = Duellist(name=_CHALLENGER, script=script, sect=sect)
+            challenger = Duellist(name=name, script=script, sect=sect)
         host = Duellist(name=character.name, house=terms.fighter)
         if terms.code_hash:
             code = (await self._desk.private.get(terms.code_hash)).decode()
