@@ -46,6 +46,9 @@ EXPORT = Kind(
 REPLAY_PAGE = Kind(
     "a Wulin replay", begins_with(r"<!doctype html>.*Content-Security-Policy.*· Wulin</title>")
 )
+REPORT_PAGE = Kind(
+    "a Wulin report", begins_with(r'<!doctype html>.*<meta name="generator" content="Wulin">')
+)
 BOT_TYPES = Kind("the types of the bot API", begins_with(r"(?:\xef\xbb\xbf)?// The Wulin bot API"))
 
 

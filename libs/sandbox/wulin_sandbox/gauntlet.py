@@ -72,11 +72,22 @@ async def play_gauntlet(
     language: str = DEFAULT_LANGUAGE,
 ) -> Gauntlet:
     """With a baseline it stops at the first verdict. `progress` is told of the draft's matches."""
+    gauntlet = await add_up(pool, plan, play_rounds(pool, plan, progress, time_limit_s), language)
+    if gauntlet is None:
+        detail = f"One round of {plan.round_size} matches took over {time_limit_s:g} s."
+        raise Refusal("too_slow", f"{detail} Choose fewer opponents or maps.")
+    return gauntlet
+
+
+async def add_up(
+    pool: Pool, plan: Plan, rounds: AsyncGenerator[Round, None], language: str = DEFAULT_LANGUAGE
+) -> Gauntlet | None:
+    """The scores, diagnosis and review of some rounds, wherever they were played. None if none."""
     drafts, baselines, comparer = Scoreboard(), Scoreboard(), Comparer(plan.margin)
     summed: Diagnosis | None = None
     sample = Sample()
     stopped: Stop | None = None
-    async with aclosing(play_rounds(pool, plan, progress, time_limit_s)) as rounds:
+    async with aclosing(rounds):
         async for pairs in rounds:
             for draft, baseline in pairs:
                 drafts.add(draft)
@@ -90,8 +101,7 @@ async def play_gauntlet(
             if plan.baseline and (stopped := comparer.end_round()):
                 break
     if summed is None:
-        detail = f"One round of {plan.round_size} matches took over {time_limit_s:g} s."
-        raise Refusal("too_slow", f"{detail} Choose fewer opponents or maps.")
+        return None
     opponents = [each.label for each in plan.opponents]
     *table, total = (
         Row(

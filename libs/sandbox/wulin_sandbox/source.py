@@ -13,9 +13,9 @@ _ALIAS = re.compile(rb"([\w$]+)\s+as\s+onIdle\b")
 _SECT = re.compile(r"^[ \t]*//[ \t]*sect:[ \t]*(\w+)[ \t]*$", re.IGNORECASE | re.MULTILINE)
 
 
-def read_code(path: Path) -> str:
+def read_code(path: Path, *, called: str = "") -> str:
     """Reads just far enough into a huge file for it to be refused as too large."""
-    with expecting_utf8(path), path.open(encoding="utf-8-sig") as file:
+    with expecting_utf8(called or path), path.open(encoding="utf-8-sig") as file:
         return file.read(SOURCE_BYTES + 1)
 
 

@@ -126,14 +126,17 @@ async def _pursue(
 
 def _launcher(plan: Plan, folder: Folder) -> session.Launch:
     name, *arguments = plan.command
-    if not (
-        program := shutil.which(name) or shutil.which(folder.root / name if "/" in name else "")
-    ):
-        raise Refusal("no_such_program", f"{name} is not a program that can be run.")
+    command = [find_program(name, folder.root), *arguments]
     profile = choose_profile(plan.profile, name)
-    command = [str(Path(program).absolute()), *arguments]
     record = Transcript(folder).record
     return partial(agent.running, command, folder.root, profile, plan.attached, record)
+
+
+def find_program(name: str, folder: Path) -> str:
+    """Its absolute path. A relative one may also start from `folder`."""
+    if not (program := shutil.which(name) or shutil.which(folder / name if "/" in name else "")):
+        raise Refusal("no_such_program", f"{name} is not a program that can be run.")
+    return str(Path(program).absolute())
 
 
 def _report(plan: Plan, line: str) -> None:

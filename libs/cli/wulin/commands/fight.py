@@ -1,19 +1,18 @@
 """`wulin fight`: matches on this machine, with no server."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter, validators
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from wulin.fighting.diagnosis_report import DiagnosisReport
 from wulin.fighting.entrants import Entrant, check_both, entrant, opponents
 from wulin.fighting.gauntlet_report import show_gauntlet
 from wulin.fighting.json_report import JsonReport, show_result
+from wulin.fighting.options import MOST_WORKERS as MOST_WORKERS
+from wulin.fighting.options import Workers, language_of
+from wulin.fighting.progress import progress_bar
 from wulin.fighting.report import Report
 from wulin.options import Flag, JsonOption, Repeated
 from wulin.outputs import REPLAY_PAGE, Output
@@ -23,7 +22,7 @@ from wulin_arena.diagnose import diagnose
 from wulin_arena.maps import DEFAULT_MAP
 from wulin_arena.replay import replay
 from wulin_arena.review.match import review
-from wulin_names import DEFAULT_LANGUAGE, LANGUAGES, names, negotiate
+from wulin_names import DEFAULT_LANGUAGE, names
 from wulin_names.explain import explain
 from wulin_names.review import explain_review
 from wulin_sandbox.gauntlet import Plan, play_gauntlet
@@ -36,7 +35,6 @@ from wulin_schemas.problems import Refusal
 from wulin_schemas.review import Review
 from wulin_schemas.series import Diagnoses, Series
 
-MOST_WORKERS = 256
 # An error exits with 1, and by custom 2 means bad usage.
 EXIT_STATUSES = {"better": 0, "worse": 3, "same": 4, "undecided": 5}
 
@@ -52,9 +50,7 @@ async def command(
     margin: float | None = None,
     seed: int = 1,
     matches: int | None = None,
-    workers: Annotated[
-        int | None, Parameter(validator=validators.Number(gte=1, lte=MOST_WORKERS))
-    ] = None,
+    workers: Workers = None,
     sect_a: str | None = None,
     sect_b: str | None = None,
     map_key: Annotated[str, Parameter(name="--map")] = DEFAULT_MAP,
@@ -88,8 +84,6 @@ async def command(
     matches
         Play this many, with seeds that count up from --seed. A gauntlet plays 400, or with a
         baseline at most 5,000, rounded up so that each opponent, map and side has as many.
-    workers
-        Processes for many matches. By default, one for each core.
     sect_a
         chunyang, badao, tangmen or shaolin. By default what a `// sect: NAME` line in the file
         says, or else chunyang.
@@ -107,7 +101,7 @@ async def command(
     frame
         The frame at which that replay opens.
     """
-    maps, language = map_keys(map_key.split(",")), _language(lang)
+    maps, language = map_keys(map_key.split(",")), language_of(lang)
     is_gauntlet = bool(vs) or both_sides or baseline is not None or len(maps) > 1
     if (is_gauntlet or matches is not None) and (log or html):
         flags = "the gauntlet's flags" if is_gauntlet else "--matches"
@@ -165,7 +159,7 @@ async def _play_many(
 ) -> Series:
     async with Pool(workers) as pool:
         await check_both(pool, entrants)
-        with _progress_bar(matches) as advance:
+        with progress_bar(matches) as advance:
             return await play_series(
                 pool,
                 setup,
@@ -180,7 +174,7 @@ async def _play_many(
 async def _play_gauntlet(plan: Plan, workers: int, language: str, json: bool) -> None:
     async with Pool(workers) as pool:
         await check_entrants(pool, plan.entrants)
-        with _progress_bar(plan.most_matches) as advance:
+        with progress_bar(plan.most_matches) as advance:
             gauntlet = await play_gauntlet(pool, plan, progress=advance, language=language)
     if json:
         show_result(gauntlet)
@@ -188,17 +182,6 @@ async def _play_gauntlet(plan: Plan, workers: int, language: str, json: bool) ->
         show_gauntlet(plan, gauntlet, DiagnosisReport(names(language)))
     if gauntlet.comparison:
         sys.exit(EXIT_STATUSES[gauntlet.comparison.verdict])
-
-
-@contextmanager
-def _progress_bar(matches: int) -> Iterator[Callable[[int], None]]:
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Fighting", total=matches)
-        yield lambda played: bar.advance(task, played)
 
 
 def _page(
@@ -221,12 +204,3 @@ def _page(
         review=reviewed,
         frame=frame,
     )
-
-
-def _language(tag: str) -> str:
-    language = negotiate(tag)
-    if language == DEFAULT_LANGUAGE and not tag.lower().startswith(DEFAULT_LANGUAGE):
-        raise Refusal(
-            "unknown_language", f"There is no language {tag!r}. Choose from {', '.join(LANGUAGES)}."
-        )
-    return language

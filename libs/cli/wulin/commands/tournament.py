@@ -3,7 +3,9 @@
 from cyclopts import App
 
 # Each is a module of `wulin.tournaments`, a function in it, and a summary.
-SUBCOMMANDS: tuple[tuple[str, str, str], ...] = ()
+SUBCOMMANDS: tuple[tuple[str, str, str], ...] = (
+    ("run", "run", "Rank every .js file in a folder, with no server."),
+)
 
 command = App(name="tournament", help="Rank a folder of fighters, or hold a server's tournament.")
 for place, (module, function, summary) in enumerate(SUBCOMMANDS):

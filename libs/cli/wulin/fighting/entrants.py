@@ -12,7 +12,7 @@ from wulin_sandbox.source import declared_sect, read_code
 from wulin_schemas.problems import Refusal
 
 MOST_OPPONENTS = 1000
-_SCRIPT_SUFFIXES = (".js", ".mjs", ".cjs")
+SCRIPT_SUFFIXES = (".js", ".mjs", ".cjs")
 
 
 def entrant(name: str, sect: str | None) -> Entrant:
@@ -63,7 +63,7 @@ def _scripts_in(folder: Path) -> list[str]:
     scripts = sorted(
         str(path)
         for path in folder.iterdir()
-        if path.suffix.lower() in _SCRIPT_SUFFIXES and path.is_file() and path.name[0] != "."
+        if path.suffix.lower() in SCRIPT_SUFFIXES and path.is_file() and path.name[0] != "."
     )
     if not scripts:
         raise Refusal("no_fighters", f"The folder {folder} has no .js file.")
