@@ -11,26 +11,42 @@ from wulin.printing import say
 from wulin_pal_engine.compiling import compile_bridge
 from wulin_pal_engine.installation import HOW_TO_ATTACH, Installation, check_data, check_engine
 from wulin_pal_engine.session import open_session
+from wulin_paladin import adventures
 from wulin_paladin.demo import pack
 from wulin_schemas.problems import Refusal
 
 WALKTHROUGH = files("wulin_paladin.demo") / "walkthrough.txt"
 
 
-def demo(folder: Path, /, *, encoding: pack.Encoding = "big5") -> None:
-    """Write an original adventure that SDLPAL plays, with its walkthrough.
+def demo(
+    folder: Path,
+    /,
+    *,
+    encoding: pack.Encoding = "big5",
+    adventure: adventures.Name = "jade",
+    variation: int = 0,
+) -> None:
+    """Write an original adventure that SDLPAL plays.
 
     Parameters
     ----------
     encoding
         big5 has traditional characters, and gbk simplified.
+    adventure
+        jade is short, and comes with its walkthrough. lamp is long, and has variations.
+    variation
+        The number from which lamp's map, puzzles and names are drawn.
     """
-    write_demo(folder, encoding)
+    write_demo(folder, encoding, adventure, variation)
     say(f"Wrote the adventure. Set WULIN_PAL_DATA={shlex.quote(str(folder.absolute()))}")
 
 
-def write_demo(folder: Path, encoding: pack.Encoding = "big5") -> None:
-    contents = pack.build(encoding) | {WALKTHROUGH.name: WALKTHROUGH.read_bytes()}
+def write_demo(
+    folder: Path, encoding: pack.Encoding = "big5", adventure: str = "jade", variation: int = 0
+) -> None:
+    contents = adventures.build(adventure, variation, encoding)
+    if adventure == "jade":
+        contents[WALKTHROUGH.name] = WALKTHROUGH.read_bytes()
     folder.mkdir(parents=True, exist_ok=True)
     # It may be the folder of the real game, whose files have the same names.
     for path in folder.iterdir():

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from wulin_paladin.demo import pictures as art
-from wulin_paladin.demo.formats import sprite, words
+from wulin_paladin.demo.formats import Bitmap, sprite, words
 
 ROLES = 6
 _NOBODY = 0xFFFF
@@ -30,7 +30,7 @@ def rules(
     teams: Sequence[Sequence[int]],
     roles: Mapping[int, Sequence[int]],
     spells: Sequence[bytes],
-    battlefields: int = 4,
+    interface: Sequence[Bitmap] = (),
 ) -> dict[int, bytes]:
     """Enemies count from 1, and the rest from 0. `roles` has each member's value, by row."""
     return {
@@ -39,9 +39,9 @@ def rules(
         2: b"".join(words([*team, *[_NOBODY] * 5][:5]) for team in teams),
         3: b"".join(row(ROLES, dict(enumerate(roles.get(n, ())))) for n in range(75)),
         4: b"".join(spells),
-        5: bytes(12 * battlefields),
+        5: bytes(12 * 4),  # battlefields
         6: bytes(20),  # spells that come with a level
-        9: sprite(art.interface()),
+        9: sprite(interface or art.interface()),
         10: sprite(art.burst(art.WHITE, 16)),
         11: bytes(40),
         12: sprite([art.disc(6, art.GOLD + 15)] * 3),
