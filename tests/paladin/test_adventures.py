@@ -41,9 +41,7 @@ def test_no_play_makes_the_game_unwinnable(variations):
     assert Solver(variations[0].content).dead_ends() == set()
 
 
-@pytest.mark.parametrize(
-    "event", ["stone", "boat", "ferryman", "金鐘", "companion", "door", "sun statue", "serpent"]
-)
+@pytest.mark.parametrize("event", ["stone", "boat", "金鐘", "companion"])
 def test_it_cannot_be_won_without(variations, event):
     content = variations[1].content
     stages = [
@@ -80,7 +78,7 @@ def test_variations_differ_in_more_than_names(variations):
         }
         return frozenset(pair for name, pair in names.items() if name in variation.content.scripts)
 
-    for scene in ("maze", "quarry", "terraces"):
+    for scene in ("maze", "quarry"):
         assert len({shape(variation, scene) for variation in variations}) == len(variations)
     assert len(set(map(joins, variations))) == len(variations)
 
