@@ -5,6 +5,9 @@ premise: >
   bell fell silent. The player is a wandering fighter who lodges at Jack's inn, the Leaky Gourd,
   and writes to the townsfolk by the inn's errand boy.
 
+
+  ![Cloud Rest Tower in the fog, across the river](pictures/fog.png)
+
 stages:
   unwelcome: -100
   stranger: 0
@@ -90,6 +93,9 @@ endings:
       The note goes out over the fog, lower than before and warmer, and one by one the lanterns
       on the river turn for home. At the Leaky Gourd, Jack stops with a cup half wiped and
       listens until the last of it is gone. You have won.
+
+
+      ![Boats with lanterns turn for home below the tower](pictures/lanterns.png)
   empty_tower:
     title: The Empty Tower
     when: sold_out
