@@ -76,6 +76,7 @@ class SentLetter(msgspec.Struct, frozen=True, kw_only=True):
     character: str
     time: datetime
     text: str
+    choice: str = ""
 
 
 class ReceivedReply(msgspec.Struct, frozen=True, kw_only=True):

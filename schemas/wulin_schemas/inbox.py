@@ -142,6 +142,8 @@ class PostLetter(Request[Posted], frozen=True, kw_only=True):
 
 class ListAddressees(Request[tuple[Addressee, ...]], frozen=True, kw_only=True):
     service = "mail-ingress"
+    language: str = ""
+    """The default is the world's own."""
 
 
 class StopMailTo(Request[None], frozen=True, kw_only=True):

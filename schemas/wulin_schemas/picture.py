@@ -2,7 +2,7 @@
 
 import msgspec
 
-from wulin_schemas.envelope import Event
+from wulin_schemas.envelope import Event, Kind
 from wulin_schemas.requests import Request
 
 PICTURES_FOLDER = "pictures"
@@ -13,6 +13,9 @@ MAX_PICTURE_BYTES = 350 * 1024
 class PictureStored(Event, frozen=True, kw_only=True):
     media_type: str
     content: bytes
+
+
+PICTURE = Kind[PictureStored]("picture", PictureStored, writer="npc-agent")
 
 
 class PictureFile(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

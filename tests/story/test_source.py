@@ -175,6 +175,8 @@ def test_files_as_windows_saves_them_give_the_same_world(tmp_path):
         if name.endswith(".md"):
             text = "\n" + text.replace("## Says when", "## SAYS When").replace("name:", "Name:")
         path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+        if name.endswith(".png"):
+            shutil.copyfile(SHIPPED_WORLD / name, path)
     (tmp_path / "Characters/._jack.md").write_bytes(b"\xff")
     (tmp_path / "README.md").write_text("My notes")
     assert read(load_files(tmp_path)).world == shipped()
@@ -209,7 +211,7 @@ def test_a_file_in_another_encoding_is_named(tmp_path):
     ],
 )
 def test_limits(more, message):
-    reading = read(FILES | more)
+    reading = read({path: FILES[path] for path in FILES if "languages/" not in path} | more)
     assert reading.world is None
     assert any(message in finding.message for finding in reading.findings)
 

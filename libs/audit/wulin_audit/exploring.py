@@ -13,7 +13,7 @@ from wulin_letters import delivery, inbox, postmaster
 from wulin_paladin import playthrough
 from wulin_schemas import catalog
 from wulin_schemas.envelope import Envelope, Record
-from wulin_story import player, publication
+from wulin_story import picture, player, publication
 
 RULES: dict[str, Any] = {
     "delivery": delivery,
@@ -22,6 +22,7 @@ RULES: dict[str, Any] = {
     "inbox": inbox,
     "ladder": ladder,
     "match": match,
+    "picture": picture,
     "player": player,
     "playthrough": playthrough,
     "postmaster": postmaster,

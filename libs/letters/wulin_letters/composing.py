@@ -1,7 +1,6 @@
 """Writes a character's reply as mail: text and HTML, threaded, with a footer."""
 
 import hashlib
-import html
 import re
 from datetime import datetime
 from email.header import Header
@@ -15,18 +14,17 @@ import msgspec
 from wulin_letters import tokens
 from wulin_letters.addresses import keyed
 from wulin_letters.automatic import LOOP_HEADER
-from wulin_letters.copies import STOP_WORDS
+from wulin_letters.formatting import Targets, as_html, as_plain, linked
 from wulin_letters.mime import without_controls
+from wulin_letters.notices import mail_notices
 from wulin_schemas.delivery import Reply
 from wulin_schemas.inbox import STOP_NAME, Thread
+from wulin_schemas.languages import DEFAULT_LANGUAGE, LANGUAGES
+from wulin_schemas.picture import PictureStored
 from wulin_schemas.vault import Identity
 
-INVITATION_SUBJECT = "Your letter"
-INVITATION = (
-    "A letter came to me in your name, but nothing showed that you sent it, so I have not read it."
-    "\n\nIf it was you, reply to this letter and say it again. The reply address holds your key:"
-    "\n{address}\n\nIf it was not you, there is nothing to do."
-)
+INVITATION_SUBJECT = mail_notices(DEFAULT_LANGUAGE).invitation_subject
+INVITATION = mail_notices(DEFAULT_LANGUAGE).invitation
 
 UNSUBSCRIBE_PATH = "/unsubscribe"
 
@@ -35,7 +33,7 @@ _FOLD = "\r\n "
 _MAX_PLAIN_LENGTH = 250
 _MAX_LOCAL_PART_LENGTH = 64
 _FITS_A_LINE = re.compile(r"[!-~]{1,980}")
-_LINK = re.compile(r"(https?://[\w./:%#?=&~+-]*[\w/])", re.ASCII)
+_PICTURE_STYLE = "max-width:100%;height:auto"
 
 
 class Outgoing(msgspec.Struct, frozen=True, kw_only=True):
@@ -49,6 +47,8 @@ class Outgoing(msgspec.Struct, frozen=True, kw_only=True):
     thread: Thread
     reply: Reply
     public_url: str = ""
+    pictures: dict[str, PictureStored] = {}
+    """The content of the reply's pictures, by path."""
 
     @property
     def sender(self) -> str:
@@ -70,20 +70,17 @@ def message_name(delivery: str) -> str:
     return hashlib.sha256(delivery.encode()).hexdigest()[:32]
 
 
-def invitation(sender_name: str, character: str, to: Identity, domain: str) -> Reply:
-    address = keyed(character, to.reply_key, domain)
-    return Reply(sender_name=sender_name, text=INVITATION.format(address=address))
+def invitation(
+    sender_name: str, character: str, to: Identity, domain: str, language: str = DEFAULT_LANGUAGE
+) -> Reply:
+    text = mail_notices(language).invitation.format(address=keyed(character, to.reply_key, domain))
+    return Reply(sender_name=sender_name, text=text, language=language)
 
 
 def compose(letter: Outgoing) -> bytes:
     stop_address = keyed(STOP_NAME, letter.to.reply_key, letter.domain)
-    text = without_controls(letter.reply.text).strip()
-    stop = f"{STOP_WORDS} {stop_address}"
-    footer = f"{without_controls(letter.reply.status)}\n{stop}".strip()
-    body = EmailMessage(_POLICY)
-    body.set_content(f"{text}\n\n-- \n{footer}\n", cte="quoted-printable")
-    body.add_alternative(_html(text, footer), subtype="html", cte="quoted-printable")
-    body.set_boundary(f"=_{letter.message_id[1:33]}")
+    stop = f"{mail_notices(letter.reply.language).stop} {stop_address}"
+    body = _body(letter, f"{without_controls(letter.reply.status)}\n{stop}".strip())
     headers = _headers(letter) | _threading(letter.thread) | _unsubscribing(letter, stop_address)
     # The email package's own folding encodes a long id, which breaks threading, or else lets a
     # line pass 998 bytes. So the values are folded here.
@@ -93,7 +90,7 @@ def compose(letter: Outgoing) -> bytes:
 
 def _headers(letter: Outgoing) -> dict[str, str]:
     name = _one_line(letter.reply.sender_name)
-    subject = _subject(letter.thread.subject, name)
+    subject = _subject(letter.thread.subject, name, letter.reply.language)
     local, _, domain = letter.to.address.rpartition("@")
     return {
         "From": _mailbox(name, letter.sender),
@@ -146,22 +143,43 @@ def _one_line(text: str) -> str:
     return " ".join(without_controls(text).split()).replace("=?", "= ?")
 
 
-def _subject(theirs: str, sender_name: str) -> str:
+def _subject(theirs: str, sender_name: str, language: str) -> str:
     subject = _one_line(theirs)
     if not subject:
-        return f"A letter from {sender_name}"
+        return mail_notices(language).subject.format(name=sender_name)
     return subject if subject.lower().startswith("re:") else f"Re: {subject}"
 
 
-def _html(text: str, footer: str) -> str:
-    body = "\n".join(f"<p>{_markup(paragraph)}</p>" for paragraph in re.split(r"\n\s*\n", text))
+def _body(letter: Outgoing, footer: str) -> EmailMessage:
+    """The pictures travel with the HTML, so that opening the letter fetches nothing."""
+    markdown, name = without_controls(letter.reply.text).strip(), message_name(letter.delivery)
+    ids = {path: f"{name}.{number}@{letter.domain}" for number, path in enumerate(letter.pictures)}
+    sources = {path: f"cid:{id}" for path, id in ids.items()}
+    text = as_html(markdown, Targets(pictures=sources, picture_style=_PICTURE_STYLE))
+    page = EmailMessage(_POLICY)
+    page.set_content(_page(text, footer, letter.reply.language), "html", cte="quoted-printable")
+    for path, picture in letter.pictures.items():
+        if f'src="{sources[path]}"' in text:
+            page.add_related(
+                picture.content,
+                *picture.media_type.split("/"),
+                cid=f"<{ids[path]}>",
+                filename=_one_line(path.rpartition("/")[2]),
+                disposition="inline",
+            )
+            page.set_param("type", "text/html")
+            page.set_boundary(f"=_r{name}")
+    body = EmailMessage(_POLICY)
+    body.set_content(f"{as_plain(markdown)}\n\n-- \n{footer}\n", cte="quoted-printable")
+    body.make_alternative(f"=_{name}")
+    body.attach(page)
+    return body
+
+
+def _page(text: str, footer: str, language: str) -> str:
+    """`lang` picks the Chinese or the Japanese shape of a character."""
+    lang = f' lang="{language}"' if language in LANGUAGES and language != DEFAULT_LANGUAGE else ""
     return (
-        '<!doctype html>\n<html><body dir="auto" style="max-width:38em;line-height:1.5">\n'
-        f'{body}\n<hr>\n<p style="color:#666;font-size:85%">{_markup(footer)}</p>\n</body></html>\n'
+        f'<!doctype html>\n<html{lang}><body dir="auto" style="max-width:38em;line-height:1.5">\n'
+        f'{text}\n<hr>\n<p style="color:#666;font-size:85%">{linked(footer)}</p>\n</body></html>\n'
     )
-
-
-def _markup(text: str) -> str:
-    pieces = [html.escape(piece) for piece in _LINK.split(text)]
-    pieces[1::2] = [f'<a href="{link}">{link}</a>' for link in pieces[1::2]]
-    return "".join(pieces).replace("\n", "<br>\n")

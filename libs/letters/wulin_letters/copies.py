@@ -7,15 +7,22 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from wulin_letters.notices import MAIL_NOTICES, mail_notices
 from wulin_schemas.delivery import Reply
+from wulin_schemas.languages import DEFAULT_LANGUAGE
 
 COPY = "> \0"
 """The line that stands where Wulin's words stood. No letter that was read holds a NUL."""
 
-STOP_WORDS = "To stop these letters, reply STOP or write to"
+STOP_WORDS = mail_notices(DEFAULT_LANGUAGE).stop
 _GAP = r"(?:[\s>|*]|\w{1,20}>){1,12}+"
 _STOP_ADDRESS = r"stop\+[\w\s]{1,70}@[\w.-]+(?: ?[<\[(]\s?(?:mailto:)?stop\+[^\s>\])]+[>\])])?"
-STOP_LINE = re.compile(f"{_GAP.join(STOP_WORDS.split())}(?:{_GAP}{_STOP_ADDRESS})?")
+# With no spaces to wrap at, a client may break Chinese or Japanese between any two characters.
+_STOP_WORDS_AS_QUOTED = "|".join(
+    _GAP.join(stop.split()) if stop.isascii() else r"[\s>|]{0,12}+".join(map(re.escape, stop))
+    for stop in (notices.stop for notices in MAIL_NOTICES.values())
+)
+STOP_LINE = re.compile(f"(?:{_STOP_WORDS_AS_QUOTED})(?:{_GAP}{_STOP_ADDRESS})?")
 
 MAX_SEARCHED_CHARACTERS = 200_000
 
@@ -72,7 +79,8 @@ def without(body: str, copy: Copy) -> str:
 
 
 def _copy_in(text: str, reply: Reply) -> Copy:
-    own, footer = _sentences(reply.text), _sentences(f"{reply.status}\n{STOP_WORDS}")
+    own = _sentences(reply.text)
+    footer = _sentences(f"{reply.status}\n{mail_notices(reply.language).stop}")
     places = _align(text, own + footer)
     found = sum(len(own[number]) for number in places if number < len(own))
     has_footer = len(own) + len(footer) - 1 in places

@@ -37,6 +37,7 @@ class Inbox(msgspec.Struct, frozen=True, kw_only=True):
     letters: int = 0
     invitations: int = 0
     invited_at_s: int | None = None
+    introduced_at_s: int | None = None
     recent: tuple[str, ...] = ()
     older: bytes = b""
     """A Bloom filter of those that have left `recent`, which spares a new letter the look-up."""
@@ -50,10 +51,12 @@ class Inbox(msgspec.Struct, frozen=True, kw_only=True):
         in_filter = (self.older[byte] & bit for byte, bit in _filter_bits(fingerprint))
         return fingerprint in self.recent or (bool(self.older) and all(in_filter))
 
-    def may_invite(self, now_s: int) -> bool:
+    def may_invite(self, now_s: int, *, introduction: bool = False, proven: bool = False) -> bool:
+        """An introduction does not use up the day's invitation, which may well be needed next."""
         if self.stopped or self.erased:
             return False
-        return self.invited_at_s is None or now_s - self.invited_at_s >= INVITATION_INTERVAL_S
+        last_s = self.introduced_at_s if introduction else self.invited_at_s
+        return proven or last_s is None or now_s - last_s >= INVITATION_INTERVAL_S
 
 
 class ReceiveLetter(msgspec.Struct, frozen=True, kw_only=True):
@@ -70,6 +73,9 @@ class Invite(msgspec.Struct, frozen=True, kw_only=True):
     fingerprint: str
     now_s: int
     thread: Encrypted
+    introduction: bool = False
+    proven: bool = False
+    """The sender is known to have written, so the answer reaches nobody who did not ask."""
 
 
 class DropMail(msgspec.Struct, frozen=True, kw_only=True):
@@ -109,8 +115,9 @@ def decide(command: Command, state: Inbox) -> Sequence[InboxEvent]:
         case ReceiveLetter():
             letter = LetterReceived(number=state.letters + 1, **msgspec.structs.asdict(command))
             return [letter, MailResumed(by="letter")] if _resumes(letter, state) else [letter]
-        case Invite():
-            return [_invitation(command, state)] if state.may_invite(command.now_s) else []
+        case Invite(now_s=now_s, introduction=introduction, proven=proven):
+            allowed = state.may_invite(now_s, introduction=introduction, proven=proven)
+            return [_invitation(command, state)] if allowed else []
         case DropMail():
             return [MailDropped(**msgspec.structs.asdict(command))]
         case StopMail():
@@ -130,6 +137,8 @@ def evolve(state: Inbox, event: InboxEvent) -> Inbox:
         case LetterReceived():
             stopped = state.stopped and state.stop_reason != "asked"
             return replace(state, letters=event.number, stopped=stopped)
+        case InvitationIssued(introduction=True):
+            return replace(state, invitations=event.number, introduced_at_s=event.issued_at_s)
         case InvitationIssued():
             return replace(state, invitations=event.number, invited_at_s=event.issued_at_s)
         case MailStopped():
@@ -183,4 +192,5 @@ def _invitation(command: Invite, state: Inbox) -> InvitationIssued:
         fingerprint=command.fingerprint,
         issued_at_s=command.now_s,
         thread=command.thread,
+        introduction=command.introduction,
     )

@@ -27,7 +27,7 @@ MAIL_NOTICES = {
         ),
     ),
     "ja": MailNotices(
-        stop="手紙を止めるには「配信停止」と返信するか、次の宛先にお送りください",
+        stop="手紙を止めるには「配信停止」と返信するか、次の宛先にお送りください：",
         subject="{name}からの手紙",
         invitation_subject="お手紙について",
         invitation=(

@@ -15,6 +15,8 @@ from wulin_letters.automatic import is_reaction, why_automatic
 from wulin_letters.bodies import MAX_BODY_BYTES as MAX_BODY_BYTES
 from wulin_letters.bodies import MAX_BODY_LINES as MAX_BODY_LINES
 from wulin_letters.bodies import body_of, is_script, open_signatures
+from wulin_letters.copies import MAX_SEARCHED_CHARACTERS, find_copy
+from wulin_letters.formatting import as_plain
 from wulin_letters.quotes import Occasion, new_text
 from wulin_schemas.delivery import Reply
 from wulin_schemas.inbox import (
@@ -30,6 +32,7 @@ MAX_SUBJECT_LENGTH = 200
 
 _MAX_NAME_LENGTH = 80
 _MAX_REFERENCES = 10
+_MOST_OF_A_LETTER = 0.6
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
 _PREFIX = re.compile(r"(?:\[[^\]]{1,30}\] ?)?\[?(\w{1,12}) ?(?:\[\d+\])?[:：]")
 _FORWARD_PREFIXES = re.compile(
@@ -62,8 +65,20 @@ def read(raw: bytes, null_sender: bool = False) -> Reading:
 
 def knowing(reading: Reading, sent: Sequence[Reply]) -> Reading:
     """The letter read again, with the letters of Wulin's that it may quote."""
-    text = new_text(reading.body, reading.occasion, sent)
+    text = new_text(reading.body, reading.occasion, [_as_mailed(reply) for reply in sent])
     return replace(reading, letter=replace(reading.letter, text=text))
+
+
+def quoted_reply(body: str, sent: Sequence[Reply]) -> Reply | None:
+    """The one that the mail quotes most fully. Of two that it holds whole, the longer."""
+    searched = body[:MAX_SEARCHED_CHARACTERS]
+    copies = ((find_copy(searched, [_as_mailed(reply)]), reply) for reply in sent)
+    quoted = [(copy.share, r) for copy, r in copies if copy and copy.share > _MOST_OF_A_LETTER]
+    return max(quoted, key=lambda each: (each[0], len(each[1].text)))[1] if quoted else None
+
+
+def _as_mailed(reply: Reply) -> Reply:
+    return replace(reply, text=as_plain(reply.text))
 
 
 def _read(message: Message, null_sender: bool) -> Reading:

@@ -12,17 +12,35 @@ from wulin_runtime.vault import Erased, Vault
 from wulin_schemas.delivery import MAX_WAIT_S, ListReplies, ReceivedReply
 from wulin_schemas.ids import is_id
 from wulin_schemas.inbox import INBOX, NOBODY, Addressee
+from wulin_schemas.picture import PICTURE, PictureStored
 from wulin_schemas.problems import Unavailable
 from wulin_schemas.vault import Identity
-from wulin_schemas.world import WORLD, WORLD_ID, WorldPublished
+from wulin_schemas.world import WORLD, WORLD_ID, World, WorldPublished
+from wulin_story.publication import cast_of
+from wulin_story.translation import in_language
 
 
-async def current_cast(log: Log) -> dict[str, Addressee]:
+async def current_cast(log: Log, language: str = "") -> dict[str, Addressee]:
+    published = await _latest_edition(log)
+    cast = {addressee.key: addressee for addressee in published.cast}
+    return cast | cast_of(in_language(published.world, language)) if language else cast
+
+
+async def current_world(log: Log) -> World:
+    return (await _latest_edition(log)).world
+
+
+async def stored_picture(log: Log, id: str) -> PictureStored | None:
+    record = await log.last(PICTURE.subject(id)) if is_id(id) else None
+    return PICTURE.events(record)[0] if record else None
+
+
+async def _latest_edition(log: Log) -> WorldPublished:
     """Read from the log, so that letters come in while npc-agent is away."""
     record = await log.last(WORLD.subject(WORLD_ID))
     for event in reversed(WORLD.events(record) if record else []):
         if isinstance(event, WorldPublished):
-            return {addressee.key: addressee for addressee in event.cast}
+            return event
     raise Unavailable("no_world", "No world has been published yet.")
 
 

@@ -79,7 +79,7 @@ SERVICES = {
         writes=_COUNTERS,
     ),
     "npc-agent": Needs(
-        appends=["world", "player"],
+        appends=["world", "picture", "player"],
         reactions=["letters", "turns", "duels"],
         asks=["arena-sim.ScheduleDuel", *_vault("Encrypt", "Decrypt", "IdentifyPlayer")],
         writes=[PRIVATE_BUCKET, *_COUNTERS],

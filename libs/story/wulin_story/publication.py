@@ -27,8 +27,13 @@ def decide(command: Publish, state: Publication) -> list[WorldPublished]:
     world = command.world
     if world == state.world or (command.only_if_first and state.world):
         return []
-    cast = (Addressee(key=key, name=c.name, about=c.about) for key, c in world.characters.items())
-    return [WorldPublished(edition=state.edition + 1, cast=tuple(cast), world=world)]
+    cast = tuple(cast_of(world).values())
+    return [WorldPublished(edition=state.edition + 1, cast=cast, world=world)]
+
+
+def cast_of(world: World) -> dict[str, Addressee]:
+    characters = world.characters.items()
+    return {key: Addressee(key=key, name=c.name, about=c.about) for key, c in characters}
 
 
 def evolve(state: Publication, event: WorldPublished) -> Publication:

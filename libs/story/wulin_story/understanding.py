@@ -39,8 +39,12 @@ def understood(letter: Letter, answered: Reply | None = None, earlier: str = "")
 
 def depends_on_earlier_letters(letter: Letter) -> bool:
     """If not, `understood` needs nothing but the letter."""
-    text = letter.text or letter.subject
-    return _first_line_pick(text) is not None or len(possible_languages(text)) != 1
+    return is_a_pick(letter) or len(possible_languages(letter.text or letter.subject)) != 1
+
+
+def is_a_pick(letter: Letter) -> bool:
+    """Whether it could pick from some list. If not, the reply that it answers does not matter."""
+    return _first_line_pick(letter.text or letter.subject) is not None
 
 
 def picked(text: str, choices: tuple[str, ...]) -> str:

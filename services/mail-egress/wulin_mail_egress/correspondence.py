@@ -70,6 +70,7 @@ class Archive:
             character=event.character,
             time=record.envelope.time,
             text=letter.text or letter.subject,
+            choice=letter.choice,
         )
 
     async def _reply(self, record: Record, event: ReplyWritten) -> ReceivedReply:
@@ -82,6 +83,9 @@ class Archive:
             time=record.envelope.time,
             text=reply.text,
             status=reply.status,
+            language=reply.language,
+            choices=reply.choices,
+            pictures=reply.pictures,
         )
 
 

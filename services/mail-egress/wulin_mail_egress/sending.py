@@ -9,9 +9,10 @@ from datetime import UTC, datetime
 from wulin_eventlog.entities import Entities
 from wulin_eventlog.reading import read
 from wulin_letters import delivery, inbox
+from wulin_letters.addresses import keyed
 from wulin_letters.composing import Outgoing, invitation
 from wulin_letters.delivery import RecordAttempt, delivery_id, delivery_of
-from wulin_mail.lookups import current_cast
+from wulin_mail.lookups import current_cast, current_world, stored_picture
 from wulin_mail_egress.adapters.maildir import Maildir
 from wulin_mail_egress.resending import FAILED, letter_in
 from wulin_mail_egress.undelivered import UNDELIVERED, Place, place_of
@@ -39,7 +40,8 @@ from wulin_schemas.inbox import (
 )
 from wulin_schemas.player import PlayerEvent, ReplyWritten
 from wulin_schemas.problems import Refusal, Unavailable
-from wulin_schemas.vault import Erasure
+from wulin_schemas.vault import Erasure, Identity
+from wulin_story.introduction import as_letter, introduction
 
 GIVE_UP_AFTER_S = 4 * 24 * 3600
 MAX_PAUSE_S = 20
@@ -189,22 +191,32 @@ class Courier:
     ) -> Outgoing:
         assert event.thread
         to = await self._vault.identify(record.envelope.entity)
+        thread = await self._vault.decrypt(event.thread, Thread)
         if isinstance(event, ReplyWritten):
             reply = await self._vault.decrypt(event.content, Reply)
         else:
-            host = (await current_cast(self._log)).get(event.character)
-            name = host.name if host else event.character
-            reply = invitation(name, event.character, to, self._domain)
+            reply = await self._invitation(event, to, thread.language)
+        found = {path: await stored_picture(self._log, id) for path, id in reply.pictures.items()}
         return Outgoing(
             delivery=id,
             time=record.envelope.time,
             domain=self._domain,
             character=event.character,
             to=to,
-            thread=await self._vault.decrypt(event.thread, Thread),
+            thread=thread,
             reply=reply,
             public_url=self._public_url,
+            pictures={path: picture for path, picture in found.items() if picture},
         )
+
+    async def _invitation(self, event: InvitationIssued, to: Identity, language: str) -> Reply:
+        """Its addresses hold the player's key, so that letters to them need no other proof."""
+        if event.introduction:
+            story = introduction(await current_world(self._log), language, self._domain)
+            return as_letter(story, lambda name: keyed(name, to.reply_key, self._domain))
+        host = (await current_cast(self._log, language)).get(event.character)
+        name = host.name if host else event.character
+        return invitation(name, event.character, to, self._domain, language)
 
     async def _record(self, id: str, outcome: DeliveryEvent) -> None:
         """Waits out a log outage: giving the record back would have the letter sent again."""

@@ -3,20 +3,24 @@
 import time
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from wulin_eventlog.entities import Entities
 from wulin_letters import inbox
 from wulin_letters.addresses import mailbox_bucket
-from wulin_letters.composing import INVITATION_SUBJECT
+from wulin_letters.notices import mail_notices
 from wulin_letters.reading import Reading, check_size, digest_of
 from wulin_letters.reports import Report
 from wulin_mail.index import LetterIndex
 from wulin_mail.lookups import current_cast
+from wulin_mail_ingress.earlier import EarlierLetters
 from wulin_runtime.rates import Rate
 from wulin_runtime.service import Service
 from wulin_runtime.vault import Vault
 from wulin_schemas.delivery import PurgeOutbox, Reply
 from wulin_schemas.envelope import Record
 from wulin_schemas.inbox import (
+    HELLO_NAME,
     INBOX,
     NOBODY,
     DropReason,
@@ -36,16 +40,17 @@ from wulin_schemas.inbox import (
 )
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.vault import DestroyKey, Erasure, Identity
+from wulin_story.understanding import understood
 
 _HOUR_S = 3600
 LETTERS = Rate("letters from one sender", 120, _HOUR_S)
 NEW_PLAYERS = Rate("new players by mail", 1000, _HOUR_S)
 INVITATIONS = Rate("invitations", 200, _HOUR_S)
 MAILBOX_INVITATIONS = Rate("invitations to one mailbox", 3, 24 * _HOUR_S)
+INTRODUCTIONS = Rate("answers of hello@", 1000, _HOUR_S)
+MAILBOX_INTRODUCTIONS = Rate("answers of hello@ to one mailbox", 10, 24 * _HOUR_S)
 REPORTS = Rate("bounces and complaints for one player", 240, _HOUR_S)
 DROP_RECORDS = Rate("records of dropped mail", 60, _HOUR_S)
-
-_LATEST_REPLIES = 4
 
 
 class Inboxes:
@@ -54,6 +59,7 @@ class Inboxes:
         self._vault = Vault(link.bus)
         self._inboxes = Entities(link.log, INBOX, inbox)
         self._index = LetterIndex(link)
+        self._before = EarlierLetters(self._index, self._vault)
 
     async def receive(
         self,
@@ -67,29 +73,20 @@ class Inboxes:
         if known is None:
             await self._link.rates.spend(NEW_PLAYERS, "all")
         player = (known or await self._vault.enrol(sender)).player
-        letter, script, thread = reading.letter, reading.script, reading.thread
+        script, thread = reading.script, reading.thread
         for character in characters:
             digest = digest_of("letter", character, reading.digest)
             fingerprint = await self._vault.fingerprint(player, digest)
             if not await self._earlier(player, fingerprint):
+                letter = await self._before.understand(
+                    player, character, reading.letter, thread, reading.body
+                )
                 await self._record(player, fingerprint, character, proof, letter, script, thread)
 
     async def replies_quoted_by(
         self, player: str, thread: Thread, characters: Sequence[str]
     ) -> list[Reply]:
-        """The reply that the thread names, and the latest ones, since a relay may rename them.
-
-        Words of a character who is not written to are news that the player passes on.
-        """
-        places = await self._index.replies_from(player, characters[0], _LATEST_REPLIES)
-        if thread.references:
-            places += await self._index.reply_mailed_as(player, thread.references[-1])
-        events = [(await self._index.reply_at(place))[1] for place in dict.fromkeys(places)]
-        return [
-            await self._vault.decrypt(event.content, Reply)
-            for event in events
-            if event.character in characters
-        ]
+        return await self._before.replies_quoted_by(player, thread, characters)
 
     async def post(self, request: PostLetter) -> Posted:
         character = request.character.strip().lower().partition("@")[0]
@@ -103,37 +100,66 @@ class Inboxes:
         event = await self._earlier(player, fingerprint)
         if event is None:
             thread = Thread(subject=letter.subject) if "@" in identity.address else None
+            meant = await self._before.understand(player, character, letter, None, "")
             event = await self._record(
-                player, fingerprint, character, "token", letter, request.script, thread
+                player, fingerprint, character, "token", meant, request.script, thread
             )
         assert isinstance(event, LetterReceived)
         script = await self._vault.decrypt(event.script, str) if event.script else None
-        stored = (event.character, await self._vault.decrypt(event.content, Letter), script)
-        if stored != (character, letter, request.script):
+        stored = await self._vault.decrypt(event.content, Letter)
+        as_posted = replace(stored, language=letter.language, choice=letter.choice)
+        if (event.character, as_posted, script) != (character, letter, request.script):
             raise Refusal("idempotency_key_reused", "That key was used for another letter.")
         return Posted(player=player, number=event.number)
 
     async def invite(
         self, sender: str, known: Identity | None, reading: Reading, character: str
     ) -> None:
-        """Anyone can forge a sender, so nothing that the letter says goes into the invitation."""
-        now_s, digest = int(time.time()), digest_of("invitation", reading.digest)
-        if known and (
-            not (await self._inboxes.load(known.player)).may_invite(now_s)
-            or await self._earlier(
+        await self._answer_unread(sender, known, reading, character)
+
+    async def introduce(
+        self, sender: str, known: Identity | None, reading: Reading, proof: Proof | None
+    ) -> None:
+        """Answers a letter to hello@ with what the story is."""
+        await self._answer_unread(
+            sender, known, reading, HELLO_NAME, introduction=True, proven=proof is not None
+        )
+
+    async def _answer_unread(
+        self,
+        sender: str,
+        known: Identity | None,
+        reading: Reading,
+        name: str,
+        *,
+        introduction: bool = False,
+        proven: bool = False,
+    ) -> None:
+        """Anyone can forge a sender, so none of the letter's words go into the answer."""
+        now_s = int(time.time())
+        digest = digest_of("introduction" if introduction else "invitation", reading.digest)
+        if known:
+            state = await self._inboxes.load(known.player)
+            if not state.may_invite(now_s, introduction=introduction, proven=proven):
+                return await self.drop("too_many_letters" if proven else "unverified")
+            if await self._earlier(
                 known.player, await self._vault.fingerprint(known.player, digest)
-            )
-        ):
-            return await self.drop("unverified")
-        await self._link.rates.spend(MAILBOX_INVITATIONS, mailbox_bucket(sender))
-        await self._link.rates.spend(INVITATIONS, "all")
+            ):
+                return None if proven else await self.drop("unverified")
+        per_mailbox = MAILBOX_INTRODUCTIONS if proven else MAILBOX_INVITATIONS
+        await self._link.rates.spend(per_mailbox, mailbox_bucket(sender))
+        await self._link.rates.spend(INTRODUCTIONS if proven else INVITATIONS, "all")
         player = (known or await self._vault.enrol(sender)).player
-        thread = Thread(subject=INVITATION_SUBJECT, message_id=reading.thread.message_id)
+        language = understood(reading.letter).language
+        subject = "" if introduction else mail_notices(language).invitation_subject
+        thread = Thread(subject=subject, message_id=reading.thread.message_id, language=language)
         command = inbox.Invite(
-            character=character,
+            character=name,
             fingerprint=await self._vault.fingerprint(player, digest),
             now_s=now_s,
             thread=await self._vault.encrypt(player, thread),
+            introduction=introduction,
+            proven=proven,
         )
         await self._inboxes.execute(player, command)
         return None

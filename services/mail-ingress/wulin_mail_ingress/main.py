@@ -49,8 +49,8 @@ async def wire(service: Service) -> None:
     signed_by = Signatures(settings).vouch_for if verify else None
     sorter = Sorter(service, inboxes, settings.domain, signed_by)
 
-    async def list_addressees(_: ListAddressees) -> list[Addressee]:
-        return list((await current_cast(service.log)).values())
+    async def list_addressees(request: ListAddressees) -> list[Addressee]:
+        return list((await current_cast(service.log, request.language)).values())
 
     service.answer(ListAddressees, list_addressees)
     service.answer(PostLetter, inboxes.post)

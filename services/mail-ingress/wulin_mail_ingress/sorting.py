@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from wulin_eventlog.causes import Cause, caused_by
 from wulin_letters import addresses, tokens
 from wulin_letters.addresses import Recipient
+from wulin_letters.notices import asks_to_stop
 from wulin_letters.reading import Reading, check_size, knowing, read
 from wulin_mail.lookups import current_cast
 from wulin_mail_ingress.inboxes import Inboxes
@@ -15,14 +16,13 @@ from wulin_runtime.link import Link
 from wulin_runtime.tracing import span
 from wulin_runtime.vault import Erased, Vault
 from wulin_schemas.delivery import Reply
-from wulin_schemas.inbox import MAX_TEXT_CHARACTERS, STOP_NAME, Proof
+from wulin_schemas.inbox import HELLO_NAME, MAX_TEXT_CHARACTERS, STOP_NAME, Proof
 from wulin_schemas.postmaster import POSTMASTER_NAMES
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.vault import Identity
 
 MAX_RECIPIENTS = 100
 
-_STOP_WORDS = ("stop", "unsubscribe")
 _READERS = 2
 
 SignatureCheck = Callable[[str, bytes], Awaitable[bool]]
@@ -100,18 +100,33 @@ class Sorter:
         if proof and known and characters:
             sent = await self._inboxes.replies_quoted_by(known.player, reading.thread, characters)
             reading = await self._read_again(reading, sent)
-        stops = (
-            not characters or (reading.letter.text or reading.letter.subject).lower() in _STOP_WORDS
-        )
+        stops = not characters or asks_to_stop(reading.letter.text or reading.letter.subject)
         if stops and proof and known:
             await self._inboxes.stop(known.player, reading)
         elif stops:
             await self._inboxes.drop("unverified")
-        elif proof:
-            await self._inboxes.receive(sender, known, reading, characters, proof)
         else:
-            await self._inboxes.invite(sender, known, reading, characters[0])
+            await self._pass_on(sender, known, reading, characters, proof)
         return None
+
+    async def _pass_on(
+        self,
+        sender: str,
+        known: Identity | None,
+        reading: Reading,
+        names: list[str],
+        proof: Proof | None,
+    ) -> None:
+        """A world's own character may be called hello, and then gets those letters."""
+        characters = names
+        if HELLO_NAME in names and HELLO_NAME not in await current_cast(self._link.log):
+            characters = [name for name in names if name != HELLO_NAME]
+        if characters and proof:
+            await self._inboxes.receive(sender, known, reading, characters, proof)
+        elif characters:
+            await self._inboxes.invite(sender, known, reading, characters[0])
+        if characters != names and (proof or not characters):
+            await self._inboxes.introduce(sender, known, reading, proof)
 
     async def _is_ours(self, sender: str) -> bool:
         if addresses.domain_of(sender) != self.domain:
@@ -121,7 +136,7 @@ class Sorter:
     async def _takes_letters(self, name: str) -> bool:
         if name in POSTMASTER_NAMES:
             return False
-        return name == STOP_NAME or name in await current_cast(self._link.log)
+        return name in (STOP_NAME, HELLO_NAME) or name in await current_cast(self._link.log)
 
     async def _proof(
         self, sender: str, raw: bytes, known: Identity | None, recipients: Sequence[Recipient]

@@ -15,6 +15,7 @@ from wulin_npc_agent.settings import Settings
 from wulin_runtime.service import Service
 from wulin_schemas.inbox import INBOX
 from wulin_schemas.match import MATCH
+from wulin_schemas.picture import StorePicture
 from wulin_schemas.player import (
     PLAYER,
     BlockPlayer,
@@ -49,6 +50,7 @@ async def wire_with(service: Service, settings: Settings, model: Model) -> None:
     service.answer(ResetPlayer, operating.reset)
     service.answer(BlockPlayer, operating.block)
     service.answer(PublishWorld, desk.worlds.publish)
+    service.answer(StorePicture, desk.worlds.store_picture)
     service.answer(CheckModel, lambda _: model.check())
 
     service.run(desk.worlds.publish_shipped_if_first)

@@ -7,11 +7,13 @@ from wulin_eventlog.entities import Entities
 from wulin_eventlog.log import Log
 from wulin_runtime.private import PrivateContent
 from wulin_sandbox.house import HOUSE_FIGHTERS
+from wulin_schemas.ids import content_hash
+from wulin_schemas.picture import PICTURE, PictureHash, StorePicture
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.world import WORLD, WORLD_ID, Published, PublishWorld, World
-from wulin_story import publication
+from wulin_story import picture, publication
 from wulin_story.source.world import read_world
-from wulin_worlds.folder import SHIPPED_WORLD, load_files
+from wulin_worlds.folder import SHIPPED_WORLD, load_files, load_pictures
 
 
 class Worlds:
@@ -19,13 +21,21 @@ class Worlds:
         self._log = log
         self._private = private
         self._entities = Entities(log, WORLD, publication)
+        self._pictures = Entities(log, PICTURE, picture)
         self._recent: dict[int, World] = {}
 
     async def publish(self, request: PublishWorld) -> Published:
         return await self._publish(request.files, only_if_first=False)
 
+    async def store_picture(self, request: StorePicture) -> PictureHash:
+        digest = content_hash(request.content)
+        await self._pictures.execute(digest, request.content)
+        return PictureHash(hash=digest)
+
     async def publish_shipped_if_first(self) -> None:
         if (await self._entities.load(WORLD_ID)).world is None:
+            for content in load_pictures(SHIPPED_WORLD):
+                await self.store_picture(StorePicture(content=content))
             await self._publish(load_files(SHIPPED_WORLD), only_if_first=True)
 
     async def check_ready(self) -> None:
@@ -56,6 +66,10 @@ class Worlds:
             first = next(finding for finding in reading.findings if finding.fatal)
             detail = f"{first.file}:{first.line}: {first.message}"
             raise Refusal("invalid_world", detail, line=first.line)
+        for path, digest in reading.world.pictures.items():
+            if (await self._pictures.load(digest)).media_type is None:
+                detail = f"{path}: store it first, with POST /api/v1/operator/world/pictures."
+                raise Refusal("unknown_picture", detail)
         for character in reading.world.characters.values():
             if character.duel and character.duel.code_hash:
                 await self._private.put(files[character.duel.fighter].encode())

@@ -15,10 +15,11 @@ from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.source import declared_sect
 from wulin_schemas.conversation import QuestReport, WorldFiles
+from wulin_schemas.picture import PictureFile, PictureHash
 from wulin_schemas.problems import Refusal
 from wulin_schemas.world import Finding, Published, World
 from wulin_story.source.world import read_world
-from wulin_worlds.folder import SHIPPED_WORLD, STARTER_WORLD, load_files, world_paths
+from wulin_worlds.folder import SHIPPED_WORLD, STARTER_WORLD, load_files, load_pictures, world_paths
 
 command = App(name="world", help="Start, check and publish a world of characters.")
 
@@ -60,6 +61,9 @@ async def publish(folder: Path = Path(), /, *, data: DataOption = None) -> None:
     files = load_files(folder)
     await _checked(folder, files)
     async with operator_client(data) as client:
+        for content in load_pictures(folder):
+            picture = PictureFile(content=content)
+            await client.call("POST", "/operator/world/pictures", PictureHash, picture)
         published = await client.call("PUT", "/operator/world", Published, WorldFiles(files=files))
     state = "is now" if published.changed else "was already"
     say(f"{published.title} {state} in force, as edition {published.edition}.")

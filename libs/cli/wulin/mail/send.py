@@ -13,6 +13,7 @@ from wulin.local.system import DataOption, running_system
 from wulin.options import JsonOption
 from wulin.printing import say, say_json
 from wulin_letters.addresses import DESIGNER, player_address
+from wulin_letters.formatting import as_plain
 from wulin_letters.mime import without_controls
 from wulin_letters.reading import MAX_BODY_BYTES, typed_letter
 from wulin_mail.lookups import wait_for_replies
@@ -78,5 +79,5 @@ async def send(
 
 
 def _shown(reply: ReceivedReply) -> str:
-    text = f"{reply.sender_name}:\n\n{reply.text}\n\n-- \n{reply.status}"
+    text = f"{reply.sender_name}:\n\n{as_plain(reply.text)}\n\n-- \n{reply.status}"
     return without_controls(text).rstrip()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from itertools import groupby
 
 import yaml
@@ -9,7 +10,7 @@ import yaml
 from wulin_schemas.languages import LANGUAGES
 from wulin_schemas.world import LANGUAGES_FOLDER, Finding, World
 from wulin_story.source.character import MAX_NAME_CHARS, check_choice
-from wulin_story.source.findings import Place
+from wulin_story.source.findings import Place, advice
 from wulin_story.source.nodes import Value, read_yaml
 from wulin_story.source.wrapping import unwrap
 from wulin_story.translation import own_language, texts_of
@@ -29,26 +30,37 @@ def read_language(value: Value) -> str:
 def read_translations(
     world: World, files: Mapping[str, str], findings: list[Finding]
 ) -> dict[str, dict[str, str]]:
-    originals = texts_of(world)
+    originals = tuple(texts_of(world))
     tables = {}
     for path in sorted(path for path in files if path.startswith(f"{LANGUAGES_FOLDER}/")):
         place = Place(findings, path)
         language = _BY_LOWER_CASE.get(path.partition("/")[2].removesuffix(".yaml"))
         if language is None:
             place.warn(f"this file is not read: a translation is one of {', '.join(LANGUAGES)}")
-        elif root := read_yaml(files[path], place):
-            reader = _Reader(originals)
-            reader.read(root, "")
-            tables[language] = reader.texts
-            if language != own_language(world):
-                reader.report_missing()
+        else:
+            whole = language != own_language(world)
+            tables[language], found = _read_file(path, files[path], originals, whole)
+            findings += found
     if tables.keys() - {own_language(world)}:
         _report_lines_without_keys(world, files, findings)
     return tables
 
 
+@lru_cache(maxsize=8)
+def _read_file(
+    path: str, text: str, originals: tuple[str, ...], whole: bool
+) -> tuple[dict[str, str], list[Finding]]:
+    """Cached, since a designer's every save reads the world again, and this is most of the work."""
+    place, reader = Place([], path), _Reader(originals)
+    if root := read_yaml(text, place):
+        reader.read(root, "")
+        if whole:
+            reader.report_missing()
+    return reader.texts, place.findings
+
+
 class _Reader:
-    def __init__(self, originals: dict[str, str]) -> None:
+    def __init__(self, originals: tuple[str, ...]) -> None:
         self.texts: dict[str, str] = {}
         self._originals = originals
         self._places: dict[str, Place] = {}
@@ -62,8 +74,10 @@ class _Reader:
         below = (each.removeprefix(prefix) for each in self._originals if each.startswith(prefix))
         known = dict.fromkeys(each.partition(".")[0] for each in below)
         for key, entry in value.entries(_MAX_ENTRIES).items():
-            if entry.place.knows(f"text in '{path}':" if path else "text", key, known):
+            if key in known:
                 self.read(entry, prefix + key)
+            else:
+                entry.place.warn(f"the world has no text '{prefix}{key}'; {advice(key, known)}")
 
     def report_missing(self) -> None:
         missing = (path.rpartition(".") for path in self._originals if path not in self.texts)

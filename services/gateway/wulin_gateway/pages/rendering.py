@@ -10,9 +10,10 @@ from litestar import Request, Response
 
 from wulin_gateway import callers
 from wulin_gateway.pages.assets import asset_url
-from wulin_names import LANGUAGES, names
+from wulin_names import names
 from wulin_names.lookalikes import passes_for_house_fighter
 from wulin_sandbox.house import HOUSE_FIGHTERS
+from wulin_schemas.languages import OWN_NAMES
 from wulin_schemas.problems import Problem
 from wulin_viewer.showing import Lexicon, json_island, lexicon
 from wulin_viewer.words import Words, read_words
@@ -24,7 +25,6 @@ POLICY = (
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'"
 )
-OWN_NAMES = dict(zip(LANGUAGES, ("English", "日本語", "繁體中文", "简体中文"), strict=True))
 
 _templates = Environment(
     loader=PackageLoader("wulin_gateway.pages"),

@@ -1,6 +1,7 @@
 """The post-office page. It has no login, so it serves only a browser on this machine."""
 
 import secrets
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -10,9 +11,11 @@ from litestar.response import Redirect
 from msgspec.structs import replace
 
 from wulin_gateway.callers import Call, language
+from wulin_gateway.pages.letters import letter_html, text_html
 from wulin_gateway.pages.rendering import Page, render
 from wulin_gateway.usecases.post_office import PostOffice, is_open
 from wulin_letters.addresses import DESIGNER
+from wulin_letters.formatting import mailto
 from wulin_mail.settings import is_loopback
 from wulin_runtime.service import Service
 from wulin_schemas.letters_api import LetterOrder
@@ -30,11 +33,17 @@ def router(service: Service) -> Router:
     async def page(
         request: Call, sender: str, draft: LetterOrder, refusal: Refusal | None = None
     ) -> Page:
-        characters = (await office.characters()).characters
+        characters = (await office.characters(language(request))).characters
         try:
             exchanges = await office.exchanges(sender)
         except Refusal as unread:
             exchanges, refusal = [], refusal or unread
+        keys = {character.address: character.key for character in characters}
+
+        def write_to(address: str) -> str:
+            """A character's address picks them in the form, since no mail client reaches here."""
+            return _page_of(request, sender, keys[address]) if address in keys else mailto(address)
+
         response = render(
             request,
             "post_office.html",
@@ -44,6 +53,8 @@ def router(service: Service) -> Router:
             draft=draft,
             exchanges=exchanges,
             refusal=refusal,
+            letter_html=partial(letter_html, write_to=write_to),
+            text_html=partial(text_html, write_to=write_to),
             key=secrets.token_hex(16),
         )
         response.status_code = refusal.problem.status if refusal else 200
@@ -73,11 +84,14 @@ def router(service: Service) -> Router:
             await office.post(sender, replace(draft, script=script), key)
         except Refusal as refusal:
             return await page(request, sender, draft, refusal)
-        query = urlencode({"from": sender, "to": to, "lang": language(request)})
-        return Redirect(f"{PATH}?{query}", status_code=303)
+        return Redirect(_page_of(request, sender, to), status_code=303)
 
     handlers = [show, send] if is_open(service) else []
     return Router("/", route_handlers=handlers, include_in_schema=False)
+
+
+def _page_of(request: Call, sender: str, to: str) -> str:
+    return f"{PATH}?{urlencode({'from': sender, 'to': to, 'lang': language(request)})}"
 
 
 async def _script_in(upload: object) -> str | None:

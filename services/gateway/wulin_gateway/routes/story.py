@@ -17,6 +17,7 @@ from wulin_schemas.conversation import (
     WorldFiles,
 )
 from wulin_schemas.inbox import ErasePlayer
+from wulin_schemas.picture import PictureFile, PictureHash, StorePicture
 from wulin_schemas.player import (
     BlockPlayer,
     GetPlayer,
@@ -41,12 +42,17 @@ def _world(service: Service) -> Router:
         """Make these files the next edition of the world. Players keep their progress."""
         return await service.bus.ask(PublishWorld(files=data.files))
 
+    @post("/pictures", status_code=200)
+    async def store_picture(data: JSONBody[PictureFile]) -> PictureHash:
+        """Store a picture. Among a world's files, its hash then stands for it."""
+        return await service.bus.ask(StorePicture(content=data.content))
+
     @get("/diagnostics")
     async def quest_report() -> QuestReport:
         """Where players are in each quest, and where they get stuck."""
         return await service.bus.ask(GetQuestReport())
 
-    return Router("/world", route_handlers=[publish_world, quest_report])
+    return Router("/world", route_handlers=[publish_world, store_picture, quest_report])
 
 
 def _players(service: Service) -> Router:

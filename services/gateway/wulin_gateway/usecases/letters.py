@@ -29,8 +29,8 @@ class Letters:
         self._access = Access(service)
         self._domain = service.settings(MailSettings).domain
 
-    async def characters(self) -> Characters:
-        cast = await self._bus.ask(ListAddressees())
+    async def characters(self, language: str = "") -> Characters:
+        cast = await self._bus.ask(ListAddressees(language=language))
         views = (CharacterView(**asdict(c), address=f"{c.key}@{self._domain}") for c in cast)
         return Characters(characters=tuple(views))
 
