@@ -10,7 +10,7 @@ from wulin_audit.integrity import SealCheck
 from wulin_audit.keeping.reference_check import ReferenceCheck
 from wulin_audit.lines import as_record
 
-FIELDS = ("code_hash", "transcript_hashes", "content_hash")
+FIELDS = ("code_hash", "transcript_hashes", "content_hash", "secret_hash")
 
 
 @pytest.mark.parametrize("export", sorted(ROOT.glob("tests/audit/histories/*/export.jsonl")))

@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -11,9 +12,11 @@ from tests.harness import AUDITOR_TOKEN, OPERATOR_TOKEN
 from wulin.client import Client
 from wulin_arena_sim import trials
 from wulin_audit.exporting import close_export
+from wulin_client.tournaments import Tournaments
 from wulin_runtime.lifecycle import SERVICES
 from wulin_runtime.vault import Vault
 from wulin_sandbox.house import HOUSE_FIGHTERS
+from wulin_schemas.tournament_views import TournamentOrder
 
 CODE = HOUSE_FIGHTERS["chunyang_novice"].code
 CHECKS = [
@@ -42,12 +45,16 @@ async def test_no_request_breaks_the_api_or_its_description(
         await me.send("POST", "/api/v1/letters", {"to": "jack", "text": "A room, please."})
         await me.send("GET", "/api/v1/letters", query={"wait": 60})
         await close_export(link)
+    async with Client(url, OPERATOR_TOKEN) as operator:
+        order = TournamentOrder(name="Cup", deadline=datetime.now(UTC) + timedelta(days=1))
+        tournament = (await Tournaments(operator).open(order)).id
     player = (await Vault(link.bus).find(f"fighter:{fighter.id}")).player
     # Made-up ids would only ever find the 404.
     (tmp_path / "schemathesis.toml").write_text(f"""
         [dictionaries]
         fighters.values = ["{fighter.id}"]
         matches.values = ["{match}"]
+        tournaments.values = ["{tournament}"]
         opponents.values = ["badao_novice"]
         code.values = ["function onIdle(me) {{ me.wait() }}"]
         characters.values = ["jack"]
@@ -57,6 +64,7 @@ async def test_no_request_breaks_the_api_or_its_description(
         "query.follow" = false
         "path.fighter" = {{ dictionary = "fighters", probability = 0.7 }}
         "path.match" = {{ dictionary = "matches", probability = 0.7 }}
+        "path.tournament" = {{ dictionary = "tournaments", probability = 0.7 }}
         "body.opponent" = {{ dictionary = "opponents", probability = 0.7 }}
         "body.vs" = {{ dictionary = "opponents", probability = 0.7 }}
         "body.match" = {{ dictionary = "matches", probability = 0.7 }}

@@ -64,7 +64,7 @@ async def test_a_client_registers_submits_fights_and_reads_a_diagnosis(
     server = url if door == "http" else over_stdio(environment["WULIN_URL"])
     async with Client(server, mode=mode) as client:
         tools = (await client.list_tools()).tools
-        assert len(tools) == 13 and all(len(tool.description) > 80 for tool in tools)
+        assert len(tools) == 15 and all(len(tool.description) > 80 for tool in tools)
         [guide] = (await client.list_resources()).resources
         assert "onIdle" in (await client.read_resource(guide.uri)).contents[0].text
 

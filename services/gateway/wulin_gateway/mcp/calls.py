@@ -10,14 +10,17 @@ from wulin_gateway.usecases.drafts import Drafts
 from wulin_gateway.usecases.letters import Letters
 from wulin_gateway.usecases.playthroughs import Playthroughs
 from wulin_gateway.usecases.reviews import Reviews
+from wulin_gateway.usecases.tournaments import Tournaments
 from wulin_gateway.usecases.watching import Watching
 from wulin_runtime.service import Service
 from wulin_schemas.api import Challenge, GauntletOrder, Registration, RematchOrder, TrialOrder
 from wulin_schemas.gauntlet import ALL_MAPS, WHOLE_HOUSE
 from wulin_schemas.letters_api import LetterOrder
 from wulin_schemas.playthrough import NewPlaythrough
+from wulin_schemas.tournament_views import EntryOrder
 from wulin_schemas.views import ListMatches
 from wulin_text import briefs
+from wulin_text import tournaments as tournament_words
 
 # Clients commonly give a call a minute.
 WAIT_S = 45
@@ -46,6 +49,7 @@ class Calls:
         self._drafts = Drafts(service)
         self._reviews = Reviews(service)
         self._watching = Watching(service)
+        self._tournaments = Tournaments(service)
         self._letters = Letters(service)
         self._playthroughs = Playthroughs(service)
 
@@ -81,6 +85,12 @@ class Calls:
             case tools.Diagnosis():
                 report = await self._arena.diagnosis(token, tool.match, language, WAIT_S)
                 return Outcome(briefs.match(report))
+            case tools.Tournaments(tournament=""):
+                return Outcome(tournament_words.list_brief(await self._tournaments.page()))
+            case tools.Tournaments():
+                return await self._tournament(tool, token, language)
+            case tools.EnterTournament():
+                return await self._enter(tool, token)
             case tools.WriteLetter():
                 return await self._write(tool, token)
             case tools.ReadLetters():
@@ -142,6 +152,19 @@ class Calls:
         replay = f"{self.public_url}/matches/{match.id}"
         text = f"Match {match.id}: {result}. `diagnosis` explains it; people watch it at {replay}"
         return Outcome(text, {"match": match.id, "result": result, "replay": replay})
+
+    async def _tournament(self, tool: tools.Tournaments, token: str, language: str) -> Outcome:
+        me = (await self._arena.me(token, language)).id if token else None
+        view = await self._tournaments.view(tool.tournament)
+        return Outcome(tournament_words.brief(view, me, self._tournaments.link(view.id)))
+
+    async def _enter(self, tool: tools.EnterTournament, token: str) -> Outcome:
+        if tool.withdraw:
+            await self._tournaments.withdraw(token, tool.tournament)
+            return Outcome("You have no entry now.")
+        order = EntryOrder(version=tool.version or None, invitation=tool.invitation)
+        receipt = await self._tournaments.enter(token, tool.tournament, order)
+        return Outcome(tournament_words.entered(receipt))
 
     async def _write(self, tool: tools.WriteLetter, token: str) -> Outcome:
         letter = LetterOrder(to=tool.to, text=tool.text, script=tool.script or None)

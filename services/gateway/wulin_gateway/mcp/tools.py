@@ -120,6 +120,26 @@ class Diagnosis(_AsFighter, frozen=True, kw_only=True):
     match: _Match = ""
 
 
+class Tournaments(_AsFighter, frozen=True, kw_only=True):
+    """The server's latest tournaments with their ids. With `tournament`: its deadline, maps,
+    progress and standings and, with a token, your own entry and place."""
+
+    read_only = True
+    tournament: str = ""
+
+
+class EnterTournament(_AsFighter, frozen=True, kw_only=True):
+    """Enter code that you have submitted in a tournament. That version is frozen: `submit` and
+    enter again before the deadline to replace it."""
+
+    tournament: Annotated[str, Meta(description="An id from `tournaments`")]
+    invitation: Annotated[
+        str, Meta(max_length=1000, description="Your code, if it is by invitation")
+    ] = ""
+    version: Annotated[int, Meta(ge=0, le=2**31, description="0 is your latest")] = 0
+    withdraw: Annotated[bool, Meta(description="Take your entry out instead")] = False
+
+
 class WriteLetter(_AsFighter, frozen=True, kw_only=True):
     """Write to a character of the story, as your fighter's own player, and wait for the reply.
     `read_letters` lists the characters."""
@@ -165,6 +185,8 @@ Tool = (
     | Submit
     | Challenge
     | Diagnosis
+    | Tournaments
+    | EnterTournament
     | WriteLetter
     | ReadLetters
     | PalStart

@@ -17,11 +17,13 @@ from wulin_gateway.usecases.watching import Watching
 from wulin_names import LANGUAGES
 from wulin_runtime.service import Service
 from wulin_schemas.api import MAX_TRIAL_MATCHES
+from wulin_schemas.tournament_views import ListTournaments
 from wulin_schemas.views import ListMatches, Result
 
 FIGHTERS_PER_PAGE = 50
 MATCHES_PER_PAGE = 20
 MATCHES_ON_HOME = 8
+TOURNAMENTS_ON_HOME = 3
 # A challenge is played well within this, so its page opens on the replay.
 MATCH_WAIT_S = 3
 
@@ -35,10 +37,12 @@ def router(service: Service) -> Router:
     @get("/")
     async def home(request: Call) -> Page:
         latest = (await watching.matches(ListMatches(limit=MATCHES_PER_PAGE))).matches
+        held = await service.bus.ask(ListTournaments(limit=TOURNAMENTS_ON_HOME))
         return render(
             request,
             "home.html",
             matches=latest[:MATCHES_ON_HOME],
+            tournaments=held.tournaments,
             showing=await gallery.feature(latest),
             sects=CURRENT.sects,
             base_url=base_url,

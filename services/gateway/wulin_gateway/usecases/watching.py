@@ -49,6 +49,7 @@ _LINKS = {
     "trials": "/api/v1/trials",
     "matches": "/api/v1/matches",
     "leaderboard": "/api/v1/leaderboard",
+    "tournaments": "/api/v1/tournaments",
 }
 
 

@@ -10,6 +10,10 @@ export const wording = new Wording(lexicon);
 export const tokens = {
   of: (fighter) => sessionStorage.getItem(`token:${fighter}`),
   keep: (fighter, token) => sessionStorage.setItem(`token:${fighter}`, token),
+  fighters: () =>
+    Object.keys(sessionStorage)
+      .filter((key) => key.startsWith("token:"))
+      .map((key) => key.slice("token:".length)),
   forget(fighter) {
     sessionStorage.removeItem(`token:${fighter}`);
     tokens.markSaved(fighter);
@@ -67,7 +71,7 @@ export async function api(method, path, { token, body } = {}) {
   let response, reply;
   try {
     response = await fetch(`/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
-    const isJson = !response.ok || response.headers.get("Content-Type").includes("json");
+    const isJson = !response.ok || response.headers.get("Content-Type")?.includes("json");
     reply = await (isJson ? response.json() : response.text());
   } catch {
     throw new Problem({ code: "unreachable" });

@@ -1,0 +1,36 @@
+"""The secret of a tournament's seeds is private content, and is kept like the rest."""
+
+from datetime import UTC, datetime, timedelta
+
+from tests.audit import live
+from tests.audit.test_keeping import elsewhere  # noqa: F401
+from wulin_eventlog.buckets import Bucket
+from wulin_eventlog.streams import PRIVATE_BUCKET
+from wulin_runtime.private import LOST_SECRET
+from wulin_schemas.ids import content_hash
+from wulin_schemas.tournament import CloseEntries, OpenTournament, Terms
+from wulin_schemas.tournament_views import GetTournament
+
+
+async def test_it_survives_a_restore_and_its_loss_cancels(link, start, elsewhere):  # noqa: F811
+    for name in ("replay-store", "arena-sim"):
+        await start(name)
+    deadline = datetime.now(UTC) + timedelta(hours=1)
+    terms = Terms(name="Cup", deadline=deadline, maps=("temple",), arena_rules="1")
+    await link.bus.ask(OpenTournament(tournament="cup", terms=terms))
+    commitment = (await link.bus.ask(GetTournament(tournament="cup"))).secret_hash
+    export = await live.export(link, with_code=True)
+    await elsewhere.save()
+
+    await elsewhere.load(latest=True)
+    for name in ("replay-store", "arena-sim"):
+        await elsewhere.start(name)
+    await elsewhere.link.bus.ask(CloseEntries(tournament="cup"))
+    secret = (await elsewhere.link.bus.ask(GetTournament(tournament="cup"))).secret.encode()
+    assert content_hash(secret) == commitment and secret not in export
+
+    # As `wulin restore --accept-loss` leaves it.
+    await Bucket(link.jetstream, PRIVATE_BUCKET).put(commitment, LOST_SECRET)
+    await link.bus.ask(CloseEntries(tournament="cup"))
+    lost = await link.bus.ask(GetTournament(tournament="cup"))
+    assert (lost.status, lost.cancelled_because) == ("cancelled", "Its secret was lost.")

@@ -1,0 +1,255 @@
+"""Tournaments on a running system, through each door."""
+
+import csv
+import shutil
+from datetime import UTC, datetime, timedelta
+
+import httpx
+import mcp
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.audit import forging
+from tests.audit.live import events_of, records
+from tests.harness import OPERATOR_TOKEN, eventually
+from tests.web.conftest import EXECUTABLES, PATIENCE_MS
+from wulin.client import Client
+from wulin.tournaments import operating, taking_part
+from wulin_arena_sim import tournament_rounds, tournaments
+from wulin_arena_sim.fairness import bill_for
+from wulin_audit.verification import verify
+from wulin_client.tournaments import Tournaments
+from wulin_gateway.usecases import tournaments as usecases
+from wulin_names import LANGUAGES
+from wulin_runtime.rates import Rate
+from wulin_sandbox.house import HOUSE_FIGHTERS
+from wulin_schemas.fighter import ModerateFighter
+from wulin_schemas.ids import content_hash
+from wulin_schemas.match import MatchPlayed, MatchScheduled
+from wulin_schemas.problems import Refusal
+from wulin_schemas.tournament import EntriesClosed, TournamentFinished
+from wulin_schemas.tournament_views import TournamentOrder
+
+STRONG = HOUSE_FIGHTERS["chunyang_novice"].code
+IDLE = "function onIdle(me) { me.wait(); }"
+
+
+def order(name="Cup", **terms):
+    deadline = datetime.now(UTC) + timedelta(hours=1)
+    return TournamentOrder(**{"name": name, "deadline": deadline, "maps": ["temple"]} | terms)
+
+
+async def fighter(url, name, code):
+    async with Client(url) as client:
+        credentials = await client.register(name)
+        await client.submit(code)
+    return credentials
+
+
+async def refusal(asking):
+    with pytest.raises(Refusal) as refused:
+        await asking
+    return refused.value.problem.status, refused.value.code
+
+
+async def test_a_class_is_invited_and_two_replicas_play_it_out_once(
+    start, link, environment, tmp_path, monkeypatch, capsys
+):
+    url = environment["WULIN_URL"]
+    monkeypatch.setenv("WULIN_URL", url)
+    monkeypatch.setenv("WULIN_OPERATOR_TOKEN", OPERATOR_TOKEN)
+    monkeypatch.setattr(tournament_rounds, "MOST_WAITING", 3)
+    monkeypatch.setattr(tournament_rounds, "_IDLE_PAUSE_S", 0.1)
+    store, first_arena = await start("replay-store"), await start("arena-sim")
+    for name in ("diagnostics", "gateway"):
+        await start(name)
+
+    (names := tmp_path / "class.csv").write_text("Name\r\nAnn\r\nBo\r\nCy\r\nAbsent Person\r\n")
+    (late := tmp_path / "late.csv").write_text("Di\n")
+    await operating.open_("Cup", deadline="1h", invite=names, maps="temple", finalists=2)
+    [codes] = tmp_path.glob("codes-*.csv")
+    cup = codes.stem.removeprefix("codes-")
+    assert await refusal(operating.invite(cup, late, codes=codes)) == (422, "file_exists")
+    await operating.invite(cup, late, codes=(more := tmp_path / "more.csv"))
+    invited = {
+        row["name"]: row
+        for path in (codes, more)
+        for row in csv.DictReader(path.read_text("utf-8-sig").splitlines())
+    }
+    assert invited["Di"]["invitation"] == "5"
+
+    ann, bo, cy, di = [await fighter(url, name, IDLE) for name in ("a", "b", "c", "d")]
+    (file := tmp_path / "strong.js").write_text(STRONG)
+    entering = {"server": url, "token": ann.token}
+    assert await refusal(taking_part.enter(cup, **entering)) == (403, "no_invitation")
+    await taking_part.enter(invited["Ann"]["link"], **entering)
+    await taking_part.enter(cup, file, **entering)
+    async with Client(url, ann.token) as client:
+        await client.submit(f"{IDLE} // too late to matter")
+    await taking_part.enter(cup, invitation=invited["Bo"]["code"], server=url, token=bo.token)
+    await taking_part.enter(invited["Di"]["link"], server=url, token=di.token)
+    async with mcp.Client(f"{url}/mcp") as agent:
+        entry = {"tournament": cup, "token": cy.token}
+        await agent.call_tool("enter_tournament", entry | {"invitation": invited["Cy"]["code"]})
+        assert cup in (await agent.call_tool("tournaments", {})).content[0].text
+        told = (await agent.call_tool("tournaments", entry)).content[0].text
+        assert "Your entry is version 1" in told
+
+    async with Client(url, cy.token) as client:
+        watching = Tournaments(client)
+        before = await watching.view(cup)
+        assert (before.status, before.secret, before.entry_count) == ("open", None, 4)
+        assert await refusal(watching.close(cup)) == (401, "bad_token")
+
+        # The hour passes, for both replicas.
+        class Later(datetime):
+            @classmethod
+            def now(cls, zone):
+                return before.deadline
+
+        await start("arena-sim")
+        for module in (tournaments, tournament_rounds):
+            monkeypatch.setattr(module, "datetime", Later)
+        await eventually(lambda: events_of(link, EntriesClosed))
+        assert await refusal(watching.withdraw(cup)) == (409, "entries_closed")
+        await first_arena.stop()
+        await store.stop()
+        await start("replay-store")
+        capsys.readouterr()
+        await taking_part.show(cup, wait=True, codes=(codes, more), server=url)
+        shown = capsys.readouterr().out
+        assert "won by a" in shown and "Ann" in shown and "No entry: Absent Person." in shown
+
+        view = await watching.view(cup)
+        assert (view.winner.id, view.winner.version, view.closed_early) == (ann.id, 2, None)
+        assert content_hash(view.secret.encode()) == before.secret_hash
+        assert view.matches_played == view.matches == 6 * 2 + 4
+        assert (await watching.cross_table(cup)).scores[ann.id][bo.id] == (2, 0, 0)
+        first = await watching.matches(cup, cy.id, ann.id, limit=1)
+        rest = await watching.matches(cup, cy.id, ann.id, before=first.next)
+        assert {(m.a.id, m.b.id, m.tournament) for m in first.matches + rest.matches} == {
+            (ann.id, cy.id, cup),
+            (cy.id, ann.id, cup),
+        }
+        assert (await client.diagnosis(first.matches[0].id)).you
+        assert (await client.fighter(ann.id)).matches == 0
+
+    history = await records(link)
+    assert TournamentFinished.__name__.encode() in history[view.result_sequence - 1].raw
+    assert len(await events_of(link, EntriesClosed)) == 1
+    logged = b"".join(record.raw for record in history)
+    assert b"Absent Person" not in logged and invited["Ann"]["code"].encode() not in logged
+    match = (await events_of(link, MatchScheduled))[-1]
+    assert bill_for(match).payers == [match.a.fighter, match.b.fighter]
+    # Only the clock that this test set is found.
+    found = verify([forging.resealed([record.raw for record in history])], forging.KEY)
+    assert [finding.code for finding in found.forged.listed] == ["closed_early"]
+    assert (found.never_played.count, found.checked.tournaments_finished) == (0, 1)
+
+
+async def test_the_operators_powers_and_the_limits(start, link, environment, monkeypatch):
+    monkeypatch.setattr(tournament_rounds, "MOST_WAITING", 2)
+    monkeypatch.setattr(usecases, "ENTRIES", Rate("entries", most=3, window_s=86400))
+    for name in ("replay-store", "arena-sim", "gateway"):
+        await start(name)
+    url = environment["WULIN_URL"]
+    async with Client(url, OPERATOR_TOKEN) as client, Client(url) as own:
+        operator, entrant = Tournaments(client), Tournaments(own)
+        for code, terms in [
+            ("unknown_rules", {"arena_rules": "99"}),
+            ("unknown_map", {"maps": ["moon"]}),
+            ("bad_deadline", {"deadline": datetime.now(UTC)}),
+        ]:
+            assert await refusal(operator.open(order(**terms))) == (422, code)
+        assert await refusal(operator.cancel("no such", "x")) == (404, "unknown_tournament")
+        invited = order(invitations=2)
+        empty = await operator.open(invited, "key")
+        assert await operator.open(invited, "key") == empty
+        await operator.close(empty.id)
+        ended = await operator.view(empty.id, 60)
+        assert (ended.status, ended.winner, ended.standings) == ("finished", None, [])
+
+        cup = (await operator.open(order(sets=4))).id
+        await own.register("No code")
+        assert await refusal(entrant.enter(cup)) == (409, "no_code")
+        fighters = [await fighter(url, name, STRONG) for name in ("a", "b", "out", "banned")]
+        for each in fighters:
+            own.token = each.token
+            await own.send("PUT", f"/api/v1/tournaments/{cup}/entry")
+        assert await refusal(entrant.enter(cup, version=2)) == (404, "unknown_version")
+        await entrant.enter(cup)
+        assert await refusal(entrant.enter(cup)) == (429, "rate_limited")
+        await operator.remove(cup, fighters[2].id)
+        await link.bus.ask(ModerateFighter(fighter=fighters[3].id, banned=True))
+        closed = await operator.close(cup)
+        assert closed.closed_early and [e.name for e in closed.removed] == ["banned", "out"]
+        await link.bus.ask(ModerateFighter(fighter=fighters[0].id, name="Renamed", banned=True))
+        view = await operator.view(cup, 60)
+        assert [(e.name, e.banned) for e in view.entries] == [("Renamed", True), ("b", False)]
+        assert view.matches_played == 8
+        assert await refusal(operator.cancel(cup, "I lost.")) == (409, "tournament_finished")
+
+        waiting, most = set(), 0
+        for record in await records(link):
+            if b'"MatchScheduled"' in record.raw and cup.encode() in record.raw:
+                waiting.add(record.subject)
+            elif MatchPlayed.__name__.encode() in record.raw:
+                waiting.discard(record.subject)
+            most = max(most, len(waiting))
+        assert most <= 2
+
+        rained = await operator.cancel((await operator.open(order())).id, "Rain.")
+        assert (rained.status, rained.cancelled_because) == ("cancelled", "Rain.")
+        page = await operator.page(limit=2)
+        older = await operator.page(before=page.next)
+        assert [t.id for t in page.tournaments + older.tournaments] == [rained.id, cup, empty.id]
+        assert await refusal(operator.page(limit=51)) == (400, "invalid_request")
+
+
+async def test_a_person_enters_from_the_browser_and_every_page_fits_a_phone(start, environment):
+    if not (chromium := next(filter(None, map(shutil.which, EXECUTABLES["chromium"])), None)):
+        pytest.skip("chromium is not on PATH")
+    for name in ("replay-store", "arena-sim", "gateway"):
+        await start(name)
+    url, name = environment["WULIN_URL"], "<b>" + "W" * 61
+    async with Client(url, OPERATOR_TOKEN) as client, async_playwright() as playwright:
+        operator = Tournaments(client)
+        cup = await operator.open(order(name, invitations=3, finalists=3))
+        me = await fighter(url, name, STRONG)
+        for invitation in cup.invitations[1:]:
+            async with Client(url, (await fighter(url, "Idle", IDLE)).token) as rival:
+                await Tournaments(rival).enter(cup.id, invitation=invitation.code)
+        browser = await playwright.chromium.launch(executable_path=chromium)
+        page = await browser.new_page(viewport={"width": 360, "height": 640}, locale="en-US")
+        page.set_default_timeout(PATIENCE_MS)
+        complaints = []
+        page.on("pageerror", lambda error: complaints.append(error.stack))
+        page.on("console", lambda line: line.type == "error" and complaints.append(line.text))
+
+        async def fits(path, language="en"):
+            assert (await page.goto(f"{url}{path}?lang={language}")).ok
+            assert await page.evaluate("document.documentElement.scrollWidth") == 360, path
+
+        await page.goto(cup.invitations[0].link)
+        assert page.url == cup.link
+        await fits("/tournaments")
+        await fits(home := f"/tournaments/{cup.id}")
+        await page.get_by_label("Token").fill(me.token)
+        for button, told, entries in [("Enter", "version 1", 3), ("Withdraw", "not entered", 2)]:
+            await page.get_by_role("button", name=button).click()
+            await expect(page.locator(".notice")).to_contain_text(told, timeout=PATIENCE_MS)
+            assert await page.locator("#entries li").count() == entries
+        await page.get_by_role("button", name="Enter").click()
+        await expect(page.locator("#entries")).to_contain_text(name, timeout=PATIENCE_MS)
+
+        await operator.close(cup.id)
+        await operator.view(cup.id, 60)
+        for language, path in zip(LANGUAGES, ("/matches", "", "", "/table"), strict=True):
+            await fits(home + path, language)
+        await page.locator(".cross td a").first.click()
+        await expect(page.locator(".matches li").first).to_contain_text(name, timeout=PATIENCE_MS)
+        assert complaints == []
+        await browser.close()
+    async with httpx.AsyncClient(base_url=url, timeout=90) as http:
+        assert home in (await http.get("/")).text
+        assert (await http.get("/tournaments/none/table")).status_code == 404
