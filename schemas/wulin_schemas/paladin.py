@@ -4,7 +4,7 @@ from typing import Literal
 
 import msgspec
 
-Mode = Literal["world", "dialog", "menu", "battle", "unknown"]
+Mode = Literal["world", "dialog", "menu", "battle", "finished", "unknown"]
 Status = Literal["done", "refused", "interrupted"]
 EventKind = Literal["person", "exit", "searchable", "trigger", "object"]
 SpellTarget = Literal["enemy", "enemies", "member", "party"]
@@ -120,6 +120,52 @@ class Liveness(View, frozen=True, kw_only=True):
     keys_queued: int
 
 
+class Progress(View, frozen=True, kw_only=True):
+    score: int
+    """Milestones reached. In a game that lists none: scenes, items and battles won."""
+    of: int | None = None
+    reached: tuple[str, ...] = ()
+    """The milestones that this command reached; for `journal`, all so far."""
+    deaths: int = 0
+    finished: bool = False
+
+
+class JournalEntry(View, frozen=True, kw_only=True):
+    """One thing that happened, or one note."""
+
+    number: int
+    """The command with which it began, or after which the note was written."""
+    scene: int = 0
+    event: int | None = None
+    dialog: tuple[DialogLine, ...] = ()
+    more_lines: int = 0
+    facts: tuple[str, ...] = ()
+    note: str | None = None
+
+
+class Sighting(View, frozen=True, kw_only=True):
+    """An event as it was last seen."""
+
+    id: int
+    kind: EventKind
+    at: tuple[int, int]
+    name: str | None = None
+    said: str | None = None
+    """How its latest words began."""
+    to_scene: int | None = None
+    tried: bool = False
+    gone: bool = False
+
+
+class SceneView(View, frozen=True, kw_only=True):
+    scene: int
+    leads_to: tuple[int, ...] = ()
+    names: tuple[str, ...] = ()
+    untried: int = 0
+    """How many of its events the party has never set off."""
+    events: tuple[Sighting, ...] = ()
+
+
 class Reply(View, frozen=True, kw_only=True):
     """The answer to any line. The last fields answer the questions of the same name."""
 
@@ -131,11 +177,15 @@ class Reply(View, frozen=True, kw_only=True):
     """The command's place on the log. Questions change nothing, and have none."""
     changes: tuple[str, ...] = ()
     dialog: tuple[DialogLine, ...] = ()
+    progress: Progress | None = None
+    """Present when it has changed."""
     observation: Observation | None = None
     map: tuple[str, ...] | None = None
     events: tuple[EventView, ...] | None = None
     party: tuple[MemberSheet, ...] | None = None
     inventory: tuple[ItemView, ...] | None = None
+    scenes: tuple[SceneView, ...] | None = None
+    journal: tuple[JournalEntry, ...] | None = None
     liveness: Liveness | None = None
     screenshot: bytes | None = None
     """A PNG file."""

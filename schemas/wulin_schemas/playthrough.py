@@ -1,7 +1,7 @@
 """One run through Chinese Paladin: its events, and what may be asked about it."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -12,6 +12,29 @@ from wulin_schemas.requests import Request
 MAX_LINE_CHARS = 400
 Seed = Annotated[int, msgspec.Meta(ge=0, le=2**31 - 1)]
 AgentLabel = Annotated[str, msgspec.Meta(max_length=80)]
+AdventureName = Annotated[str, msgspec.Meta(max_length=40)]
+Name = dict[str, str]
+"""By language. One that was given in a single language is under `en`."""
+
+
+class Milestone(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    name: Name
+    goal: str
+    """`scene:2`, `item:65`, `item:NAME` or `battle:1`."""
+    ending: bool = False
+    """The game is finished once this is reached and the party can walk again."""
+
+
+class GameInfo(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What a game's `wulin.toml` says."""
+
+    title: Name = {}
+    series: str = ""
+    """Variations of one series are compared with each other."""
+    variation: int | None = None
+    public: bool = False
+    """Its text and art may be shown to anyone."""
+    milestones: tuple[Milestone, ...] = ()
 
 
 class PlaythroughStarted(Event, frozen=True):
@@ -24,6 +47,10 @@ class PlaythroughStarted(Event, frozen=True):
     protocol: int
     digest: str
     """Of the game's state at the title."""
+    game: GameInfo | None = None
+    adventure: str | None = None
+    """One of Wulin's own, which the proxy builds. None for the operator's game."""
+    variation: int = 0
 
 
 class PlaythroughClaimed(Event, frozen=True):
@@ -53,8 +80,30 @@ class DialogHeard(msgspec.Struct, frozen=True):
     """Names private content: a JSON array of [speaker, text]."""
 
 
+class Walk(msgspec.Struct, frozen=True, array_like=True):
+    """An unbroken stretch of the party's way."""
+
+    scene: int
+    x: int
+    y: int
+    steps: str
+    """Each of n, s, e and w is one step."""
+
+
+class Checkpoint(msgspec.Struct, frozen=True, kw_only=True):
+    """Just before its command, the game moved to a new engine. A replay does the same."""
+
+    number: int
+    part_hashes: tuple[str, ...]
+    """Private content, from which a playthrough resumes. The first part describes the others."""
+    after: int = 0
+    """The log's last sequence at the time: a hint for where to read on."""
+
+
 class CommandPlayed(Event, frozen=True, omit_defaults=True):
     """A command and all that came of it. One that was refused is recorded too."""
+
+    version = 2
 
     number: int
     command: str
@@ -77,19 +126,47 @@ class CommandPlayed(Event, frozen=True, omit_defaults=True):
     saves: tuple[GameSaved, ...] = ()
     dialog: DialogHeard | None = None
     idempotency_hash: str | None = None
+    walked: tuple[Walk, ...] = ()
+    finished: bool = False
+    checkpoint: Checkpoint | None = None
+    reply_hash: str | None = None
+    """Names private content: the reply as it was given."""
+    floor_hash: str | None = None
+    """Names private content: the ground of `scene`, when it is new or has changed."""
+    picture_hash: str | None = None
+    """Names private content: the screen afterwards, as a PNG file."""
+
+    @classmethod
+    def upcast(cls, version: int, data: dict[str, Any]) -> dict[str, Any]:
+        """Version 2 only adds fields, but a release that ignored them would play another game."""
+        return data
+
+
+class NoteWritten(Event, frozen=True):
+    """The player's own words for its journal. It does not count as a command."""
+
+    note_hash: str
+    """Names private content: the text, as a JSON string."""
 
 
 class PlaythroughStopped(Event, frozen=True):
     pass
 
 
-PlaythroughEvent = PlaythroughStarted | PlaythroughClaimed | CommandPlayed | PlaythroughStopped
+PlaythroughEvent = (
+    PlaythroughStarted | PlaythroughClaimed | CommandPlayed | NoteWritten | PlaythroughStopped
+)
 PLAYTHROUGH = Kind[PlaythroughEvent]("playthrough", PlaythroughEvent, writer="pal-bridge-proxy")
 
 
-class NewPlaythrough(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class NewPlaythrough(
+    msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True
+):
     agent: AgentLabel = ""
     seed: Seed | None = None
+    adventure: AdventureName | None = None
+    """One of Wulin's own adventures, in place of the operator's game."""
+    variation: Seed = 0
 
 
 class Started(msgspec.Struct, frozen=True, kw_only=True):
@@ -114,6 +191,8 @@ class StartPlaythrough(Request[Started], frozen=True):
     seed: Seed
     agent: AgentLabel
     token_hash: str
+    adventure: AdventureName | None = None
+    variation: Seed = 0
 
 
 class PlayCommand(Request[Reply], frozen=True):
@@ -142,6 +221,13 @@ class PlaythroughSummary(msgspec.Struct, frozen=True, kw_only=True):
     deaths: int = 0
     loads: int = 0
     refusals: int = 0
+    game: str = ""
+    """Only playthroughs that have the same one can be compared."""
+    variation: int | None = None
+    score: int = 0
+    milestones: int | None = None
+    """How many the game lists. With none, the score counts scenes, items and battles won."""
+    finished: bool = False
 
 
 class PlaythroughPage(msgspec.Struct, frozen=True):
@@ -219,6 +305,9 @@ class RecordPage(msgspec.Struct, frozen=True, kw_only=True):
     commands: list[CommandPlayed]
     next: int | None
     """Pass it as `after` for the next page."""
+    game: GameInfo | None = None
+    adventure: str | None = None
+    variation: int = 0
 
 
 class TranscriptEntry(msgspec.Struct, frozen=True, kw_only=True):

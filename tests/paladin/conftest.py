@@ -11,6 +11,7 @@ from tests.paladin.scenarios import SEED
 from wulin.client import Client
 from wulin.pal.attaching import write_demo
 from wulin_client.paladin import Playthrough
+from wulin_pal_engine.session import Session
 
 
 @pytest.fixture(scope="session")
@@ -50,7 +51,12 @@ def short_tmp(monkeypatch):
 
 
 @pytest.fixture
-def start_proxy(short_tmp, start, recording, demo):
+def start_proxy(short_tmp, start, recording, demo, monkeypatch):
+    async def no_picture(_):
+        return None
+
+    monkeypatch.setattr(Session, "picture", no_picture)
+
     async def start_proxy(**settings):
         return await start("pal-bridge-proxy", **{"sdlpal": recording, "pal_data": demo} | settings)
 

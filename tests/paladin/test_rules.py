@@ -45,7 +45,7 @@ def test_a_bad_command_is_refused(line):
 @given(st.sampled_from([form.usage.split()[0] for form in commands.FORMS]), st.text(max_size=30))
 def test_any_line_is_a_command_or_is_refused_with_a_reason(verb, rest):
     try:
-        assert isinstance(parse(f"{verb} {rest}"), commands.Action | Question)
+        assert isinstance(parse(f"{verb} {rest}"), commands.Line)
     except Halt as halt:
         assert halt.outcome.reason == "bad_command"
 

@@ -39,9 +39,17 @@ class Playthrough:
         self._path = f"/playthroughs/{quote(self.id, safe='')}"
 
     @staticmethod
-    async def start(client: Client, agent: str = "", seed: int | None = None) -> "Playthrough":
+    async def start(
+        client: Client,
+        agent: str = "",
+        seed: int | None = None,
+        *,
+        adventure: str | None = None,
+        variation: int = 0,
+    ) -> "Playthrough":
         """From here on, the client acts for the new playthrough."""
-        client.token = (await start(client, agent, seed)).token
+        started = await start(client, agent, seed, adventure=adventure, variation=variation)
+        client.token = started.token
         return Playthrough(client)
 
     async def do(self, command: str) -> Reply:
@@ -73,7 +81,13 @@ class Playthrough:
 
 
 async def start(
-    client: Client, agent: str, seed: int | None, key: str | None = None
+    client: Client,
+    agent: str,
+    seed: int | None,
+    key: str | None = None,
+    *,
+    adventure: str | None = None,
+    variation: int = 0,
 ) -> StartedWithToken:
-    order = NewPlaythrough(agent=agent, seed=seed)
+    order = NewPlaythrough(agent=agent, seed=seed, adventure=adventure, variation=variation)
     return await client.call("POST", "/playthroughs", StartedWithToken, order, key=key)

@@ -20,6 +20,17 @@ class Question:
 
     topic: str
     number: int = 0
+    words: str = ""
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+
+
+@dataclass(frozen=True)
+class GoToScene:
+    scene: int
 
 
 @dataclass(frozen=True)
@@ -74,13 +85,14 @@ class Plain:
 
 
 Action = Press | GoTo | Approach | Choose | Trade | Apply | Attack | Slot | Plain
+Line = Action | GoToScene | Note | Question
 
 
 class Form(NamedTuple):
     usage: str
     meaning: str
     pattern: str
-    build: Callable[..., Action | Question]
+    build: Callable[..., Line]
 
 
 def _keys(names: str) -> Press:
@@ -98,6 +110,13 @@ def _count(digits: str | None) -> int:
 
 def _question(topic: str, meaning: str) -> Form:
     return Form(topic, meaning, "", lambda: Question(topic))
+
+
+def _search(topic: str, meaning: str) -> Form:
+    def build(words: str, page: str | None) -> Question:
+        return Question(topic, int(page or 1), words)
+
+    return Form(f"{topic} [WORDS] [page N]", meaning, r"(.*?)(?: ?\bpage ([0-9]{1,6}))?", build)
 
 
 def _plain(verb: Literal["advance", "cancel", "defend", "flee"], meaning: str) -> Form:
@@ -130,6 +149,17 @@ FORMS = [
         "the lines from that number on",
         "([0-9]*)",
         lambda n: Question("dialog", int(n or 1)),
+    ),
+    _search("journal", "progress so far, or what was said, found and noted with those words"),
+    _search("notes", "your own notes"),
+    _question("scenes", "the scenes seen so far, and how they join"),
+    Form("scene N", "who stood where in it", _NUMBER, lambda n: Question("scene", int(n))),
+    Form("note TEXT", "write in the journal, for later", "(.+)", Note),
+    Form(
+        "goto scene N",
+        "travel by known ways, until something happens",
+        f"scene {_NUMBER}",
+        lambda n: GoToScene(int(n)),
     ),
     Form("goto X Y", "walk there", _PLACE, lambda x, y: GoTo(Cell(int(x), int(y)))),
     Form(
@@ -178,7 +208,7 @@ FORMS = [
 HELP = tuple(f"{form.usage}: {form.meaning}" for form in FORMS)
 
 # The battle menu's own words, and the word that clients reach for first.
-_SYNONYMS = {"magic": "cast", "item": "use", "status": "liveness"}
+_SYNONYMS = {"magic": "cast", "item": "use", "status": "liveness", "note:": "note"}
 _VERBS = {form.usage.split()[0] for form in FORMS}
 
 
@@ -187,7 +217,7 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).split())
 
 
-def parse(line: str) -> Action | Question:
+def parse(line: str) -> Line:
     first, _, rest = fold(line).partition(" ")
     verb = _SYNONYMS.get(first.lower(), first.lower())
     if verb not in _VERBS:

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from wulin_paladin.commands import fold
+from wulin_paladin.scoring import goals
 from wulin_schemas.ids import derive_id
 from wulin_schemas.playthrough import CommandPlayed, Loop, Stall
 from wulin_schemas.problems import Refusal
@@ -29,13 +30,8 @@ def signature(played: CommandPlayed) -> str:
 
 def achievements(played: CommandPlayed) -> list[str]:
     """The first time that one of these turns up in a playthrough, it is progress."""
-    return [
-        *([f"scene:{played.scene}"] if played.scene else []),
-        *(f"item:{item.id}" for item in played.gained),
-        *(f"item:{fold(item.name).casefold()}" for item in played.gained),
-        *(f"battle:{battle.team}" for battle in played.battles if battle.result == "won"),
-        *([f"dialog:{played.dialog.content_hash}"] if played.dialog else []),
-    ]
+    heard = [f"dialog:{played.dialog.content_hash}"] if played.dialog else []
+    return [*goals(played), *heard]
 
 
 def parse_milestone(text: str) -> tuple[str, str]:

@@ -43,6 +43,8 @@ class Game:
         self.before = self.state
         self._lines_before = len(self.transcript.lines)
         self.inputs: list[str] = []
+        self.states = [self.state]
+        """Every state since the command began."""
         self.news: list[wire.News] = []
         self.loads = 0
 
@@ -87,6 +89,7 @@ class Game:
         if new and (old is None or (old.source, old.options) != (new.source, new.options)):
             self.menu_default = new.cursor
         self.state = state
+        self.states.append(state)
         self.news += state.news
         for news in state.news:
             match news:

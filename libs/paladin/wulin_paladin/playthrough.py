@@ -7,7 +7,9 @@ import msgspec
 from msgspec.structs import replace
 
 from wulin_schemas.playthrough import (
+    Checkpoint,
     CommandPlayed,
+    NoteWritten,
     PlaythroughClaimed,
     PlaythroughEvent,
     PlaythroughStarted,
@@ -16,6 +18,7 @@ from wulin_schemas.playthrough import (
 from wulin_schemas.problems import Refusal
 
 MAX_COMMANDS = 100_000
+MAX_NOTES = 10_000
 
 
 class Playthrough(msgspec.Struct, frozen=True, kw_only=True):
@@ -25,6 +28,10 @@ class Playthrough(msgspec.Struct, frozen=True, kw_only=True):
     stopped: bool = False
     saves: dict[int, str] = {}
     """Slot to the hash of its private content."""
+    notes: int = 0
+    finished: bool = False
+    checkpoint: Checkpoint | None = None
+    """The latest."""
 
 
 @dataclass(frozen=True)
@@ -45,11 +52,17 @@ class RecordCommand:
 
 
 @dataclass(frozen=True)
+class RecordNote:
+    note: NoteWritten
+    holder: str
+
+
+@dataclass(frozen=True)
 class Stop:
     pass
 
 
-Command = Start | Claim | RecordCommand | Stop
+Command = Start | Claim | RecordCommand | RecordNote | Stop
 
 
 def initial() -> Playthrough:
@@ -79,14 +92,25 @@ def decide(command: Command, state: Playthrough) -> Sequence[PlaythroughEvent]:
             running(state)
             return [] if state.holder == holder else [PlaythroughClaimed(holder=holder)]
         case RecordCommand(played, holder):
-            running(state)
-            if holder != state.holder or played.number != state.commands + 1:
-                detail = "Another replica took over this playthrough; send the command again."
-                raise Refusal("fenced", detail, 409)
+            _check_turn(state, holder, played.number)
             if played.number > MAX_COMMANDS:
                 detail = f"A playthrough holds {MAX_COMMANDS} commands at most."
                 raise Refusal("playthrough_full", detail, 409)
             return [played]
+        case RecordNote(note, holder):
+            _check_turn(state, holder, state.commands + 1)
+            if state.notes >= MAX_NOTES:
+                raise Refusal("journal_full", f"A journal holds {MAX_NOTES} notes at most.", 409)
+            return [note]
+
+
+def _check_turn(state: Playthrough, holder: str, number: int) -> None:
+    running(state)
+    if holder != state.holder or number != state.commands + 1:
+        detail = "Another replica took over this playthrough; send the command again."
+        raise Refusal("fenced", detail, 409)
+    if state.finished:
+        raise Refusal("finished", "This playthrough has reached the ending.", 409)
 
 
 def evolve(state: Playthrough, event: PlaythroughEvent) -> Playthrough:
@@ -97,6 +121,14 @@ def evolve(state: Playthrough, event: PlaythroughEvent) -> Playthrough:
             return replace(state, holder=event.holder)
         case CommandPlayed():
             saves = state.saves | {save.slot: save.content_hash for save in event.saves}
-            return replace(state, commands=event.number, saves=saves)
+            return replace(
+                state,
+                commands=event.number,
+                saves=saves,
+                finished=event.finished,
+                checkpoint=event.checkpoint or state.checkpoint,
+            )
+        case NoteWritten():
+            return replace(state, notes=state.notes + 1)
         case PlaythroughStopped():
             return replace(state, stopped=True)

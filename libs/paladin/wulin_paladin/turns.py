@@ -3,10 +3,12 @@
 import msgspec
 
 from wulin_paladin import changes, observations, wire
-from wulin_paladin.commands import HELP, Question, parse
+from wulin_paladin.commands import HELP, GoToScene, Note, Question, parse
 from wulin_paladin.game import Game, Plan, ask
+from wulin_paladin.memory.atlas import Atlas
 from wulin_paladin.outcomes import Halt, Outcome
 from wulin_paladin.plans.acting import act
+from wulin_paladin.plans.travelling import travel
 from wulin_paladin.screenshot import png
 from wulin_schemas.ids import derive_id
 from wulin_schemas.paladin import Reply
@@ -24,13 +26,16 @@ def question_in(line: str) -> Question | None:
     return command if isinstance(command, Question) else None
 
 
-def play(game: Game, line: str, number: int) -> Plan[CommandPlayed]:
-    """Carry out any line that is not a question."""
+def play(game: Game, line: str, number: int, atlas: Atlas | None = None) -> Plan[CommandPlayed]:
+    """Carry out any line that is neither a question nor a note."""
     game.begin_command()
     try:
         action = parse(line)
-        assert not isinstance(action, Question)
-        outcome = yield from act(game, action)
+        assert not isinstance(action, Question | Note)
+        if isinstance(action, GoToScene):
+            outcome = yield from travel(game, atlas or Atlas(), action.scene)
+        else:
+            outcome = yield from act(game, action)
     except Halt as halt:
         outcome = halt.outcome
     digest = yield from ask("digest", wire.Digest)

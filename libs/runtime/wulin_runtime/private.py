@@ -42,5 +42,10 @@ class PrivateContent:
             raise MissingContent(f"private content {digest} is missing or altered")
         return content
 
+    async def find(self, digest: str) -> bytes | None:
+        """For content that its reader can do without: None if it is lost, missing or altered."""
+        content = await self._bucket.get(digest)
+        return content if content is not None and content_hash(content) == digest else None
+
     async def hashes(self) -> list[str]:
         return await self._bucket.keys()

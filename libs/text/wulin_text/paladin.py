@@ -6,11 +6,14 @@ from wulin_schemas.paladin import (
     BattleView,
     DialogLine,
     EventView,
+    JournalEntry,
     MemberSheet,
     MemberView,
     MenuView,
     Observation,
+    Progress,
     Reply,
+    SceneView,
 )
 
 
@@ -22,6 +25,7 @@ def reply_lines(reply: Reply) -> Iterator[str]:
     if reply.changes:
         yield "; ".join(reply.changes)
     yield from map(dialog_line, reply.dialog)
+    yield from _remembered(reply)
     if reply.observation:
         yield from _observation(reply.observation)
     yield from reply.map or reply.help or ()
@@ -43,6 +47,43 @@ def dialog_line(line: DialogLine) -> str:
     return f"{line.seq:>4} {f'{line.speaker}：' if line.speaker else ''}{line.text}"
 
 
+def _remembered(reply: Reply) -> Iterator[str]:
+    if reply.progress:
+        yield _progress(reply.progress)
+    for scene in reply.scenes or ():
+        yield from _scene(scene)
+    for entry in reply.journal or ():
+        yield from _journal_entry(entry)
+
+
+def _progress(progress: Progress) -> str:
+    parts = [f"score {progress.score}" + (f" of {progress.of}" if progress.of else "")]
+    parts += [f"reached: {', '.join(progress.reached)}"] * bool(progress.reached)
+    parts += [f"deaths {progress.deaths}"] * bool(progress.deaths)
+    return "; ".join(parts + ["the game is finished"] * progress.finished)
+
+
+def _scene(scene: SceneView) -> Iterator[str]:
+    parts = [f"leads to {', '.join(map(str, scene.leads_to))}"] * bool(scene.leads_to)
+    parts += [", ".join(scene.names)] * bool(scene.names)
+    parts += [f"{scene.untried} untried"] * bool(scene.untried)
+    yield "; ".join([f"scene {scene.scene}", *parts])
+    for seen in scene.events:
+        words = [f"  event {seen.id}:", seen.kind, seen.name, "at {} {}".format(*seen.at)]
+        words += [f"to scene {seen.to_scene}" if seen.to_scene else None]
+        words += ["(gone)" if seen.gone else None if seen.tried else "(untried)", seen.said]
+        yield " ".join(filter(None, words))
+
+
+def _journal_entry(entry: JournalEntry) -> Iterator[str]:
+    place = f"command {entry.number}" + (f", scene {entry.scene}" if entry.scene else "")
+    place += f", event {entry.event}" if entry.event else ""
+    yield f"{place}: {f'note: {entry.note}' if entry.note else '; '.join(entry.facts)}".rstrip()
+    yield from map(dialog_line, entry.dialog)
+    if entry.more_lines:
+        yield f"     and {entry.more_lines} more lines"
+
+
 def _observation(seen: Observation) -> Iterator[str]:
     place = ""
     if seen.position:
@@ -58,7 +99,8 @@ def _observation(seen: Observation) -> Iterator[str]:
         yield from _battle(seen.battle)
     if seen.menu:
         yield from _menu(seen.menu)
-    yield "  can: " + " | ".join(seen.actions)
+    if seen.actions:
+        yield "  can: " + " | ".join(seen.actions)
 
 
 def _member(member: MemberView) -> str:

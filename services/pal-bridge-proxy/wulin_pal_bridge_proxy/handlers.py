@@ -1,32 +1,35 @@
 """Starting, playing and stopping. A command is answered only once it is on the log."""
 
-from contextlib import aclosing
+import asyncio
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from wulin_eventlog.entities import Entities
-from wulin_eventlog.reading import read
 from wulin_pal_bridge_proxy.adapters.replicas import Replicas
+from wulin_pal_bridge_proxy.resuming import resume
 from wulin_pal_bridge_proxy.seats import Seats
 from wulin_pal_engine.engine import EngineLost
 from wulin_pal_engine.session import Session
 from wulin_paladin import liveness, playthrough, turns, wire
-from wulin_paladin.dialog import pack_lines
-from wulin_paladin.playthrough import Claim, RecordCommand, Start, Stop
+from wulin_paladin.playthrough import Claim, RecordCommand, RecordNote, Start, Stop
 from wulin_runtime.link import Link
+from wulin_schemas.ids import content_hash
 from wulin_schemas.paladin import Reply
 from wulin_schemas.playthrough import (
     MAX_LINE_CHARS,
     PLAYTHROUGH,
     CommandPlayed,
-    DialogHeard,
-    GameSaved,
+    NoteWritten,
     PlayCommand,
     PlaythroughStarted,
     StartPlaythrough,
     StopPlaythrough,
 )
 from wulin_schemas.problems import Refusal
+
+_Before = tuple[wire.State, str, int]
+"""The state and digest before a command, and its number."""
 
 
 class Playthroughs:
@@ -36,15 +39,14 @@ class Playthroughs:
 
     async def start(self, request: StartPlaythrough) -> None:
         if earlier := (await self._entities.load(request.id)).start:
-            if (earlier.seed, earlier.agent) != (request.seed, request.agent):
+            if _order(earlier) != _order(request):
                 detail = "That key was used for another playthrough."
                 raise Refusal("idempotency_key_reused", detail)
             return
-        installation = await self._seats.installation()
         async with self._seats.turn(request.id):
             if (await self._entities.load(request.id)).start:
                 return
-            session = await self._seats.launch(request.id, installation, request.seed)
+            session, installation = await self._seats.launch(request)
             start = PlaythroughStarted(
                 seed=request.seed,
                 agent=request.agent,
@@ -53,6 +55,9 @@ class Playthroughs:
                 engine_hash=installation.engine_hash,
                 protocol=wire.PROTOCOL,
                 digest=session.title_digest,
+                game=session.info,
+                adventure=request.adventure,
+                variation=request.variation,
             )
             await self._entities.execute(request.id, Start(start, self._replicas.me))
             await session.set_fast_forward(not self._seats.settings.pal_window)
@@ -71,7 +76,7 @@ class Playthroughs:
                 "line_too_long", f"A command has {MAX_LINE_CHARS} characters at most.", 413
             )
         state = await self._entities.load(request.id)
-        start = playthrough.running(state)
+        playthrough.running(state)
         if state.holder and await self._replicas.is_another_alive(state.holder):
             self._seats.interrupt(request.id)
             return await self._replicas.ask(state.holder, request)
@@ -81,15 +86,16 @@ class Playthroughs:
         async with self._seats.turn(request.id):
             session = self._seats.session(request.id)
             if not (session and session.engine.is_alive and state.holder == self._replicas.me):
-                session = await self._resume(request.id, start)
-            if question:
-                return await session.answer(question)
-            if not _is_retry(request, session.last):
-                try:
-                    await self._carry_out(request, session)
-                except EngineLost as lost:
-                    return await self._record_loss(request, session, lost)
-            return await session.report()
+                session = await self._resume(request.id)
+            if _is_retry(request, session.last):
+                return await session.report()
+            before = session.game.state, session.digest, session.next_number
+            try:
+                return await self._carry_out(request, session)
+            except EngineLost as lost:
+                if question:
+                    raise
+                return await self._record_loss(request, before, lost)
 
     async def _liveness(self, id: str) -> Reply:
         session = self._seats.session(id)
@@ -97,43 +103,57 @@ class Playthroughs:
         detail = "The next command starts the engine again." if found.verdict == "dead" else ""
         return Reply(status="done", reason="answered", detail=detail, liveness=found)
 
-    async def _resume(self, id: str, start: PlaythroughStarted) -> Session:
-        """Saves hold neither the dice nor a script's place, so every input is played again."""
-        installation = await self._seats.installation()
-        installation.check_data_is(start.data_hash)
-        session = await self._seats.launch(id, installation, start.seed)
-        session.check_title(start.digest)
-        await self._entities.execute(id, Claim(self._replicas.me))
-        async with aclosing(read(self._link.log, subject=PLAYTHROUGH.subject(id))) as batches:
-            async for batch in batches:
-                for event in (event for record in batch for event in PLAYTHROUGH.events(record)):
-                    if isinstance(event, CommandPlayed):
-                        await session.repeat(event)
+    async def _resume(self, id: str) -> Session:
+        state = (await self._entities.execute(id, Claim(self._replicas.me))).state
+        session = await resume(self._link, self._seats, id, state)
         await session.set_fast_forward(not self._seats.settings.pal_window)
         return session
 
-    async def _carry_out(self, request: PlayCommand, session: Session) -> None:
-        played = await session.play(request.command)
-        keep, lines = self._link.private.put, session.game.new_lines
-        slots = sorted({saved.slot for saved in session.game.heard(wire.Saved)})
-        saves = [GameSaved(slot, await keep(session.engine.read_save(slot))) for slot in slots]
-        dialog = DialogHeard(lines[0].seq, await keep(pack_lines(lines))) if lines else None
-        session.last = await self._record(
-            request, replace(played, saves=tuple(saves), dialog=dialog)
-        )
+    async def _carry_out(self, request: PlayCommand, session: Session) -> Reply:
+        reply, event, content = await session.take(request.command)
+        if isinstance(event, CommandPlayed):
+            if picture := await self._picture(request.id, session, reply):
+                event = replace(event, picture_hash=content_hash(picture))
+                content = {**content, content_hash(picture): picture}
+            if event.checkpoint:
+                after = await self._link.log.end()
+                event = replace(event, checkpoint=replace(event.checkpoint, after=after))
+        await asyncio.gather(*map(self._link.private.put, content.values()))
+        if isinstance(event, NoteWritten):
+            await self._entities.execute(request.id, RecordNote(event, self._replicas.me))
+        elif event:
+            session.last = await self._record(request, event)
+            session.history.clear()
+        return reply
 
-    async def _record_loss(self, request: PlayCommand, session: Session, lost: EngineLost) -> Reply:
+    async def _picture(self, id: str, session: Session, reply: Reply) -> bytes | None:
+        """None is kept of a game whose art nobody may be shown."""
+        if not (session.info.public or self._seats.settings.pal_public):
+            return None
+        progress = reply.progress
+        if not (self._seats.picture_is_due(id) or (progress and progress.finished)):
+            return None
+        with suppress(EngineLost):
+            if picture := await session.picture():
+                self._seats.note_picture(id)
+                return picture
+        return None
+
+    async def _record_loss(self, request: PlayCommand, before: _Before, lost: EngineLost) -> Reply:
         """With no inputs, so that the next command resumes from just before this one."""
         await self._seats.release(request.id)
-        played = turns.without_effect(
-            session.game.before, session.digest, request.command, session.next_number, lost.outcome
-        )
+        state, digest, number = before
+        played = turns.without_effect(state, digest, request.command, number, lost.outcome)
         return turns.bare_report(await self._record(request, played))
 
     async def _record(self, request: PlayCommand, played: CommandPlayed) -> CommandPlayed:
         played = replace(played, idempotency_hash=request.idempotency_hash)
         await self._entities.execute(request.id, RecordCommand(played, self._replicas.me))
         return played
+
+
+def _order(start: PlaythroughStarted | StartPlaythrough) -> tuple[object, ...]:
+    return start.seed, start.agent, start.adventure, start.variation
 
 
 def _is_retry(request: PlayCommand, last: CommandPlayed | None) -> bool:

@@ -3,19 +3,26 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, ParamSpec, TypeVar
 
 import msgspec
 from prometheus_client import Gauge
 
+from wulin_pal_engine.games import adventure_folder, game_info
 from wulin_pal_engine.installation import HOW_TO_ATTACH, Installation
 from wulin_pal_engine.session import Session, open_session
+from wulin_schemas.playthrough import Checkpoint, GameInfo, PlaythroughStarted, StartPlaythrough
 from wulin_schemas.problems import Refusal, Unavailable
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 IDLE_BEFORE_EVICTION_S = 60
+PICTURE_EVERY_S = 1
 MAX_WAITING_COMMANDS = 8
 
 ENGINES = Gauge("wulin_pal_engines", "SDLPAL engines running")
@@ -29,6 +36,8 @@ class EngineSettings(msgspec.Struct, frozen=True, kw_only=True):
     pal_engines: Annotated[int, msgspec.Meta(ge=1)] = 16
     pal_window: bool = False
     """Show each engine in a window, and start it with fast-forward off."""
+    pal_public: bool = False
+    """Keep pictures of any game, since the gateway may show them."""
 
 
 @dataclass
@@ -40,25 +49,15 @@ class Seat:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     callers: int = 0
     used_at: float = 0
+    pictured_at: float = 0
 
 
 class Seats:
     def __init__(self, settings: EngineSettings) -> None:
         self.settings = settings
+        self._window = settings.pal_window
         self._seats: dict[str, Seat] = {}
         ENGINES.set_function(lambda: len(self._running()))
-
-    async def installation(self) -> Installation:
-        """Read anew each time: the operator may have replaced the files."""
-        try:
-            return await asyncio.to_thread(
-                Installation.at, self.settings.sdlpal, self.settings.pal_data
-            )
-        except Refusal as refusal:
-            # Its words name the operator's files, and anyone may ask to play.
-            logger.warning("%s", refusal)
-            detail = f"No working SDLPAL engine is attached. {HOW_TO_ATTACH}"
-            raise Refusal(refusal.code, detail, refusal.problem.status) from None
 
     def session(self, id: str) -> Session | None:
         return seat.session if (seat := self._seats.get(id)) else None
@@ -83,16 +82,52 @@ class Seats:
             seat.used_at = time.monotonic()
             self._forget_if_empty(id)
 
-    async def launch(self, id: str, installation: Installation, seed: int) -> Session:
-        """Call it during the playthrough's turn."""
+    async def launch(self, request: StartPlaythrough) -> tuple[Session, Installation]:
+        """Call it, like `launch_again`, during the playthrough's turn."""
+        async with AsyncExitStack() as held:
+            installation = await self._install(held, request.adventure, request.variation)
+            info = await _hiding_paths(game_info, installation.data)
+            opening = open_session(installation, request.seed, window=self._window, info=info)
+            return await self._seat(request.id, held, opening), installation
+
+    async def launch_again(
+        self, id: str, start: PlaythroughStarted, at: Checkpoint | None = None
+    ) -> Session:
+        """With the milestones that it began with, whatever the game's folder says by now."""
+        async with AsyncExitStack() as held:
+            installation = await self._install(held, start.adventure, start.variation)
+            installation.check_data_is(start.data_hash)
+            info = start.game or GameInfo()
+            opening = open_session(installation, start.seed, window=self._window, info=info, at=at)
+            return await self._seat(id, held, opening)
+
+    async def _install(
+        self, held: AsyncExitStack, adventure: str | None, variation: int
+    ) -> Installation:
+        """Read anew each time: the operator may have replaced the files."""
+        data: str | Path | None = self.settings.pal_data
+        if adventure is not None and self.settings.sdlpal:
+            folder = adventure_folder(adventure, variation)
+            data = await asyncio.to_thread(held.enter_context, folder)
+        return await _hiding_paths(Installation.at, self.settings.sdlpal, data)
+
+    async def _seat(
+        self, id: str, held: AsyncExitStack, opening: AbstractAsyncContextManager[Session]
+    ) -> Session:
         await self.release(id)
         while len(running := self._running()) >= self.settings.pal_engines:
             await self.release(self._longest_idle(running))
         seat = self._seats[id]
-        seat.engine = AsyncExitStack()
-        opening = open_session(installation, seed, window=self.settings.pal_window)
+        seat.engine = held.pop_all()
         seat.session = await seat.engine.enter_async_context(opening)
         return seat.session
+
+    def picture_is_due(self, id: str) -> bool:
+        """A player that thinks between commands gets one for each, and a script is not slowed."""
+        return time.monotonic() - self._seats[id].pictured_at >= PICTURE_EVERY_S
+
+    def note_picture(self, id: str) -> None:
+        self._seats[id].pictured_at = time.monotonic()
 
     def interrupt(self, id: str) -> None:
         """End the command that is under way, without waiting for a turn."""
@@ -115,6 +150,9 @@ class Seats:
     def _longest_idle(self, running: list[str]) -> str:
         latest = time.monotonic() - IDLE_BEFORE_EVICTION_S
         idle = [id for id in running if not self._seats[id].callers]
+        for each in idle:
+            if (session := self._seats[each].session) and session.memory.finished:
+                return each
         id = min(idle, key=lambda id: self._seats[id].used_at, default=None)
         if id is None or self._seats[id].used_at > latest:
             detail = f"All {len(running)} engines are in use; stop a playthrough, or try later."
@@ -125,3 +163,13 @@ class Seats:
     def _forget_if_empty(self, id: str) -> None:
         if not (self._seats[id].engine or self._seats[id].callers):
             del self._seats[id]
+
+
+async def _hiding_paths(read: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    try:
+        return await asyncio.to_thread(read, *args, **kwargs)
+    except Refusal as refusal:
+        # Its words name the operator's files, and anyone may ask to play.
+        logger.warning("%s", refusal)
+        detail = f"No working SDLPAL engine is attached. {HOW_TO_ATTACH}"
+        raise Refusal(refusal.code, detail, refusal.problem.status) from None

@@ -25,7 +25,12 @@ _TRANSCRIPTS = re.compile(rb'"transcript_hashes":\[(?:null|"(\w{64})"),(?:null|"
 _SAVE = re.compile(rb'"slot":\d+,"content_hash":"([0-9a-f]{64})"')
 _DIALOG = re.compile(rb'"first_seq":\d+,"content_hash":"([0-9a-f]{64})"')
 _SECRET = re.compile(rb'"secret_hash":"([0-9a-f]{64})"')
+_NOTE = re.compile(rb'"note_hash":"([0-9a-f]{64})"')
+_SHOWN = re.compile(rb'"(?:reply|floor|picture)_hash":"([0-9a-f]{64})"')
+_CHECKPOINT = re.compile(rb'"part_hashes":\[((?:"[0-9a-f]{64}",?)+)\]')
+_HASH = re.compile(rb"\w{64}")
 _STAND_IN = {
+    **dict.fromkeys([_NOTE, _SHOWN, _CHECKPOINT], LOST_SAVE),
     _SECRET: LOST_SECRET,
     _CODE: LOST_CODE,
     _TRANSCRIPTS: LOST_TRANSCRIPT,
@@ -39,7 +44,13 @@ _NAMED_BY = {
     "world": [(_CODE, "a duellist's code in world")],
     "match": [(_CODE, "the code in match"), (_TRANSCRIPTS, "a transcript of match")],
     "tournament": [(_SECRET, "the secret of tournament")],
-    "playthrough": [(_SAVE, "a save of playthrough"), (_DIALOG, "dialog of playthrough")],
+    "playthrough": [
+        (_SAVE, "a save of playthrough"),
+        (_DIALOG, "dialog of playthrough"),
+        (_NOTE, "a note of playthrough"),
+        (_SHOWN, "a reply, map or picture of playthrough"),
+        (_CHECKPOINT, "a checkpoint of playthrough"),
+    ],
 }
 
 _TABLES = """
@@ -126,4 +137,5 @@ def is_erasure(record: Record) -> bool:
 
 
 def _captured(pattern: re.Pattern[bytes], raw: bytes) -> Iterable[str]:
-    return (group.decode() for found in pattern.finditer(raw) for group in found.groups() if group)
+    groups = (group for found in pattern.finditer(raw) for group in found.groups() if group)
+    return (digest.decode() for group in groups for digest in _HASH.findall(group))

@@ -2,17 +2,20 @@
 
 import statistics
 from collections.abc import Iterator
+from contextlib import AsyncExitStack
 
 from wulin.client import DEFAULT_SERVER, Client
 from wulin.options import Flag, JsonOption, Repeated, ServerOption
 from wulin.pal.options import EngineOption, GameOption, TokenOption
 from wulin.printing import say, say_json, say_lines, say_table
 from wulin_client.paladin import Playthrough
+from wulin_pal_engine.games import adventure_folder
 from wulin_pal_engine.installation import Installation
 from wulin_pal_engine.session import open_session
 from wulin_schemas.playthrough import (
     ComparedAgent,
     Comparison,
+    GameInfo,
     PlaythroughDiagnosis,
     PlaythroughPage,
 )
@@ -151,9 +154,12 @@ async def replay(
     watch
         Show it in a window, in real time.
     """
-    installation = Installation.at(engine, game)
-    async with Client(server, token) as wulin:
-        commands = await replay_record(Playthrough(wulin, id), installation, watch=watch)
+    async with Client(server, token) as wulin, AsyncExitStack() as held:
+        playthrough = Playthrough(wulin, id)
+        first = await anext(playthrough.record())
+        if first.adventure:
+            game = held.enter_context(adventure_folder(first.adventure, first.variation))
+        commands = await replay_record(playthrough, Installation.at(engine, game), watch=watch)
     say(f"Identical: all {commands} commands end in the recorded state.")
 
 
@@ -163,7 +169,8 @@ async def replay_record(
     """The number of commands. Raises `Divergence` at the first that ends otherwise."""
     pages = [page async for page in playthrough.record()]
     installation.check_data_is(pages[0].data_hash)
-    async with open_session(installation, pages[0].seed, window=watch) as session:
+    info = pages[0].game or GameInfo()
+    async with open_session(installation, pages[0].seed, window=watch, info=info) as session:
         session.check_title(pages[0].digest)
         await session.set_fast_forward(not watch)
         for played in (played for page in pages for played in page.commands):

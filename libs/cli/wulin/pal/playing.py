@@ -30,6 +30,8 @@ async def new(
     *,
     agent: str = "",
     seed: int | None = None,
+    adventure: str | None = None,
+    variation: int = 0,
     operator_token: OperatorToken = None,
     server: ServerOption = DEFAULT_SERVER,
 ) -> None:
@@ -41,11 +43,15 @@ async def new(
         Who plays, for `wulin pal compare`.
     seed
         The game's dice. Default: at random.
+    adventure
+        One of Wulin's own, jade or lamp, in place of the server's game.
+    variation
+        Of that adventure.
     operator_token
         For a server on which only the operator may start one.
     """
     async with Client(server, operator_token) as wulin:
-        started = await start(wulin, agent, seed)
+        started = await start(wulin, agent, seed, adventure=adventure, variation=variation)
     note = f"Started {started.id} with seed {started.seed}; its socket is {started.socket}"
     print(printable(note), file=sys.stderr)
     print(started.token)

@@ -25,7 +25,7 @@ def next_command(random: Random, seen: Observation) -> str:
         "MEMBER": members,
         "OPTION": range(1, len(seen.menu.options) + 1 if seen.menu else 2),
         "KEY": KEYS,
-        **dict.fromkeys(["ENEMY", "SLOT", "COUNT"], (1, 2)),
+        **dict.fromkeys(["ENEMY", "SLOT", "COUNT", "N"], (1, 2)),
     }
     usage = random.choice(seen.actions if random.random() < 0.85 else _ANY_TIME)
     required, _, optional = usage.rstrip("]").partition("[")

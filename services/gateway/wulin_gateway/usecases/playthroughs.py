@@ -73,8 +73,17 @@ class Playthroughs:
         own_token = f"{PLAYTHROUGH.name}.{id}.{secret}"
         seed = int(dice, 16) % 2**31 if order.seed is None else order.seed
         agent = order.agent.strip()
+        if order.variation and not order.adventure:
+            raise Refusal("unknown_adventure", "Name the adventure that has that variation.", 404)
         started = await self._ask(
-            StartPlaythrough(id=id, seed=seed, agent=agent, token_hash=token_hash(own_token))
+            StartPlaythrough(
+                id=id,
+                seed=seed,
+                agent=agent,
+                token_hash=token_hash(own_token),
+                adventure=order.adventure,
+                variation=order.variation,
+            )
         )
         return StartedWithToken(**msgspec.structs.asdict(started), token=own_token)
 
@@ -109,6 +118,9 @@ class Playthroughs:
             digest=start.digest,
             commands=commands,
             next=next,
+            game=start.game,
+            adventure=start.adventure,
+            variation=start.variation,
         )
 
     async def transcript(self, token: str, id: str, after: int) -> TranscriptPage:

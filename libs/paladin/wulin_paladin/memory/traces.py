@@ -1,0 +1,54 @@
+"""What a command leaves for those who watch: the way walked, and the ground that it was on."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+import msgspec
+
+from wulin_paladin import wire
+from wulin_paladin.geometry import FACINGS, Cell
+from wulin_schemas.playthrough import Walk
+
+FloorRun = tuple[int, int, int]
+"""The x and y of a stretch of open ground, and how far east it goes on."""
+
+_LETTERS = {(facing.dx, facing.dy): facing.name[0].lower() for facing in FACINGS}
+_FACINGS = {facing.name[0].lower(): facing for facing in FACINGS}
+
+
+def walks(states: list[wire.State]) -> tuple[Walk, ...]:
+    """A new stretch begins wherever the party did not come by a step."""
+    places = [(state.world.scene, state.world.cell) for state in states if state.world]
+    stretches: list[tuple[int, Cell, list[str]]] = []
+    last_scene, last = 0, Cell(0, 0)
+    for (scene, cell), _ in groupby(places):
+        letter = _LETTERS.get((cell.x - last.x, cell.y - last.y))
+        if letter and scene == last_scene:
+            stretches[-1][2].append(letter)
+        else:
+            stretches.append((scene, cell, []))
+        last_scene, last = scene, cell
+    if states[0].world and not stretches[0][2]:
+        del stretches[0]
+    return tuple(Walk(scene, *cell, "".join(steps)) for scene, cell, steps in stretches)
+
+
+def corners(walk: Walk) -> Iterator[Cell]:
+    """Where it begins, turns and ends."""
+    yield (cell := Cell(walk.x, walk.y))
+    for letter, run in groupby(walk.steps):
+        yield (cell := cell.step(_FACINGS[letter], len(list(run))))
+
+
+def pack_floor(floor: Iterable[Cell]) -> bytes:
+    runs: list[list[int]] = []
+    for y, x in sorted((cell.y, cell.x) for cell in floor):
+        if runs and (runs[-1][0] + runs[-1][2], runs[-1][1]) == (x, y):
+            runs[-1][2] += 1
+        else:
+            runs.append([x, y, 1])
+    return msgspec.json.encode(runs)
+
+
+def unpack_floor(content: bytes) -> list[FloorRun]:
+    return msgspec.json.decode(content, type=list[FloorRun])
