@@ -24,14 +24,16 @@ from wulin_schemas import fighter as fighters
 from wulin_schemas import player as players
 from wulin_schemas import playthrough as plays
 from wulin_schemas.audit import GetSealStatus
+from wulin_schemas.ids import content_hash
 from wulin_schemas.inbox import INBOX, ErasePlayer, Letter, PostLetter
 from wulin_schemas.ladder import SetRegistration
 from wulin_schemas.match import ScheduleChallenge
+from wulin_schemas.picture import PICTURE
 from wulin_schemas.postmaster import POSTMASTER, PostmasterMailReceived
 from wulin_schemas.tools import GiveItem, UnreadableCall
 from wulin_schemas.views import GetLeaderboard
 from wulin_schemas.world import WORLD, WORLD_ID, PublishWorld
-from wulin_story import commands, player, publication
+from wulin_story import commands, picture, player, publication
 from wulin_story.source.world import read_world
 
 HASH = "0" * 64
@@ -128,6 +130,7 @@ async def test_record(link, start, key_file):
     for service in storytellers:
         await service.stop()
     await mishaps(link, player_id)
+    await pictures(link)
     await paladin(link)
     await start("mail-egress")
     await link.bus.ask(ErasePlayer(player=player_id))
@@ -280,6 +283,11 @@ async def mishaps(link, player_id):
     resend = delivery.Resend(player=player_id, written_at=1)
     for command in (resend, delivery.RecordAttempt(outcome)):
         await Entities(link.log, deliveries.DELIVERY, delivery).execute("refused", command)
+
+
+async def pictures(link):
+    content = b"GIF89a"
+    await Entities(link.log, PICTURE, picture).execute(content_hash(content), content)
 
 
 async def paladin(link):

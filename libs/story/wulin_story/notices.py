@@ -67,7 +67,7 @@ NOTICES = {
             "This story is played by email, and there is nothing to sign up for. Write to anyone "
             "below in your own words. Each answer ends with a hint of what to do next."
         ),
-        languages="The story is written in: {languages}. Write in the one that you like.",
+        languages="The story is written in: {languages}.",
         stored_title="What is stored",
         stored=(
             "Your address, your letters, any fighter that you attach and the answers are kept "
@@ -112,7 +112,7 @@ NOTICES = {
             "メールで遊ぶ物語です。登録は要りません。下の誰かに、ご自分の言葉で手紙を書いてください。"
             "返事の末尾には、次にすることの手がかりが付きます。"
         ),
-        languages="対応言語：{languages}。お好きな言語でお書きください。",
+        languages="対応言語：{languages}。",
         stored_title="保存されるもの",
         stored=(
             "メールアドレス、手紙、添付した武芸者、返事は、あなた専用の鍵で暗号化して保存されます。"
@@ -156,7 +156,7 @@ NOTICES = {
             "這是個用電子郵件玩的故事，不必註冊。用自己的話，寫信給下面任何一位即可。"
             "每封回信的末尾都會提示下一步。"
         ),
-        languages="故事現有語言：{languages}。任選一種寫信即可。",
+        languages="故事現有語言：{languages}。",
         stored_title="會保存什麼",
         stored=(
             "你的郵件地址、來信、附上的俠客和回信，都以你專屬的金鑰加密保存，伺服器的管理者可以讀取。"
@@ -199,7 +199,7 @@ NOTICES = {
             "这是个用电子邮件玩的故事，不必注册。用自己的话，写信给下面任何一位即可。"
             "每封回信的末尾都会提示下一步。"
         ),
-        languages="故事现有语言：{languages}。任选一种写信即可。",
+        languages="故事现有语言：{languages}。",
         stored_title="会保存什么",
         stored=(
             "你的邮件地址、来信、附上的侠客和回信，都以你专属的密钥加密保存，服务器的管理者可以读取。"
