@@ -15,6 +15,12 @@ class Event(msgspec.Struct, frozen=True, kw_only=True):
     """A fact. Its type in the log is the name of its class."""
 
     version: ClassVar[int] = 1
+    needs_upcasting: ClassVar[bool] = True
+    """False if each version only allows more values than the one before."""
+
+    def stored_version(self) -> int:
+        """The oldest version that can hold this event, so that the most releases can read it."""
+        return self.version
 
     @classmethod
     def upcast(cls, version: int, data: dict[str, Any]) -> dict[str, Any]:
@@ -88,7 +94,8 @@ class Record:
 
 
 def store(event: Event) -> StoredEvent:
-    return StoredEvent(type(event).__name__, event.version, msgspec.Raw(msgspec.json.encode(event)))
+    data = msgspec.Raw(msgspec.json.encode(event))
+    return StoredEvent(type(event).__name__, event.stored_version(), data)
 
 
 E_co = TypeVar("E_co", bound=Event, covariant=True)
@@ -119,7 +126,7 @@ class Kind(Generic[E_co]):
         event = self.types.get(stored.type)
         if event is None or stored.version > event.version:
             raise UnknownEvent(stored.type, stored.version)
-        if stored.version == event.version:
+        if stored.version == event.version or not event.needs_upcasting:
             try:
                 return msgspec.json.decode(stored.data, type=event)
             except msgspec.ValidationError as error:

@@ -7,14 +7,16 @@ from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from wulin_schemas.envelope import Kind
 from wulin_schemas.requests import Request
-from wulin_schemas.rules import RuledEvent
-from wulin_schemas.tools import Call, RefusalReason, ToolName
+from wulin_schemas.rules import ExtendedEvent, RuledEvent
+from wulin_schemas.tools import Arguments, Call, RefusalReason
 from wulin_schemas.vault import Encrypted
+from wulin_schemas.world import MAX_COUNT, Changeable
 
-Occasion = Literal["answer", "away", "waiting", "duel"]
+Occasion = Literal["answer", "away", "waiting", "duel", "first", "nudge"]
 HoldReason = Literal["player_tokens", "world_tokens", "model_unavailable"]
 DuelOutcome = Literal["won", "lost", "called_off"]
 
@@ -46,7 +48,28 @@ class Exchange(msgspec.Struct, frozen=True, kw_only=True):
     reply: str
 
 
-class LetterOpened(RuledEvent, frozen=True, kw_only=True):
+class Change(msgspec.Struct, frozen=True, kw_only=True):
+    """What an effect did. A switch or an item ends at 0 or 1. Friendship's key is a character."""
+
+    about: Changeable
+    key: str
+    by: int
+    total: int
+
+
+class LetterDelayed(RuledEvent, frozen=True, kw_only=True):
+    """Its character is slow to answer. It is opened at `until`, and other letters go meanwhile."""
+
+    letter: int
+    inbox_sequence: int
+    character: str
+    edition: int
+    has_script: bool
+    received_at: datetime
+    until: datetime
+
+
+class LetterOpened(ExtendedEvent, frozen=True, kw_only=True):
     """It is this letter's turn. It will be answered under this edition, whatever comes out next."""
 
     letter: int
@@ -55,6 +78,48 @@ class LetterOpened(RuledEvent, frozen=True, kw_only=True):
     edition: int
     has_script: bool
     received_at: datetime
+    delayed_until: datetime | None = None
+
+
+class LettersCounted(RuledEvent, frozen=True, kw_only=True):
+    """By character, with the one just opened. Only a world that asks for the number records it."""
+
+    letters: dict[str, int]
+
+
+class WordsSaid(RuledEvent, frozen=True, kw_only=True):
+    """The server found the world's `words` of this key in the open letter. No text is recorded."""
+
+    character: str
+    words: str
+    changes: tuple[Change, ...] = ()
+
+
+class TimersChanged(RuledEvent, frozen=True, kw_only=True):
+    """A timer is `days`, or `CHARACTER/NAME` for a first letter. `started` has when each is due.
+
+    `stopped` is whether mail to the player was stopped.
+    """
+
+    at: datetime
+    edition: int
+    stopped: bool
+    started: dict[str, datetime]
+    cancelled: tuple[str, ...]
+
+
+class TimerFired(RuledEvent, frozen=True, kw_only=True):
+    """`DaysPassed`, or the first letter, follows in the same record."""
+
+    timer: str
+    edition: int
+    changes: tuple[Change, ...] = ()
+
+
+class DaysPassed(RuledEvent, frozen=True, kw_only=True):
+    """Since the first letter. Only the numbers that the world's conditions name are recorded."""
+
+    days: int
 
 
 class LetterSetAside(RuledEvent, frozen=True, kw_only=True):
@@ -79,7 +144,7 @@ class MemoryCondensed(RuledEvent, frozen=True, kw_only=True):
     day: date
 
 
-class AnswerRecorded(RuledEvent, frozen=True, kw_only=True):
+class AnswerRecorded(ExtendedEvent, frozen=True, kw_only=True):
     """`content` is an `Utterance`. In the same record, one event follows for each call."""
 
     letter: int
@@ -102,6 +167,11 @@ class SwitchSet(RuledEvent, frozen=True, kw_only=True):
     switch: str
 
 
+class SwitchCleared(RuledEvent, frozen=True, kw_only=True):
+    character: str
+    switch: str
+
+
 class ItemGiven(RuledEvent, frozen=True, kw_only=True):
     character: str
     item: str
@@ -117,9 +187,18 @@ class DuelAgreed(RuledEvent, frozen=True, kw_only=True):
     match: str
 
 
-class ToolRefused(RuledEvent, frozen=True, kw_only=True):
+class ToolUsed(RuledEvent, frozen=True, kw_only=True):
+    """One of the world's own."""
+
     character: str
-    tool: ToolName | None
+    tool: str
+    arguments: Arguments
+    changes: tuple[Change, ...]
+
+
+class ToolRefused(ExtendedEvent, frozen=True, kw_only=True):
+    character: str
+    tool: str | None
     target: str | None
     reason: RefusalReason
 
@@ -141,10 +220,11 @@ class EndingReached(RuledEvent, frozen=True, kw_only=True):
     ending: str
 
 
-class ReplyWritten(RuledEvent, frozen=True, kw_only=True):
+class ReplyWritten(ExtendedEvent, frozen=True, kw_only=True):
     """An outgoing letter. Numbers count from 1, with no gaps; `answers` is the letter behind it.
 
-    `content` is a `Reply`, `thread` that letter's `Thread`, and `exchange` an `Exchange`.
+    `content` is a `Reply`, `thread` that letter's `Thread`, and `exchange` an `Exchange`. A `first`
+    letter or a `nudge` answers 0.
     """
 
     number: int
@@ -158,14 +238,17 @@ class ReplyWritten(RuledEvent, frozen=True, kw_only=True):
 
 
 class Gift(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Items to hold, switches to set, and the friendship to have with each character."""
+    """Items to hold, switches to set, words to have said, and friendships and counts to have."""
 
     items: tuple[str, ...] = ()
     switches: tuple[str, ...] = ()
     friendship: dict[str, Annotated[int, msgspec.Meta(ge=-100, le=100)]] = {}
+    # Left out unless given, since the first release refuses a field that it does not know.
+    counts: dict[str, Annotated[int, msgspec.Meta(ge=0, le=MAX_COUNT)]] | UnsetType = UNSET
+    words: tuple[str, ...] | UnsetType = UNSET
 
 
-class GiftGranted(RuledEvent, frozen=True, kw_only=True):
+class GiftGranted(ExtendedEvent, frozen=True, kw_only=True):
     """The operator's doing, and so bound by no condition."""
 
     gift: Gift
@@ -184,9 +267,24 @@ class PlayerUnblocked(RuledEvent, frozen=True, kw_only=True):
     """New letters are answered again."""
 
 
-Verdict = FriendshipChanged | SwitchSet | ItemGiven | ItemTaken | DuelAgreed | ToolRefused
+Verdict = (
+    FriendshipChanged
+    | SwitchSet
+    | SwitchCleared
+    | ItemGiven
+    | ItemTaken
+    | DuelAgreed
+    | ToolUsed
+    | ToolRefused
+)
 PlayerEvent = (
     LetterOpened
+    | LetterDelayed
+    | LettersCounted
+    | WordsSaid
+    | TimersChanged
+    | TimerFired
+    | DaysPassed
     | LetterSetAside
     | LetterHeld
     | MemoryCondensed
@@ -212,6 +310,11 @@ class Progress(msgspec.Struct, frozen=True, kw_only=True):
     items: tuple[str, ...] = ()
     steps: tuple[tuple[str, str], ...] = ()
     ending: str | None = None
+    counts: dict[str, int] = {}
+    """One that has never changed is not here: it has the world's `start`."""
+    said: tuple[str, ...] = ()
+    letters: dict[str, int] = {}
+    days: int = 0
 
     def friendship_with(self, character: str) -> int:
         return self.friendship.get(character, 0)
@@ -222,6 +325,8 @@ class PlayerView(msgspec.Struct, frozen=True, kw_only=True):
     letters: int
     blocked: bool
     progress: Progress
+    timers: dict[str, datetime] = {}
+    """When each is due. A delayed letter's is `letter N`."""
 
 
 class HistoryEntry(msgspec.Struct, frozen=True, kw_only=True):

@@ -19,6 +19,16 @@ class RuledEvent(Event, frozen=True, kw_only=True):
         return msgspec.json.decode(data, type=RuledEvent).rules
 
 
+class ExtendedEvent(RuledEvent, frozen=True, kw_only=True):
+    """Later rules may put values in it that the first release, blind to the mark, would misread."""
+
+    version = 2
+    needs_upcasting = False
+
+    def stored_version(self) -> int:
+        return 1 if self.rules == FIRST_VERSION else self.version
+
+
 class UnknownRules(Refusal, NeedsUpgrade):
     def __init__(self, subject: str, version: str) -> None:
         detail = f"This release does not have version {version[:40]!r} of the {subject} rules."

@@ -4,7 +4,13 @@ from typing import Annotated, Literal
 
 import msgspec
 
-ToolName = Literal["change_friendship", "set_switch", "give_item", "take_item", "duel"]
+ToolName = Literal[
+    "change_friendship", "set_switch", "clear_switch", "give_item", "take_item", "duel"
+]
+"""The built-in ones. A world may add its own."""
+
+Arguments = dict[str, int | str]
+"""Numbers within the designer's bounds, and keys from the designer's list. Never free text."""
 
 RefusalReason = Literal[
     "unknown_tool",
@@ -19,6 +25,8 @@ RefusalReason = Literal[
     "already_held",
     "not_held",
     "duel_under_way",
+    "not_set",
+    "not_enough",
 ]
 
 
@@ -34,6 +42,12 @@ class ChangeFriendship(ToolCall, frozen=True, kw_only=True, tag="change_friendsh
 
 class SetSwitch(ToolCall, frozen=True, kw_only=True, tag="set_switch"):
     """Record that something has now happened in the story."""
+
+    switch: str
+
+
+class ClearSwitch(ToolCall, frozen=True, kw_only=True, tag="clear_switch"):
+    """Record that something in the story is no longer so."""
 
     switch: str
 
@@ -54,12 +68,20 @@ class Duel(ToolCall, frozen=True, kw_only=True, tag="duel"):
     """Fight the player in the arena. The outcome comes later: do not describe it."""
 
 
+class UseTool(ToolCall, frozen=True, kw_only=True, tag="use_tool"):
+    """A call of one of the world's own tools."""
+
+    name: str
+    arguments: Arguments = {}
+
+
 class UnreadableCall(ToolCall, frozen=True, kw_only=True, tag="unreadable"):
     """A call that is no command. Its words may be personal, so only the reason is plain."""
 
-    meant: ToolName | None
+    meant: str | None
     reason: RefusalReason
 
 
-Tool = ChangeFriendship | SetSwitch | GiveItem | TakeItem | Duel
-Call = Tool | UnreadableCall
+Tool = ChangeFriendship | SetSwitch | ClearSwitch | GiveItem | TakeItem | Duel
+AnyTool = Tool | UseTool
+Call = AnyTool | UnreadableCall

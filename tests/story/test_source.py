@@ -53,7 +53,7 @@ def test_a_world_can_write_every_tool(tool):
         (JACK, "## Knows when acquaintance", "## Know when acquaintance", "unknown section"),
         (JACK, "## Knows when acquaintance", "\x1b[1m## Knows when friend", "control character"),
         (JACK, "when has cracked_shard", "when cracked_shard", "write 'has cracked_shard'"),
-        (JACK, "## Says when bell_rung", "## Says when bell_rung or sold_out", "cannot read"),
+        (JACK, "## Says when bell_rung", "## Says when bell_rung xor sold_out", "cannot read"),
         (JACK, "does: set_switch sold_out", "does: give_item tower_key", "not among"),
         (JACK, "change_friendship -4", "change_friendship -40", "from -10 to 10"),
         (JACK, "- hears: I denounce", "- heard: I denounce", "unknown field"),

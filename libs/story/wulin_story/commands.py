@@ -1,6 +1,7 @@
 """What can be asked of a player's entity. Each is harmless when it comes twice."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from wulin_schemas.player import (
     AnswerRecorded,
@@ -18,7 +19,18 @@ from wulin_schemas.world import World
 
 @dataclass(frozen=True)
 class OpenLetter:
+    """`said` has the keys of the world's words that occur in the letter."""
+
     opened: LetterOpened
+    world: World | None = None
+    now: datetime | None = None
+    said: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class DelayLetter:
+    opened: LetterOpened
+    world: World
 
 
 @dataclass(frozen=True)
@@ -56,6 +68,27 @@ class HoldLetter:
 
 
 @dataclass(frozen=True)
+class SetTimers:
+    """Starts those whose conditions hold, and cancels the others."""
+
+    world: World
+    edition: int
+    now: datetime
+    stopped: bool = False
+
+
+@dataclass(frozen=True)
+class FireTimer:
+    """A first letter's timer fires only with the letter, so that neither is without the other."""
+
+    timer: str
+    world: World
+    edition: int
+    now: datetime
+    reply: WriteReply | None = None
+
+
+@dataclass(frozen=True)
 class SettleDuel:
     match: str
     outcome: DuelOutcome
@@ -80,6 +113,9 @@ class Block:
 
 Command = (
     OpenLetter
+    | DelayLetter
+    | SetTimers
+    | FireTimer
     | SetAside
     | CondenseMemory
     | RecordAnswer

@@ -17,6 +17,7 @@ from wulin_schemas.conversation import (
 )
 from wulin_schemas.player import HoldReason, LetterOpened, PlayerEvent, Progress, Verdict
 from wulin_schemas.world import World
+from wulin_story.opening import answerable_at
 from wulin_story.progress import advance, ending_in, next_steps, steps_done_in
 from wulin_story.rules import STORY_RULES
 from wulin_story.tools import result_of
@@ -39,6 +40,9 @@ class Ledger(msgspec.Struct, kw_only=True):
 
     progress: Progress = Progress()
     last_opened: LetterOpened | None = None
+    letters: int = 0
+    last_letter_at: datetime | None = None
+    """Of the newest. A delayed letter is opened after newer ones."""
     accounts: dict[str, Account] = {}
     calls: dict[str, int] = {}
     refusals_since_step: dict[str, int] = {}
@@ -49,6 +53,8 @@ class Ledger(msgspec.Struct, kw_only=True):
     def enter(self, event: PlayerEvent, time: datetime) -> None:
         STORY_RULES.require(event.rules)
         self.progress = advance(self.progress, event)
+        if isinstance(event, LetterOpened | events.LetterDelayed) and event.letter > self.letters:
+            self.letters, self.last_letter_at = event.letter, event.received_at
         match event:
             case LetterOpened():
                 self.last_opened = event
@@ -74,7 +80,7 @@ class Ledger(msgspec.Struct, kw_only=True):
             case events.LetterSetAside():
                 self.held = None
             case events.ReplyWritten(occasion="answer" | "away"):
-                delay_s = max(0.0, (time - opened.received_at).total_seconds())
+                delay_s = max(0.0, (time - answerable_at(opened)).total_seconds())
                 account.replies += 1
                 account.total_delay_s += delay_s
                 account.longest_delay_s = max(account.longest_delay_s, delay_s)
@@ -90,16 +96,16 @@ class Ledger(msgspec.Struct, kw_only=True):
 
 
 def summary_of(player: str, ledger: Ledger, world: World) -> PlayerSummary:
-    progress, opened = ledger.progress, ledger.last_opened
+    progress = ledger.progress
     return PlayerSummary(
         player=player,
-        letters=opened.letter if opened else 0,
+        letters=ledger.letters,
         steps_done=steps_done_in(world, progress),
         next_steps=tuple(f"{quest}/{step}" for quest, step in _whereabouts(ledger, world)),
         ending=progress.ending if ending_in(world, progress) else None,
         blocked=ledger.blocked,
         held=ledger.held,
-        last_letter_at=opened.received_at if opened else None,
+        last_letter_at=ledger.last_letter_at,
     )
 
 
@@ -157,14 +163,14 @@ def _whereabouts(ledger: Ledger, world: World) -> list[tuple[str, str]]:
 
 
 def _plight(ledger: Ledger, now: datetime) -> str:
-    if ledger.last_opened and now - ledger.last_opened.received_at > LEFT_AFTER:
+    if ledger.last_letter_at and now - ledger.last_letter_at > LEFT_AFTER:
         return "left"
     return "stuck" if ledger.letters_since_step >= STUCK_AFTER_LETTERS else "playing"
 
 
 def _target(verdict: Verdict) -> str | None:
     match verdict:
-        case events.SwitchSet():
+        case events.SwitchSet() | events.SwitchCleared():
             return verdict.switch
         case events.ItemGiven() | events.ItemTaken():
             return verdict.item

@@ -1,9 +1,9 @@
 """The `player` entity, which takes one letter at a time."""
 
 from collections.abc import Sequence
-from functools import reduce
 from typing import assert_never
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from wulin_schemas import player as events
@@ -11,11 +11,12 @@ from wulin_schemas.ids import content_hash, derive_id
 from wulin_schemas.player import LetterOpened, PlayerEvent, Verdict
 from wulin_schemas.problems import Refusal
 from wulin_schemas.world import World
-from wulin_story import commands
-from wulin_story.progress import advance, milestones
-from wulin_story.rules import STORY_RULES, StoryRules
+from wulin_story import commands, opening, timers
+from wulin_story.conditions import is_extended
+from wulin_story.progress import advance, with_milestones
+from wulin_story.rules import STORY_RULES, StoryRules, rules_for
 from wulin_story.source.findings import advice
-from wulin_story.state import Bout, Memory, Player, Round, Turn
+from wulin_story.state import Bout, Memory, Player, Round, Timer, Turn
 from wulin_story.tools import Standing, judge, result_of
 
 
@@ -24,16 +25,24 @@ def initial() -> Player:
 
 
 def decide(
-    command: commands.Command, state: Player, rules: StoryRules = STORY_RULES.current
+    command: commands.Command, state: Player, rules: StoryRules | None = None
 ) -> Sequence[PlayerEvent]:
+    if rules is None:
+        world = getattr(command, "world", None)
+        rules = rules_for(extended=state.extended or (world is not None and is_extended(world)))
     return [replace(event, rules=rules.version) for event in _decide(command, state, rules)]
 
 
 def _decide(command: commands.Command, state: Player, rules: StoryRules) -> Sequence[PlayerEvent]:
     match command:
-        case commands.OpenLetter(opened):
-            is_next = state.turn is None and opened.letter == state.letters + 1
-            return [opened] if is_next else []
+        case commands.OpenLetter():
+            return opening.open_letter(command, state, rules)
+        case commands.DelayLetter():
+            return opening.delay_letter(command, state, rules)
+        case commands.SetTimers():
+            return timers.set_timers(command, state) if rules.extended else []
+        case commands.FireTimer():
+            return timers.fire(command, state, rules) if rules.extended else []
         case commands.SetAside(aside):
             return [aside] if state.turn_of(aside.letter) and state.blocked else []
         case commands.CondenseMemory(condensed):
@@ -75,10 +84,12 @@ def _record_answer(
     # The ciphertext has a random nonce, so no player can foresee the match's id, or its seed.
     match = derive_id("duel", content_hash(answer.content.ciphertext))
     verdicts = judge(answer.calls, standing_of(state, turn, command.world, rules), match)
-    return _with_milestones([answer, *verdicts], command.world, state)
+    return with_milestones([answer, *verdicts], command.world, state.progress)
 
 
 def _write_reply(command: commands.WriteReply, state: Player) -> list[PlayerEvent]:
+    if command.occasion in ("first", "nudge"):
+        return []
     if command.occasion == "duel":
         opened = state.bout.challenge if state.bout and state.bout.outcome else None
     else:
@@ -107,7 +118,7 @@ def _settle(command: commands.SettleDuel, state: Player) -> list[PlayerEvent]:
     terms = command.world.characters[bout.challenge.character].duel
     switch = terms.victory_sets if terms and command.outcome == "won" else None
     settled = events.DuelSettled(match=bout.match, outcome=command.outcome, switch=switch)
-    return _with_milestones([settled], command.world, state)
+    return with_milestones([settled], command.world, state.progress)
 
 
 def _grant(command: commands.Grant, state: Player) -> list[PlayerEvent]:
@@ -116,25 +127,45 @@ def _grant(command: commands.Grant, state: Player) -> list[PlayerEvent]:
         ("item", gift.items, world.items),
         ("switch", gift.switches, world.switches),
         ("character", gift.friendship, world.characters),
+        ("count", gift.counts or {}, world.counts),
+        ("words", gift.words or (), world.words),
     ):
         for key in (key for key in keys if key not in known):
             detail = f"The world has no {what} '{key[:60]}'; {advice(key, known)}"
             raise Refusal("not_in_world", detail)
-    if advance(state.progress, command.granted) == state.progress:
+    for key, number in (gift.counts or {}).items():
+        if number > world.counts[key].max:
+            raise Refusal("not_in_world", f"The count '{key}' ends at {world.counts[key].max}.")
+    granted = replace(
+        command.granted, gift=replace(gift, counts=gift.counts or UNSET, words=gift.words or UNSET)
+    )
+    if advance(state.progress, granted) == state.progress:
         return []
-    return _with_milestones([command.granted], world, state)
-
-
-def _with_milestones(decided: list[PlayerEvent], world: World, state: Player) -> list[PlayerEvent]:
-    return [*decided, *milestones(world, reduce(advance, decided, state.progress))]
+    return with_milestones([granted], world, state.progress)
 
 
 def evolve(state: Player, event: PlayerEvent) -> Player:
     rules = STORY_RULES[event.rules]
-    state = replace(state, progress=advance(state.progress, event))
+    extended = state.extended or rules.extended
+    state = replace(state, progress=advance(state.progress, event), extended=extended)
     match event:
         case events.LetterOpened():
-            return _take_up(state, event)
+            return _take_up(_arrive(state, event), event)
+        case events.LetterDelayed():
+            return replace(_arrive(state, event), delayed=(*state.delayed, event))
+        case events.TimersChanged():
+            started = {
+                name: Timer(started_at=event.at, due=due, replies=state.replies)
+                for name, due in event.started.items()
+            }
+            return replace(state, timers=_timers_without(state, *event.cancelled) | started)
+        case events.TimerFired():
+            written = () if event.timer == timers.DAYS else (event.timer,)
+            return replace(
+                state,
+                timers=_timers_without(state, event.timer),
+                first_letters=state.first_letters + written,
+            )
         case events.LetterSetAside():
             # Only a reply starts a duel, and this letter will have none.
             unstarted = state.bout and state.bout.challenge.letter == event.letter
@@ -160,6 +191,7 @@ def evolve(state: Player, event: PlayerEvent) -> Player:
         case events.EndingReached():
             return replace(state, ending_told=False)
         case events.ProgressReset():
+            state = replace(state, began_at=None, letters_to={}, timers={}, first_letters=())
             return replace(state, ending_told=False, memories={}, script_from=None, bout=None)
         case events.PlayerBlocked() | events.PlayerUnblocked():
             return replace(state, blocked=isinstance(event, events.PlayerBlocked))
@@ -168,11 +200,26 @@ def evolve(state: Player, event: PlayerEvent) -> Player:
     return state
 
 
+def _timers_without(state: Player, *names: str) -> dict[str, Timer]:
+    return {name: timer for name, timer in state.timers.items() if name not in names}
+
+
+def _arrive(state: Player, letter: LetterOpened | events.LetterDelayed) -> Player:
+    """A delayed letter comes here twice, and later letters may have passed it."""
+    return replace(
+        state,
+        letters=max(state.letters, letter.letter),
+        inbox_sequence=max(state.inbox_sequence, letter.inbox_sequence),
+        began_at=state.began_at or letter.received_at,
+        nudged=False,
+    )
+
+
 def _take_up(state: Player, opened: LetterOpened) -> Player:
     return replace(
         state,
-        letters=opened.letter,
-        inbox_sequence=opened.inbox_sequence,
+        letters_to=opening.letters_with(opened, state),
+        delayed=tuple(each for each in state.delayed if each.letter != opened.letter),
         turn=Turn(opened=opened),
         script_from=opened if opened.has_script else state.script_from,
     )
@@ -203,6 +250,7 @@ def _close(state: Player, reply: events.ReplyWritten, rules: StoryRules) -> Play
         replies=reply.number,
         memories=memories,
         ending_told=state.ending_told or reply.tells_ending,
+        nudged=state.nudged or reply.occasion == "nudge",
         turn=None if reply.occasion in ("answer", "away") else state.turn,
         bout=None if reply.occasion == "duel" else state.bout,
     )

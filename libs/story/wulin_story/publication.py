@@ -6,6 +6,8 @@ import msgspec
 
 from wulin_schemas.inbox import Addressee
 from wulin_schemas.world import World, WorldPublished
+from wulin_story.conditions import is_extended
+from wulin_story.rules import STORY_RULES, rules_for
 
 
 class Publication(msgspec.Struct, frozen=True, kw_only=True):
@@ -28,7 +30,8 @@ def decide(command: Publish, state: Publication) -> list[WorldPublished]:
     if world == state.world or (command.only_if_first and state.world):
         return []
     cast = tuple(cast_of(world).values())
-    return [WorldPublished(edition=state.edition + 1, cast=cast, world=world)]
+    rules = rules_for(extended=is_extended(world)).version
+    return [WorldPublished(rules=rules, edition=state.edition + 1, cast=cast, world=world)]
 
 
 def cast_of(world: World) -> dict[str, Addressee]:
@@ -37,4 +40,5 @@ def cast_of(world: World) -> dict[str, Addressee]:
 
 
 def evolve(state: Publication, event: WorldPublished) -> Publication:
+    STORY_RULES.require(event.rules)
     return Publication(edition=event.edition, world=event.world)

@@ -1,30 +1,27 @@
 """Which goals of a world some player could reach.
 
-The search is exact for items and switches. It grants that a duel can be won, and that friendship
-can be brought to any value with a character who has been reached and can change it.
+A goal that it calls impossible is so. The other way round it is generous: it grants that a duel can
+be won, that words are known, that friendship can be brought to any value with a character who has
+been reached and can change it, and that deeds take no letters or days to speak of.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, assert_never
 
-from wulin_schemas.tools import ChangeFriendship, Duel, GiveItem, SetSwitch, TakeItem, Tool
-from wulin_schemas.world import Character, Condition, Term, World
-from wulin_story.progress import FRIENDSHIP_LIMIT
-from wulin_story.tools import permits_for, tool_of
+from wulin_schemas.world import Condition, Term, World
+from wulin_story.actions import Action, Variable, actions_of, variable_of, variables_in
+from wulin_story.actions import Move as Move
+from wulin_story.conditions import is_extended
+from wulin_story.state_space import MAX_STATES as MAX_STATES
+from wulin_story.state_space import NUMBERS, Budget, Explored, StateSpace
+from wulin_story.tools import calls_of
 
-MAX_STATES = 5_000
+MAX_TRIES = 1_500_000
+MAX_MOVES = 10_000
+_VERBS = {"switch": "set", "item": "give", "said": "say", "count": "add to"}
 
-# What is true of a player: ("switch", key), ("item", key), or ("stage", character) once
-# friendship with that character can move.
-Fact = tuple[str, str]
+Fact = Variable
 Facts = frozenset[Fact]
-
-
-class Move(NamedTuple):
-    character: str
-    when: Condition
-    calls: tuple[Tool, ...]
 
 
 @dataclass(frozen=True)
@@ -36,16 +33,19 @@ class Outcome:
 
 
 def tool_moves(world: World) -> list[Move]:
-    return [
-        Move(key, permit.when, (tool_of(permit),))
+    """At most one more than a search takes."""
+    moves = (
+        Move(key, permit.when, (call,))
         for key, character in world.characters.items()
         for permit in character.permits
-    ]
+        for call in calls_of(permit, world)
+    )
+    return [move for move, _ in zip(moves, range(MAX_MOVES + 1), strict=False)]
 
 
 def scripted_moves(world: World) -> list[Move]:
     return [
-        Move(key, line.when, line.calls)
+        Move(key, line.when, line.calls, alone=True)
         for key, character in world.characters.items()
         for line in character.lines
         if line.calls
@@ -53,109 +53,107 @@ def scripted_moves(world: World) -> list[Move]:
 
 
 def search(world: World, moves: Sequence[Move], goals: Iterable[Condition]) -> Outcome:
-    ever = _ever_true(world, moves)
-    impossible = {goal: why for goal in goals if (why := _never(goal, ever))}
-    wanted = {goal for goal in goals if goal not in impossible}
-    seen: set[Facts] = {frozenset()}
-    pending = list(seen)
-    visited = 0
-    while pending and wanted:
-        if (visited := visited + 1) > MAX_STATES:
-            return Outcome(impossible, wanted)
-        facts = pending.pop()
-        wanted = {goal for goal in wanted if not _can_hold(goal, world, facts)}
-        if not _is_over(world, facts):
-            after = (_play(move, world, facts) for move in moves)
-            fresh = dict.fromkeys(new for new in after if new is not None and new not in seen)
-            seen.update(fresh)
-            pending += sorted(fresh, key=len)
-    why = "no order of letters makes all of its condition true before the story ends"
-    return Outcome(impossible | dict.fromkeys(wanted, why), set())
+    """If the whole world is too large, each goal is tried with only what it depends on."""
+    goals = list(dict.fromkeys(goals))
+    if len(moves) > MAX_MOVES:
+        return Outcome({}, set(goals))
+    actions = actions_of(world, moves)
+    ever = _ever_raised(world, actions)
+    impossible = {goal: why for goal in goals if (why := _never(goal, world, ever))}
+    wanted = [goal for goal in goals if goal not in impossible]
+    asked = map(variables_in, [*wanted, *(ending.when for ending in world.endings)])
+    variables = set[Variable]().union(*asked, *(action.depends_on for action in actions))
+    whole = StateSpace(world, actions, wanted, variables).explore(Budget(MAX_TRIES))
+    if whole.is_complete:
+        return Outcome(impossible | {goal: _no_order(goal, whole) for goal in whole.missed}, set())
+    # A world that the first release published with a warning is not refused now.
+    if not is_extended(world):
+        return Outcome(impossible, whole.missed)
+    budget, undecided = Budget(MAX_TRIES), set()
+    for goal in (goal for goal in wanted if goal in whole.missed):
+        part = _explore_parts(world, actions, goal, budget)
+        if part is None or (part.missed and not part.is_complete):
+            undecided.add(goal)
+        elif part.missed:
+            impossible[goal] = _no_order(goal, part)
+    return Outcome(impossible, undecided)
 
 
-def _ever_true(world: World, moves: Sequence[Move]) -> Facts:
+def _explore_parts(
+    world: World, actions: Sequence[Action], goal: Condition, budget: Budget
+) -> Explored | None:
+    """The first that misses the goal, or else the last."""
+    explored = None
+    for variables in _widening(world, actions, goal, budget):
+        if budget.tries < 0:
+            return None
+        explored = StateSpace(world, actions, [goal], variables).explore(budget)
+        if explored.missed and explored.is_complete:
+            break
+    return explored
+
+
+def _widening(
+    world: World, actions: Sequence[Action], goal: Condition, budget: Budget
+) -> Iterator[set[Variable]]:
+    """Ever more of what the goal depends on: first no numbers, then all, then the endings too."""
+    own = variables_in(goal)
+    with_endings = own.union(*(variables_in(ending.when) for ending in world.endings))
+    known: set[Variable] = set()
+    for wanted, left_out in ((own, NUMBERS), (own, ()), (with_endings, ())):
+        while True:
+            budget.tries -= 10 * len(actions)
+            causes = (a.depends_on for a in actions if not a.changes.isdisjoint(known))
+            wider = {v for v in known.union(wanted, *causes) if v[0] not in left_out}
+            if wider == known:
+                break
+            yield (known := wider)
+    if not known:
+        yield known
+
+
+def _no_order(goal: Condition, explored: Explored) -> str:
+    for term in goal:
+        highest = explored.highest.get(variable_of(term))
+        if highest is not None and highest < term.at_least and not term.negated:
+            return f"'{term.key}' never passes {highest} before the story ends"
+    return "no order of letters makes all of its condition true before the story ends"
+
+
+def _ever_raised(world: World, actions: Sequence[Action]) -> set[Variable]:
     """All that could be had if nothing were lost or in the way: quick, and never too little."""
-    facts: set[Fact] = set()
-    before = -1
-    while len(facts) != before:
-        before = len(facts)
-        for move in moves:
-            character = world.characters[move.character]
-            if _never(character.reachable_when + move.when, facts):
-                continue
-            facts.add(("stage", move.character))
-            for call in move.calls:
-                permits = permits_for(call, character.permits)
-                if not isinstance(call, TakeItem) and not all(
-                    _never(p.when, facts) for p in permits
-                ):
-                    facts.add(_fact_changed(call, move.character, character))
-    return frozenset(facts)
+    raised: set[Variable] = set()
+    while True:
+        before, blocked = len(raised), []
+        for action in actions:
+            for step in action.steps:
+                lacks = step.strict and any(
+                    by < 0 and variable[0] != "count" and variable not in raised
+                    for variable, by in step.updates
+                )
+                if lacks or _never(step.when, world, raised):
+                    blocked.append(action)
+                    break
+                raised.update(variable for variable, by in step.updates if by > 0)
+        if len(raised) == before:
+            return raised
+        actions = blocked
 
 
-def _never(condition: Condition, facts: Facts | set[Fact]) -> str | None:
-    for term in condition:
-        if term.about != "stage" and not term.negated and (term.about, term.key) not in facts:
-            verb = "set" if term.about == "switch" else "give"
-            return f"nobody ever gets to {verb} '{term.key}'"
-    return None
+def _never(condition: Condition, world: World, raised: Collection[Variable]) -> str | None:
+    return next(filter(None, (_never_so(term, world, raised) for term in condition)), None)
 
 
-def _play(move: Move, world: World, facts: Facts) -> Facts | None:
-    character = world.characters[move.character]
-    if not _can_hold(character.reachable_when + move.when, world, facts):
+def _never_so(term: Term, world: World, raised: Collection[Variable]) -> str | None:
+    if term.negated:
         return None
-    for call in move.calls:
-        if not any(_can_hold(p.when, world, facts) for p in permits_for(call, character.permits)):
-            return None
-        fact = _fact_changed(call, move.character, character)
-        if isinstance(call, TakeItem):
-            if fact not in facts:
-                return None
-            facts -= {fact}
-        elif fact in facts and isinstance(call, SetSwitch | GiveItem):
-            return None
-        else:
-            facts |= {fact}
-    return facts
-
-
-def _fact_changed(call: Tool, key: str, character: Character) -> Fact:
-    match call:
-        case ChangeFriendship():
-            return "stage", key
-        case SetSwitch():
-            return "switch", call.switch
-        case GiveItem() | TakeItem():
-            return "item", call.item
-        case Duel():
-            assert character.duel is not None
-            return "switch", character.duel.victory_sets
-        case _:
-            assert_never(call)
-
-
-def _can_hold(condition: Condition, world: World, facts: Facts) -> bool:
-    return all(
-        _stages_agree(term, condition, world, facts)
-        if term.about == "stage"
-        else ((term.about, term.key) in facts) != term.negated
-        for term in condition
-    )
-
-
-def _stages_agree(term: Term, condition: Condition, world: World, facts: Facts) -> bool:
-    """Whether one friendship meets every term about this term's character."""
-    span = FRIENDSHIP_LIMIT if ("stage", term.character) in facts else 0
-    same = [other for other in condition if other.character == term.character]
-    lowest = max([-span, *(world.stages[other.key] for other in same if not other.negated)])
-    highest = min([span, *(world.stages[other.key] - 1 for other in same if other.negated)])
-    return lowest <= highest
-
-
-def _is_over(world: World, facts: Facts) -> bool:
-    """An ending that asks for a stage can be put off, so it does not stop the search."""
-    return any(
-        _can_hold(ending.when, world, facts) and all(t.about != "stage" for t in ending.when)
-        for ending in world.endings
-    )
+    if term.about == "all":
+        return _never(term.terms, world, raised)
+    if term.about == "any":
+        reasons = dict.fromkeys(_never_so(each, world, raised) for each in term.terms)
+        return None if None in reasons else ", and ".join(filter(None, reasons)) or "it never holds"
+    if term.about == "count" and world.counts[term.key].start >= term.at_least:
+        return None
+    if term.about in _VERBS and variable_of(term) not in raised:
+        return f"nobody ever gets to {_VERBS[term.about]} '{term.key}'"
+    return None

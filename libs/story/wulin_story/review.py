@@ -2,10 +2,13 @@
 
 Each of a player's records is decided again by the version of the rules that it names, under the
 edition that its letter was opened with, and must come out the same.
+
+Letters are encrypted, so whether one held the checked words is the server's word, as its clock is.
 """
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from functools import reduce
 
 from wulin_schemas import player as events
@@ -13,9 +16,12 @@ from wulin_schemas.envelope import Record
 from wulin_schemas.player import PLAYER, PlayerEvent
 from wulin_schemas.problems import Refusal
 from wulin_schemas.world import WORLD, World
-from wulin_story import commands, player
+from wulin_story import commands, opening, player
 from wulin_story.rules import STORY_RULES
 from wulin_story.state import Player
+
+# A clock may be set back between a decision and its record.
+CLOCK_SLACK = timedelta(minutes=1)
 
 
 class Editions:
@@ -28,6 +34,7 @@ class Editions:
     def add(self, record: Record) -> str | None:
         """Take the next `world` record, and say what is wrong with it, if anything."""
         for published in WORLD.events(record):
+            STORY_RULES.require(published.rules)
             if published.edition != len(self._worlds) + 1:
                 return f"edition {published.edition} follows edition {len(self._worlds)}"
             self._sequences.append(record.sequence)
@@ -42,13 +49,20 @@ class Editions:
     def in_force_at(self, sequence: int) -> int:
         return bisect_right(self._sequences, sequence)
 
+    def no_older_than(self, sequence: int, edition: int) -> World:
+        world = self.world(edition)
+        if edition < self.in_force_at(sequence):
+            raise Refusal("stale_edition", f"edition {edition} was no longer in force")
+        return world
+
 
 def review(record: Record, state: Player, editions: Editions) -> tuple[Player, str | None]:
     """The state after a player's next record, and what the rules forbid in it, if anything."""
     logged = PLAYER.events(record)
     rules = STORY_RULES[logged[0].rules] if logged else STORY_RULES.current
     try:
-        allowed = list(player.decide(_command_behind(logged, state, editions), state, rules))
+        command = _command_behind(logged, state, editions, record.envelope.time + CLOCK_SLACK)
+        allowed = list(player.decide(command, state, rules))
     except Refusal as refusal:
         return state, str(refusal)
     if allowed != logged:
@@ -57,14 +71,23 @@ def review(record: Record, state: Player, editions: Editions) -> tuple[Player, s
 
 
 def _command_behind(
-    logged: list[PlayerEvent], state: Player, editions: Editions
+    logged: list[PlayerEvent], state: Player, editions: Editions, now: datetime
 ) -> commands.Command:
     match logged:
-        case [events.LetterOpened() as opened]:
-            editions.world(opened.edition)
-            if opened.edition < editions.in_force_at(opened.inbox_sequence):
-                raise Refusal("stale_edition", f"edition {opened.edition} was no longer in force")
-            return commands.OpenLetter(opened)
+        case [events.LetterOpened() as opened, *rest]:
+            world = editions.no_older_than(opened.inbox_sequence, opened.edition)
+            said = tuple(event.words for event in rest if isinstance(event, events.WordsSaid))
+            return commands.OpenLetter(opened, world, now, said)
+        case [events.LetterDelayed() as delayed]:
+            world = editions.no_older_than(delayed.inbox_sequence, delayed.edition)
+            return commands.DelayLetter(opening.as_opened(delayed, delayed.edition), world)
+        case [events.TimersChanged() as timers] if timers.at <= now:
+            world = editions.no_older_than(state.inbox_sequence, timers.edition)
+            return commands.SetTimers(world, timers.edition, timers.at, timers.stopped)
+        case [events.TimerFired() as fired, *_, last]:
+            world = editions.no_older_than(state.inbox_sequence, fired.edition)
+            letter = _reply_behind(last) if isinstance(last, events.ReplyWritten) else None
+            return commands.FireTimer(fired.timer, world, fired.edition, now, letter)
         case [events.LetterSetAside() as aside]:
             return commands.SetAside(aside)
         case [events.MemoryCondensed() as condensed]:

@@ -1,11 +1,11 @@
 """What is known of one player. No length of correspondence makes it larger."""
 
-from datetime import date
+from datetime import date, datetime
 
 import msgspec
 
-from wulin_schemas.player import DuelOutcome, HoldReason, LetterOpened, Progress
-from wulin_schemas.tools import RefusalReason, ToolName
+from wulin_schemas.player import DuelOutcome, HoldReason, LetterDelayed, LetterOpened, Progress
+from wulin_schemas.tools import RefusalReason
 from wulin_schemas.vault import Encrypted
 from wulin_story.rules import STORY_RULES, StoryRules
 
@@ -17,7 +17,7 @@ EXCHANGES_KEPT_BY_CONDENSING = STORY_RULES.current.exchanges_kept_by_condensing
 class Result(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What came of one tool call."""
 
-    tool: ToolName | None
+    tool: str | None
     change: int = 0
     refused: RefusalReason | None = None
 
@@ -61,6 +61,13 @@ class Bout(msgspec.Struct, frozen=True, kw_only=True):
     outcome: DuelOutcome | None = None
 
 
+class Timer(msgspec.Struct, frozen=True, kw_only=True):
+    started_at: datetime
+    due: datetime
+    replies: int
+    """How many the player had then. With one more, a nudge's silence begins again."""
+
+
 class Player(msgspec.Struct, frozen=True, kw_only=True):
     letters: int = 0
     inbox_sequence: int = 0
@@ -75,6 +82,16 @@ class Player(msgspec.Struct, frozen=True, kw_only=True):
     blocked: bool = False
     tokens: tuple[date, int] | None = None
     told_to_wait_on: date | None = None
+    extended: bool = False
+    """They have met a world that needs more than version 1 of the rules."""
+    began_at: datetime | None = None
+    letters_to: dict[str, int] = {}
+    delayed: tuple[LetterDelayed, ...] = ()
+    timers: dict[str, Timer] = {}
+    first_letters: tuple[str, ...] = ()
+    """The timers whose letters have been written."""
+    nudged: bool = False
+    """Since their last letter."""
 
     def tokens_on(self, day: date) -> int:
         return self.tokens[1] if self.tokens and self.tokens[0] == day else 0

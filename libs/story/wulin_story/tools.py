@@ -13,23 +13,32 @@ from wulin_schemas.player import (
     ItemTaken,
     Progress,
     SpokenCall,
+    SwitchCleared,
     SwitchSet,
     ToolRefused,
+    ToolUsed,
     Verdict,
 )
 from wulin_schemas.tools import (
+    AnyTool,
     Call,
     ChangeFriendship,
+    ClearSwitch,
     Duel,
     GiveItem,
     RefusalReason,
     SetSwitch,
     TakeItem,
     Tool,
+    ToolCall,
     ToolName,
     UnreadableCall,
+    UseTool,
 )
 from wulin_schemas.world import Permit, World
+from wulin_story import world_tools
+from wulin_story.conditions import is_extended
+from wulin_story.effects import Outcome, outcome_of
 from wulin_story.progress import advance, holds
 from wulin_story.rules import STORY_RULES, StoryRules
 from wulin_story.state import Result
@@ -38,6 +47,7 @@ MAX_CALLS = 8
 TOOLS: dict[str, type[Tool]] = {tool.__struct_config__.tag: tool for tool in get_args(Tool)}
 _TOOL_BY_EFFECT: dict[type[Verdict], ToolName] = {
     SwitchSet: "set_switch",
+    SwitchCleared: "clear_switch",
     ItemGiven: "give_item",
     ItemTaken: "take_item",
     DuelAgreed: "duel",
@@ -82,7 +92,7 @@ def judge(calls: Iterable[Call], standing: Standing, match: str = "") -> Iterato
         standing = standing.after(verdict)
 
 
-def objection(call: Tool, standing: Standing) -> RefusalReason | None:
+def objection(call: AnyTool, standing: Standing) -> RefusalReason | None:
     world, progress = standing.world, standing.progress
     character = world.characters[standing.character]
     permits = permits_for(call, character.permits)
@@ -92,8 +102,11 @@ def objection(call: Tool, standing: Standing) -> RefusalReason | None:
         return "condition_unmet"
     match call:
         case ChangeFriendship():
-            so_far = sum(result.change for result in standing.so_far)
-            return "letter_cap" if abs(so_far + call.change) > world.per_letter.friendship else None
+            return "letter_cap" if _passes_cap(call.change, standing) else None
+        case UseTool() if reason := _objection_to_use(call, standing):
+            return reason
+        case ClearSwitch() if call.switch not in progress.switches:
+            return "not_set"
         case SetSwitch() if call.switch in progress.switches:
             return "already_set"
         case GiveItem() if call.item in progress.items:
@@ -106,7 +119,29 @@ def objection(call: Tool, standing: Standing) -> RefusalReason | None:
     return "letter_cap" if effects >= world.per_letter.effects else None
 
 
-def _effect(call: Tool, standing: Standing, match: str) -> Verdict:
+def _passes_cap(friendship: int, standing: Standing) -> bool:
+    so_far = sum(result.change for result in standing.so_far)
+    return abs(so_far + friendship) > standing.world.per_letter.friendship
+
+
+def _objection_to_use(call: UseTool, standing: Standing) -> RefusalReason | None:
+    tool = standing.world.tools[call.name]
+    if not world_tools.takes(tool, call.arguments):
+        return "out_of_range"
+    if not holds(world_tools.bound(tool.when, call.arguments), standing.world, standing.progress):
+        return "condition_unmet"
+    outcome = _outcome_of_use(call, standing)
+    friendship = sum(change.by for change in outcome.changes if change.about == "friendship")
+    return outcome.shortfall or ("letter_cap" if _passes_cap(friendship, standing) else None)
+
+
+def _outcome_of_use(call: UseTool, standing: Standing) -> Outcome:
+    world = standing.world
+    effects = world_tools.effects_of(world.tools[call.name], call.arguments)
+    return outcome_of(effects, standing.character, world, standing.progress, standing.rules)
+
+
+def _effect(call: AnyTool, standing: Standing, match: str) -> Verdict:
     character = standing.character
     match call:
         case ChangeFriendship():
@@ -116,6 +151,13 @@ def _effect(call: Tool, standing: Standing, match: str) -> Verdict:
             return FriendshipChanged(character=character, change=after - before)
         case SetSwitch():
             return SwitchSet(character=character, switch=call.switch)
+        case ClearSwitch():
+            return SwitchCleared(character=character, switch=call.switch)
+        case UseTool():
+            changes = _outcome_of_use(call, standing).changes
+            return ToolUsed(
+                character=character, tool=call.name, arguments=call.arguments, changes=changes
+            )
         case GiveItem():
             return ItemGiven(character=character, item=call.item)
         case TakeItem():
@@ -132,6 +174,9 @@ def result_of(verdict: Verdict) -> Result:
             return Result(tool=verdict.tool, refused=verdict.reason)
         case FriendshipChanged():
             return Result(tool="change_friendship", change=verdict.change)
+        case ToolUsed():
+            friendship = (change.by for change in verdict.changes if change.about == "friendship")
+            return Result(tool=verdict.tool, change=sum(friendship))
     return Result(tool=_TOOL_BY_EFFECT[type(verdict)])
 
 
@@ -140,6 +185,27 @@ def tool_reply(result: Result) -> dict[str, object]:
     change = {"change": result.change} if result.tool == "change_friendship" else {}
     reason = {"reason": result.refused} if result.refused else {}
     return {**change, "success": result.refused is None, **reason}
+
+
+def offered_tools(standing: Standing) -> list[type[ToolCall]]:
+    """The description of a world's tool may tell a secret, so it waits for its conditions."""
+    world, progress = standing.world, standing.progress
+    called = {result.tool for result in standing.so_far if not result.refused}
+    names = (
+        permit.tool
+        for permit in world.characters[standing.character].permits
+        if permit.tool in TOOLS
+        or permit.tool in called
+        or (
+            holds(permit.when, world, progress)
+            and world_tools.is_open(world.tools[permit.tool], world, progress)
+        )
+    )
+    return [_struct_named(name, world) for name in dict.fromkeys(names)]
+
+
+def _struct_named(name: str, world: World) -> type[ToolCall]:
+    return TOOLS[name] if name in TOOLS else world_tools.struct_of(name, world.tools[name])
 
 
 def read_calls(spoken: Sequence[SpokenCall], world: World) -> tuple[Call, ...]:
@@ -151,47 +217,63 @@ def read_calls(spoken: Sequence[SpokenCall], world: World) -> tuple[Call, ...]:
 
 
 def _read_call(spoken: SpokenCall, world: World) -> Call:
-    if spoken.name not in TOOLS:
+    meant = spoken.name
+    # Version 1 of the rules has no `clear_switch`.
+    is_built_in = meant in TOOLS and (meant != "clear_switch" or is_extended(world))
+    if not is_built_in and meant not in world.tools:
         return UnreadableCall(meant=None, reason="unknown_tool")
-    meant = cast(ToolName, spoken.name)
     arguments = spoken.arguments.strip() or "{}"
     try:
         # Not strict: models often quote their numbers.
-        call: Tool = msgspec.json.decode(arguments, type=TOOLS[meant], strict=False)
+        struct = msgspec.json.decode(arguments, type=_struct_named(meant, world), strict=False)
     except msgspec.DecodeError as error:
-        bounded = str(error).startswith(("Expected `int` >=", "Expected `int` <="))
+        bounded = str(error).startswith(("Expected `int` >=", "Expected `int` <=", "Invalid enum"))
         return UnreadableCall(
             meant=meant, reason="out_of_range" if bounded else "malformed_arguments"
         )
+    if meant in world.tools:
+        return UseTool(name=meant, arguments=msgspec.structs.asdict(struct))
+    call = cast(Tool, struct)
     target = target_of(call)
     if target is not None and target not in world.items and target not in world.switches:
         return UnreadableCall(meant=meant, reason="unknown_target")
     return call
 
 
-def speak(call: Tool) -> SpokenCall:
-    arguments = msgspec.json.encode(msgspec.structs.asdict(call)).decode()
-    return SpokenCall(name=name_of(call), arguments=arguments)
+def speak(call: AnyTool) -> SpokenCall:
+    arguments = call.arguments if isinstance(call, UseTool) else msgspec.structs.asdict(call)
+    return SpokenCall(name=name_of(call), arguments=msgspec.json.encode(arguments).decode())
 
 
-def name_of(call: Tool) -> ToolName:
-    return cast(ToolName, call.__struct_config__.tag)
+def name_of(call: AnyTool) -> str:
+    return call.name if isinstance(call, UseTool) else str(call.__struct_config__.tag)
 
 
-def target_of(call: Tool) -> str | None:
+def target_of(call: AnyTool) -> str | None:
     match call:
-        case SetSwitch():
+        case SetSwitch() | ClearSwitch():
             return call.switch
         case GiveItem() | TakeItem():
             return call.item
     return None
 
 
-def permits_for(call: Tool, permits: Iterable[Permit]) -> list[Permit]:
+def permits_for(call: AnyTool, permits: Iterable[Permit]) -> list[Permit]:
+    if isinstance(call, UseTool) and call.name in TOOLS:
+        return []
     return [p for p in permits if (p.tool, p.target) == (name_of(call), target_of(call))]
 
 
+def calls_of(permit: Permit, world: World) -> Iterator[AnyTool]:
+    """Every call that this permit is for."""
+    if permit.tool in TOOLS:
+        yield tool_of(permit)
+    else:
+        for arguments in world_tools.every_arguments(world.tools[permit.tool]):
+            yield UseTool(name=permit.tool, arguments=arguments)
+
+
 def tool_of(permit: Permit) -> Tool:
-    """The call that this permit is for. For friendship, it is one that changes nothing."""
+    """The call of a built-in tool's permit. For friendship, it is one that changes nothing."""
     tool = TOOLS[permit.tool]
     return msgspec.convert(dict.fromkeys(tool.__struct_fields__, permit.target or 0), tool)

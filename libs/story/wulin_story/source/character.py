@@ -1,13 +1,13 @@
 """Reads one character's Markdown file: YAML front matter, a persona, and sections."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from wulin_schemas.ids import content_hash
-from wulin_schemas.tools import ChangeFriendship, Tool
+from wulin_schemas.tools import AnyTool, ChangeFriendship
 from wulin_schemas.world import NEVER_OFFERED, Caps, Character, DuelTerms, Knowledge, Line, Permit
+from wulin_story.source.effects import split_list
 from wulin_story.source.findings import Place
 from wulin_story.source.nodes import KEY, KEY_RULE, Value, read_yaml
 from wulin_story.source.phrases import (
@@ -15,19 +15,15 @@ from wulin_story.source.phrases import (
     read_call,
     read_condition,
     read_permit,
-    split_when,
 )
-from wulin_story.source.wrapping import unwrap
+from wulin_story.source.sections import Section as Section
+from wulin_story.source.sections import split_sections
+from wulin_story.source.timing import read_delays, read_first_letters
 from wulin_story.tools import MAX_CALLS, name_of, permits_for
 
 MAX_PROMPT_CHARS = 16_000
 MAX_NAME_CHARS = 60
 MAX_CHOICE_CHARS = 200
-_GATED = ("knows", "says")
-_SINGLE = ("away", "duel won", "duel lost")
-_HEADING = re.compile(r"\s*(#+)\s*([^#\s].*)")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
-_FIELD = re.compile(r"\s*[-*+]\s+(\w+)\s*:(.*)")
 
 
 @dataclass(frozen=True)
@@ -40,18 +36,6 @@ class Surroundings:
     house_fighters: Collection[str]
 
 
-@dataclass
-class Section:
-    title: str
-    when: str | None
-    place: Place
-    lines: list[str] = field(default_factory=list)
-
-    @property
-    def text(self) -> str:
-        return unwrap(self.lines)
-
-
 def read_character(text: str, around: Surroundings, place: Place) -> Character | None:
     lines = text.split("\n")
     fences = [number for number, line in enumerate(lines) if line.rstrip() == "---"]
@@ -61,8 +45,8 @@ def read_character(text: str, around: Surroundings, place: Place) -> Character |
     front = read_yaml("\n".join(lines[: fences[1]]), place)
     if front is None:
         return None
-    fields = front.fields(["name"], ["about", "tools", "reachable_when", "duel"])
-    sections = _split(lines, fences[1] + 1, place)
+    fields = front.fields(["name"], ["about", "tools", "reachable_when", "answers_after", "duel"])
+    sections = split_sections(lines, fences[1] + 1, place)
     names = around.names
     tools = (read_permit(tool.text(), names, tool.place) for tool in fields["tools"].items())
     permits = tuple(permit for permit in tools if permit)
@@ -81,6 +65,8 @@ def read_character(text: str, around: Surroundings, place: Place) -> Character |
         ),
         lines=tuple(_read_line(part, permits, around) for part in sections if part.title == "says"),
         duel=_read_duel(fields["duel"], sections, around) if fields["duel"].given else None,
+        delays=read_delays(fields["answers_after"], names),
+        first_letters=read_first_letters(sections, names),
     )
     _check_whole(character, place)
     return character
@@ -98,27 +84,6 @@ def _check_whole(character: Character, place: Place) -> None:
         place.mistake(f"two lines have the key '{repeated[0]}'")
     if any(permit.tool == "duel" for permit in character.permits) != bool(character.duel):
         place.mistake("the 'duel' tool and a 'duel:' block go together; one of them is missing")
-
-
-def _split(lines: list[str], start: int, place: Place) -> list[Section]:
-    """The persona, then each section. A mistyped heading must not spill a secret into either."""
-    sections = [Section("persona", None, place.at(start))]
-    for number, line in enumerate(lines[start:], start + 1):
-        if _CONTROL.search(line):
-            place.at(number).mistake("this line has a control character, such as a colour code")
-        heading = _HEADING.match(line)
-        title, when = (
-            split_when(" ".join(heading[2].rstrip(" #").split())) if heading else ("", None)
-        )
-        if heading and (heading[1] == "##" or title in _GATED + _SINGLE):
-            here = place.at(number)
-            here.knows("section", title, _GATED + _SINGLE)
-            if when is not None and title in _SINGLE:
-                here.mistake(f"'{title}' takes no 'when'")
-            sections.append(Section(title, when, here))
-        else:
-            sections[-1].lines.append(line)
-    return sections
 
 
 def check_choice(choice: str, place: Place) -> None:
@@ -140,38 +105,32 @@ def _single(title: str, sections: list[Section], needed_by: Place) -> str:
 
 def _read_line(section: Section, permits: tuple[Permit, ...], around: Surroundings) -> Line:
     hears: list[str] = []
-    calls: list[Tool] = []
-    text: list[str] = []
+    calls: list[AnyTool] = []
     key = choice = ""
-    for number, line in enumerate(section.lines, section.place.line + 1):
-        place = section.place.at(number)
-        entry = None if text else _FIELD.match(line)
-        if entry is None:
-            text += [line] if text or line.strip() else []
-        elif entry[1].lower() == "key":
-            if not KEY.fullmatch(key := entry[2].strip().lower()):
+    fields, text = section.fields_and_text()
+    for name, value, place in fields:
+        if name == "key":
+            if not KEY.fullmatch(key := value.lower()):
                 place.mistake(f"'{key[:60]}' cannot be a key: {KEY_RULE}")
-        elif entry[1].lower() == "choice":
-            check_choice(choice := entry[2].strip(), place)
-        elif place.knows("field", entry[1].lower(), ["hears", "does", "key", "choice"]):
-            parts = [part.strip() for part in re.split("[,，、]", entry[2]) if part.strip()]
-            if entry[1].lower() == "hears":
-                hears += parts
-            else:
-                calls += _read_calls(parts, permits, around, place)
+        elif name == "choice":
+            check_choice(choice := value, place)
+        elif name == "hears":
+            hears += split_list(value)
+        elif place.knows("field", name, ["hears", "does", "key", "choice"]):
+            calls += _read_calls(split_list(value), permits, around, place)
     if not text:
         section.place.mistake("this line has no text to say")
     _check_caps(calls, around.caps, section.place)
     when = read_condition(section.when, around.names, section.place)
     choice = NEVER_OFFERED if choice.lower() == NEVER_OFFERED else choice
     return Line(
-        key=key, choice=choice, hears=tuple(hears), when=when, calls=tuple(calls), text=unwrap(text)
+        key=key, choice=choice, hears=tuple(hears), when=when, calls=tuple(calls), text=text
     )
 
 
 def _read_calls(
     parts: list[str], permits: tuple[Permit, ...], around: Surroundings, place: Place
-) -> list[Tool]:
+) -> list[AnyTool]:
     calls = []
     for part in parts:
         if call := read_call(part, around.names, place):
@@ -181,7 +140,7 @@ def _read_calls(
     return calls
 
 
-def _check_caps(calls: list[Tool], caps: Caps, place: Place) -> None:
+def _check_caps(calls: list[AnyTool], caps: Caps, place: Place) -> None:
     change = sum(call.change for call in calls if isinstance(call, ChangeFriendship))
     effects = sum(name_of(call) != "change_friendship" for call in calls)
     if abs(change) > caps.friendship or effects > caps.effects or len(calls) > MAX_CALLS:

@@ -46,6 +46,12 @@ class Value:
             self.place.mistake("expected a list here, with '- ' before each entry")
         return []
 
+    def one_or_more(self) -> list["Value"]:
+        """A list, where one entry may also stand alone."""
+        if isinstance(self.node, yaml.SequenceNode):
+            return self.items()
+        return [self] if self.given else []
+
     def entries(self, limit: int) -> dict[str, "Value"]:
         """A mapping whose keys the designer chooses."""
         if not isinstance(self.node, yaml.MappingNode):

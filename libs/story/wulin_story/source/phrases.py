@@ -1,36 +1,25 @@
-"""The two small phrases of a world: conditions, and tools with their argument."""
+"""The phrases of a character's file that name a tool: a permit, and a scripted call."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
-from typing import cast
 
 from wulin_schemas.tools import (
+    AnyTool,
+    Arguments,
     ChangeFriendship,
+    ClearSwitch,
     Duel,
     GiveItem,
     SetSwitch,
     TakeItem,
-    Tool,
-    ToolName,
+    UseTool,
 )
-from wulin_schemas.world import Condition, Permit, Term
+from wulin_schemas.world import Permit
+from wulin_story.source.conditions import read_condition as read_condition
+from wulin_story.source.effects import COUNT_VERBS
 from wulin_story.source.findings import Place
 from wulin_story.source.nodes import read_integer
+from wulin_story.source.vocabulary import Vocabulary as Vocabulary
 from wulin_story.tools import TOOLS
-
-_TERM_FORMS = "SWITCH, has ITEM, STAGE or STAGE of CHARACTER, each with an optional 'not'"
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """The keys that a world declares, and whose file is being read."""
-
-    stages: Collection[str]
-    items: Collection[str]
-    switches: Collection[str]
-    characters: Collection[str]
-    speaker: str | None = None
 
 
 def split_when(text: str) -> tuple[str, str | None]:
@@ -39,66 +28,62 @@ def split_when(text: str) -> tuple[str, str | None]:
     return head.strip(), rest[0] if rest else None
 
 
-def read_condition(text: str | None, names: Vocabulary, place: Place) -> Condition:
-    if text is None:
-        return ()
-    terms = (_read_term(part.split(), names, place) for part in re.split(r"\band\b", text.lower()))
-    return tuple(term for term in terms if term)
-
-
-def _read_term(words: list[str], names: Vocabulary, place: Place) -> Term | None:
-    negated = words[:1] == ["not"]
-    match words[negated:]:
-        case ["has", item]:
-            if place.knows("item", item, names.items):
-                return Term(about="item", key=item, negated=negated)
-        case [stage, "of", who]:
-            known = place.knows("stage", stage, names.stages)
-            if place.knows("character", who, names.characters) and known:
-                return Term(about="stage", key=stage, character=who, negated=negated)
-        case [stage] if stage in names.stages:
-            if names.speaker:
-                return Term(about="stage", key=stage, character=names.speaker, negated=negated)
-            place.mistake(f"say whose: '{stage} of CHARACTER'")
-        case [item] if item in names.items and item not in names.switches:
-            place.mistake(f"'{item}' is an item: write 'has {item}'")
-        case [switch]:
-            if place.knows("switch or stage", switch, [*names.switches, *names.stages]):
-                return Term(about="switch", key=switch, negated=negated)
-        case _:
-            phrase = " ".join(words)[:60]
-            place.mistake(f"cannot read the condition '{phrase}': join with 'and' {_TERM_FORMS}")
-    return None
-
-
 def read_permit(text: str, names: Vocabulary, place: Place) -> Permit | None:
     head, when = split_when(text)
     condition = read_condition(when, names, place)
     tool, *arguments = head.split() or [""]
-    if not place.knows("tool", tool, TOOLS):
+    if not _is_tool(tool, names, place):
         return None
-    match tool, arguments:
-        case "change_friendship" | "duel", []:
-            return Permit(tool=cast(ToolName, tool), when=condition)
-        case "change_friendship" | "duel", _:
-            place.mistake(f"write '{tool}' or '{tool} when CONDITION'")
-        case _ if read_call(head, names, place):
-            return Permit(tool=cast(ToolName, tool), target=arguments[0], when=condition)
+    if tool in ("change_friendship", "duel") or tool not in TOOLS:
+        if not arguments:
+            return Permit(tool=tool, when=condition)
+        place.mistake(f"write '{tool}' or '{tool} when CONDITION'")
+    elif read_call(head, names, place):
+        return Permit(tool=tool, target=arguments[0], when=condition)
     return None
 
 
-def read_call(text: str, names: Vocabulary, place: Place) -> Tool | None:
+def read_call(text: str, names: Vocabulary, place: Place) -> AnyTool | None:
     match text.lower().split() or [""]:
         case ["change_friendship", change]:
             return ChangeFriendship(change=read_integer(change, -10, 10, place))
         case ["set_switch", key]:
             return SetSwitch(switch=key) if place.knows("switch", key, names.switches) else None
+        case ["clear_switch", key]:
+            return ClearSwitch(switch=key) if place.knows("switch", key, names.switches) else None
         case ["give_item", key]:
             return GiveItem(item=key) if place.knows("item", key, names.items) else None
         case ["take_item", key]:
             return TakeItem(item=key) if place.knows("item", key, names.items) else None
         case ["duel"]:
             return Duel()
-        case [tool, *_] if place.knows("tool", tool, TOOLS):
+        case [tool, *values] if tool in names.tools:
+            return _read_use(tool, values, names, place)
+        case [tool, *_] if _is_tool(tool, names, place):
             place.mistake(f"'{tool}' takes {'no' if tool == 'duel' else 'exactly one'} argument")
     return None
+
+
+def _read_use(tool: str, values: list[str], names: Vocabulary, place: Place) -> UseTool | None:
+    expected = names.tools[tool].arguments
+    if len(values) != len(expected):
+        form = " ".join([tool, *(argument.name.upper() for argument in expected)])
+        place.mistake(f"write it as '{form}'")
+        return None
+    arguments: Arguments = {}
+    for argument, value in zip(expected, values, strict=True):
+        if argument.options:
+            place.knows(argument.name, value, argument.options)
+            arguments[argument.name] = value
+        else:
+            arguments[argument.name] = read_integer(value, argument.low, argument.high, place)
+    return UseTool(name=tool, arguments=arguments)
+
+
+def _is_tool(tool: str, names: Vocabulary, place: Place) -> bool:
+    if tool in COUNT_VERBS:
+        place.mistake(
+            f"put '{tool}' in the 'does' of a tool in world.yaml, and name that tool here"
+        )
+        return False
+    return place.knows("tool", tool, [*TOOLS, *names.tools])

@@ -20,6 +20,7 @@ from wulin_schemas.world import (
     Step,
     World,
 )
+from wulin_story.conditions import is_extended, opposite
 from wulin_story.progress import FRIENDSHIP_LIMIT
 from wulin_story.reach import MAX_STATES, scripted_moves, search, tool_moves
 from wulin_story.replies import BARE_ADDRESS
@@ -28,12 +29,15 @@ from wulin_story.source.findings import Place, advice
 from wulin_story.source.nodes import KEY, KEY_RULE, Value, read_yaml
 from wulin_story.source.phrases import Vocabulary, read_condition
 from wulin_story.source.pictures import read_pictures
+from wulin_story.source.secrecy import check_secrecy
+from wulin_story.source.tables import MAX_ENTRIES, read_count, read_tool, read_words
 from wulin_story.source.translations import read_language, read_translations
 
 MAX_PUBLISHED_BYTES = 400 * 1024
 MAX_CHARACTERS = 32
 MAX_KEYS = 200
 MAX_PREMISE_CHARS = 4_000
+_TABLES = ("items", "switches", "counts", "words", "tools", "quests", "endings")
 DEFAULT_STAGES = {"stranger": 0, "acquaintance": 5, "friend": 15}
 # Mail systems give these a meaning of their own.
 RESERVED_ADDRESSES = ("postmaster", "abuse", "mailer_daemon", "noreply", STOP_NAME)
@@ -64,7 +68,7 @@ def read_world(files: Mapping[str, str], house_fighters: Collection[str]) -> Rea
     elif sum(len(path) + len(text.encode()) for path, text in files.items()) > MAX_WORLD_BYTES:
         place.mistake(f"the world's files are larger than {MAX_WORLD_BYTES // 1024} KiB together")
     elif root := read_yaml(files[WORLD_FILE], place):
-        world, goals = _read(root, files, house_fighters)
+        world, goals, word_places = _read(root, files, house_fighters)
         # A text that a mistake has lost would be reported again in every translation.
         if not any(finding.fatal for finding in findings):
             world = msgspec.structs.replace(
@@ -78,16 +82,17 @@ def read_world(files: Mapping[str, str], house_fighters: Collection[str]) -> Rea
         if not any(finding.fatal for finding in findings):
             _check_goals(world, goals)
             _check_addresses(world, files, findings)
+            check_secrecy(world, word_places)
     findings.sort(key=lambda finding: (finding.file != WORLD_FILE, finding.file, finding.line))
     return Reading(None if any(finding.fatal for finding in findings) else world, findings)
 
 
 def _read(
     root: Value, files: Mapping[str, str], house_fighters: Collection[str]
-) -> tuple[World, list[Goal]]:
+) -> tuple[World, list[Goal], dict[str, Place]]:
     fields = root.fields(
         ["title", "premise"],
-        ["language", "stages", "per_letter", "items", "switches", "quests", "endings"],
+        ["language", "stages", "per_letter", *_TABLES],
     )
     stages = {
         key: value.integer(-FRIENDSHIP_LIMIT, FRIENDSHIP_LIMIT)
@@ -98,7 +103,11 @@ def _read(
         switches[key].place.mistake(f"'{key}' is already a stage")
     items = {key: _read_item(value) for key, value in fields["items"].entries(MAX_KEYS).items()}
     paths = _character_paths(files, root.place)
-    names = Vocabulary(stages, items, switches, paths)
+    counts = {key: read_count(key, v) for key, v in fields["counts"].entries(MAX_ENTRIES).items()}
+    words = fields["words"].entries(MAX_ENTRIES)
+    names = Vocabulary(stages, items, switches, paths, counts=counts, words=words)
+    tools = {k: read_tool(k, v, names) for k, v in fields["tools"].entries(MAX_ENTRIES).items()}
+    names = replace(names, tools=tools)
     caps = _read_caps(fields["per_letter"])
     around = Surroundings(names, caps, files, house_fighters)
     premise = fields["premise"].text()
@@ -114,11 +123,14 @@ def _read(
         per_letter=caps,
         items=items,
         switches={key: value.text() for key, value in switches.items()},
+        counts=counts,
+        words={key: read_words(key, value, names) for key, value in words.items()},
+        tools=tools,
         characters=_read_characters(paths, around, root.place),
         quests=tuple(_read_quest(key, value, names, goals) for key, value in quests.items()),
         endings=tuple(_read_ending(key, value, names, goals) for key, value in endings.items()),
     )
-    return world, goals
+    return world, goals, {key: value.place for key, value in words.items()}
 
 
 def _character_paths(files: Mapping[str, str], place: Place) -> dict[str, str]:
@@ -197,15 +209,32 @@ def _check_addresses(world: World, files: Mapping[str, str], findings: list[Find
                 Place(findings, path, number).warn(message)
 
 
+def _after_earlier_endings(goals: list[Goal]) -> list[Goal]:
+    """Of endings that come true together, a player gets the first."""
+    stricter: list[Goal] = []
+    none_earlier: Condition = ()
+    for goal in goals:
+        is_ending = goal.name.startswith("ending")
+        stricter.append(replace(goal, when=goal.when + none_earlier) if is_ending else goal)
+        none_earlier += opposite(goal.when) if is_ending else ()
+    return stricter
+
+
 def _check_goals(world: World, goals: list[Goal]) -> None:
-    conditions = [goal.when for goal in goals]
+    if is_extended(world):
+        goals = _after_earlier_endings(goals)
+    # Endings come first, in case the search runs out.
+    conditions = [goal.when for goal in reversed(goals)]
     by_tools = search(world, tool_moves(world), conditions)
     by_script = search(world, scripted_moves(world), conditions)
     for goal in goals:
         if goal.when in by_tools.impossible:
             goal.place.mistake(f"{goal.name} cannot be reached: {by_tools.impossible[goal.when]}")
         elif goal.when in by_tools.undecided:
-            goal.place.warn(f"found no way to {goal.name} in the first {MAX_STATES:,} states")
+            limit = f"the search gave up, at no more than {MAX_STATES:,} states"
+            goal.place.warn(
+                f"found no way to {goal.name}, and no proof that there is none: {limit}"
+            )
         elif goal.when in by_script.impossible and goal.name.startswith("ending"):
             reason = by_script.impossible[goal.when]
             goal.place.warn(f"{goal.name} needs a model; by scripted lines alone, {reason}")
