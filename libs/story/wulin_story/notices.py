@@ -11,6 +11,7 @@ class Notices:
     between_sentences: str
     friendship: str
     carried: str
+    count: str
     hint: str
     the_end: str
     default_stages: dict[str, str]
@@ -40,6 +41,7 @@ NOTICES = {
         between_sentences=" ",
         friendship="{name}: {stage} ({points}).",
         carried="You carry {items}.",
+        count="{name}: {number}.",
         hint="{quest}: {hint}",
         the_end="The end: {title}.",
         default_stages={},
@@ -87,6 +89,7 @@ NOTICES = {
         between_sentences="",
         friendship="{name}：{stage}（{points}）。",
         carried="持ち物：{items}。",
+        count="{name}：{number}。",
         hint="{quest}：{hint}",
         the_end="完：{title}。",
         default_stages={"stranger": "他人", "acquaintance": "顔なじみ", "friend": "友"},
@@ -131,6 +134,7 @@ NOTICES = {
         between_sentences="",
         friendship="{name}：{stage}（{points}）。",
         carried="行囊：{items}。",
+        count="{name}：{number}。",
         hint="{quest}：{hint}",
         the_end="終：{title}。",
         default_stages={"stranger": "陌路", "acquaintance": "相識", "friend": "知交"},
@@ -174,6 +178,7 @@ NOTICES = {
         between_sentences="",
         friendship="{name}：{stage}（{points}）。",
         carried="行囊：{items}。",
+        count="{name}：{number}。",
         hint="{quest}：{hint}",
         the_end="终：{title}。",
         default_stages={"stranger": "陌路", "acquaintance": "相识", "friend": "知交"},

@@ -12,6 +12,7 @@ from wulin_story.progress import holds
 from wulin_story.tools import Standing, judge
 from wulin_story.translation import reader_of
 from wulin_story.understanding import bare
+from wulin_story.words import said_in
 
 SILENCE = notices(DEFAULT_LANGUAGE).silence
 MAX_CHOICES = 20
@@ -26,12 +27,14 @@ def choices(standing: Standing, shown: str) -> tuple[str, ...]:
     """What a new letter could say to some effect. `shown` is the text that they will stand beside.
 
     A keyword may be a password. So a line with no `choice` is offered only by a keyword that the
-    player can read there already.
+    player can read there already, and a line that holds a checked word is never offered.
     """
     lines, visible = _open_lines(standing), _fold(shown)
     offered: list[str] = []
     for line in lines:
         if line.choice == NEVER_OFFERED or len(offered) == MAX_CHOICES:
+            continue
+        if any(said_in(text, standing.world) for text in (line.choice, *line.hears)):
             continue
         labels = [line.choice] if line.choice else _keywords_in(line, visible)
         leading_here = (each for each in labels if _first_to_hear(each, lines, standing) is line)

@@ -35,6 +35,9 @@ _IGNORED = re.compile("[\u0300-\u036f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 
 def newly_written(letter: Letter) -> str:
     """Mail has lost its quotes already, but a letter that came by the API has not."""
+    if letter.choice:
+        # Its first line is the number of a choice, which is no guess at a riddle.
+        letter = Letter(text=letter.text.strip().partition("\n")[2])
     return _QUOTED_LINE.sub("", letter.text) if letter.text.strip() else letter.subject
 
 

@@ -7,8 +7,9 @@ from itertools import groupby
 
 import yaml
 
-from wulin_schemas.languages import LANGUAGES
-from wulin_schemas.world import LANGUAGES_FOLDER, Finding, World
+from wulin_schemas.languages import DEFAULT_LANGUAGE, LANGUAGES
+from wulin_schemas.world import LANGUAGES_FOLDER, WORLD_FILE, Finding, World
+from wulin_story.language import language_of
 from wulin_story.source.character import MAX_NAME_CHARS, check_choice
 from wulin_story.source.findings import Place, advice
 from wulin_story.source.nodes import Value, read_yaml
@@ -41,6 +42,7 @@ def read_translations(
             whole = language != own_language(world)
             tables[language], found = _read_file(path, files[path], originals, whole)
             findings += found
+            _check_words(world, language, place)
     if tables.keys() - {own_language(world)}:
         _report_lines_without_keys(world, files, findings)
     return tables
@@ -102,6 +104,19 @@ class _Reader:
             value.place.mistake(f"the name is longer than {MAX_NAME_CHARS} characters")
         if text:
             self.texts[path] = text
+
+
+def _check_words(world: World, language: str, place: Place) -> None:
+    """A riddle that is asked in a language needs an answer in it. A number does for any."""
+    for key, words in world.words.items():
+        if not any(_could_be_in(language, phrase) for phrase in words.accepts):
+            place.warn(f"the words '{key}' accept nothing in {language}; add it in {WORLD_FILE}")
+
+
+def _could_be_in(language: str, phrase: str) -> bool:
+    if phrase.isascii() and any(map(str.isalpha, phrase)):
+        return language == DEFAULT_LANGUAGE
+    return language_of(phrase, language) == language
 
 
 def _report_lines_without_keys(
