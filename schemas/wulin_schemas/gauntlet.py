@@ -100,3 +100,5 @@ class Gauntlet(msgspec.Struct, frozen=True, kw_only=True):
     diagnostics: Diagnosis
     review: Patterns | None = None
     """What the draft's losses have in common."""
+    opponents_diagnostics: Diagnosis | None = None
+    """The sum of the other side's, without its console output or error text."""

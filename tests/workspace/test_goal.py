@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.workspace.people import Terminal, is_alive
+from wulin_arena.maps import DEFAULT_MAP, MAPS
 from wulin_sandbox.house import HOUSE_FIGHTERS
 
 GOAL = ["--goal", "Beat chunyang_novice"]
@@ -42,6 +43,34 @@ async def test_two_rounds_from_the_task_to_an_improved_fighter(workspace):
     workspace.drop("worse.js", WEAK)
     assert (await workspace.run(*GOAL, "--rounds", "1"))[0] == 3
     assert (workspace / BEST).read_text() == STRONG
+
+
+async def test_winning_on_one_map_or_from_one_side_does_not_reach_the_goal(workspace):
+    sheet = MAPS[DEFAULT_MAP].sheet
+    walls = sum(sheet.legend[symbol] == "wall" for symbol in "".join(sheet.rows))
+    fights_only_if = {
+        "map": f"game.map.terrain.flat().filter(cell => cell == 'wall').length == {walls}",
+        "side": "me.character.position.x < enemy.character.position.x",
+    }
+    for name, condition in fights_only_if.items():
+        code = f"""{STRONG.replace("function onIdle(", "function fight(")}
+            let fights;
+            function onIdle(me, enemy, game) {{
+              if (fights ??= {condition}) fight(me, enemy, game);
+            }}"""
+        workspace.drop(f"{name}.js", code)
+    # A round as release 0.1.0 saved it.
+    rate = {"a": 0.99, "low": 0.95, "high": 1}
+    earlier = {"key": "k", "script": "old.js", "reply": "r", "win_rate": rate, "reached": True}
+    (workspace / "goals/chunyang_novice").mkdir(parents=True)
+    (workspace / "goals/chunyang_novice/rounds.json").write_text(json.dumps([earlier]))
+    status, output = await workspace.run(*GOAL, "--rounds", "2")
+    assert status == 3 and "old.js (best), on one map" in output, output
+    for name in fights_only_if:
+        result = workspace.answer(name)["result"]
+        wins = {row["map"]: row["draft"]["wins"] for row in result["table"]}
+        assert wins.keys() == {*MAPS, None} and 0 < wins[DEFAULT_MAP] <= wins[None] <= 52
+        assert result["trials"]["chunyang_novice"]["diagnostics"]["b"]["damage_dealt"] > 0
 
 
 async def test_a_dead_agent_is_restarted_a_silent_one_nudged_and_the_limit_kept(workspace):

@@ -21,6 +21,7 @@ class GauntletMatch:
     recording: Recording
     conduct: Conduct
     transcript: Transcript
+    opponent_conduct: Conduct
 
     @property
     def score(self) -> float:

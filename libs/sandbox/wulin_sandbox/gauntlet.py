@@ -84,7 +84,7 @@ async def add_up(
 ) -> Gauntlet | None:
     """The scores, diagnosis and review of some rounds, wherever they were played. None if none."""
     drafts, baselines, comparer = Scoreboard(), Scoreboard(), Comparer(plan.margin)
-    summed: Diagnosis | None = None
+    summed: tuple[Diagnosis, ...] = ()
     sample = Sample()
     stopped: Stop | None = None
     async with aclosing(rounds):
@@ -92,15 +92,15 @@ async def add_up(
             for draft, baseline in pairs:
                 drafts.add(draft)
                 sample += Sample.of(Game(draft.side, draft.setup, draft.recording, draft.opponent))
-                diagnosis = _diagnosis(draft, language)
-                summed = add_diagnoses(summed, diagnosis) if summed else diagnosis
+                both = _diagnoses(draft, language)
+                summed = tuple(map(add_diagnoses, summed, both)) if summed else both
                 if baseline:
                     baselines.add(baseline)
                     games = draft.game, baseline.game
                     comparer.add(draft.example, draft.score - baseline.score, games)
             if plan.baseline and (stopped := comparer.end_round()):
                 break
-    if summed is None:
+    if not summed:
         return None
     opponents = [each.label for each in plan.opponents]
     *table, total = (
@@ -122,7 +122,8 @@ async def add_up(
         baseline=total.baseline,
         comparison=comparer.result() if plan.baseline else None,
         table=table,
-        diagnostics=summed,
+        diagnostics=summed[0],
+        opponents_diagnostics=summed[1],
         review=await review_sample(pool, sample, language),
     )
 
@@ -149,6 +150,7 @@ async def play_rounds(
                     recording=played.recording,
                     conduct=played.conduct[place],
                     transcript=played.transcripts[place],
+                    opponent_conduct=played.conduct[1 - place],
                 )
             )
             if progress and len(matches) % per_pair == 0:
@@ -187,6 +189,11 @@ def _require_playable(plan: Plan) -> None:
         require_playable(Setup(seed=seed, map=ground, sect_a=sect, sect_b=sect))
 
 
-def _diagnosis(match: GauntletMatch, language: str) -> Diagnosis:
-    report = getattr(diagnose(match.setup, match.recording), match.side)
-    return explain(report, match.conduct, match.transcript, language)
+def _diagnoses(match: GauntletMatch, language: str) -> tuple[Diagnosis, Diagnosis]:
+    """The draft's, then its opponent's."""
+    reports = diagnose(match.setup, match.recording)
+    own, other = (reports.a, reports.b) if match.side == "a" else (reports.b, reports.a)
+    return (
+        explain(own, match.conduct, match.transcript, language),
+        explain(other, match.opponent_conduct, None, language),
+    )

@@ -57,6 +57,7 @@ class Pairing:
                 recording=played.recording,
                 conduct=played.conduct[place],
                 transcript=played.transcripts[place],
+                opponent_conduct=played.conduct[1 - place],
             )
             for fixture, played in self.played
             for place in [(fixture.a, fixture.b).index(label)]
