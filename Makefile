@@ -9,8 +9,9 @@ install: .venv/runs  ## Only set up .venv, which is enough to fight offline
 run: .venv/runs  ## Start NATS and every service. ARGS go to `wulin up`
 	exec $(BIN)/wulin up $(ARGS)
 
+# The tests start hundreds of processes, which must not each compile the source again.
 test: .venv/develops  ## ARGS go to pytest
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 check: .venv/develops  ## Style, types and import rules
 	$(BIN)/ruff check .
