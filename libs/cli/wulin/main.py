@@ -44,6 +44,7 @@ COMMANDS = {
     "Check the history": {
         "audit": "Export the sealed log, and verify an export.",
         "log": "Explore the log: tail, show, trace, parked.",
+        "data": "Write matches, ratings, tournaments and findings as CSV or JSONL.",
     },
 }
 

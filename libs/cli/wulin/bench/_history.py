@@ -24,7 +24,7 @@ from wulin_schemas.conduct import Conduct
 from wulin_schemas.diagnosis import DIAGNOSIS, MatchDiagnosed
 from wulin_schemas.envelope import Envelope, Event, Kind, store
 from wulin_schemas.ids import content_hash, derive_id
-from wulin_schemas.match import MatchPlayed, MatchScheduled
+from wulin_schemas.match import MATCH, MatchPlayed, MatchScheduled
 
 FIGHTERS = 200
 _CHECKPOINT_EVERY = 4096
@@ -35,14 +35,36 @@ _TIME = datetime(2026, 1, 1, tzinfo=UTC)
 
 def write_export(path: Path, events: int, full_match_every: int) -> PublicKey:
     """One event a record. All but every `full_match_every`th match end in a forfeit at once."""
-    tree, facts = Frontier(), islice(_facts(full_match_every), events)
+    return _seal(path, (_record(*fact) for fact in _facts(full_match_every)), events)
+
+
+def write_repetitive_export(path: Path, matches: int, full_match_every: int) -> None:
+    """Quicker to make, but it would fail an audit: its first matches repeat under new ids."""
+    first = [fact for fact in islice(_facts(full_match_every), 4000) if fact[0] is not DIAGNOSIS]
+    played = {entity for _, entity, event in first if isinstance(event, MatchPlayed)}
+    whole = [fact for fact in first if fact[0] is not MATCH or fact[1] in played]
+    raws = [
+        (entity.encode() if kind is MATCH else b"", _record(kind, entity, event))
+        for kind, entity, event in whole
+    ]
+    turns = -(-matches // len(played))
+    records = (
+        raw.replace(match, b"%b-%d" % (match, turn)) if match else raw
+        for turn in range(turns)
+        for match, raw in raws
+    )
+    _seal(path, records, turns * len(raws))
+
+
+def _seal(path: Path, records: Iterator[bytes], size: int) -> PublicKey:
+    tree, raws = Frontier(), islice(records, size)
     with path.open("wb") as out:
-        while batch := [_record(*fact) for fact in islice(facts, _CHECKPOINT_EVERY)]:
+        while batch := list(islice(raws, _CHECKPOINT_EVERY)):
             after = tree.size
             out.writelines(lines.record_line(n, raw) for n, raw in enumerate(batch, after + 1))
             tree.extend([leaf_hash(raw) for raw in batch])
             note = sign(Checkpoint(_ORIGIN, tree.size, tree.root()).text, (_ORIGIN, _KEY))
-            out.write(lines.encode(lines.CheckpointLine(note, after, end=tree.size == events)))
+            out.write(lines.encode(lines.CheckpointLine(note, after, end=tree.size == size)))
     return _KEY.public(_ORIGIN)
 
 

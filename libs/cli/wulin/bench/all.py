@@ -21,6 +21,7 @@ BENCHMARKS = {
     "replicas": "--rounds=1 --matches=1",
     "rebuild": "--rounds=1 --matches=200",
     "audit": "--rounds=1 --events=1000",
+    "data": "--matches=10",
     "appends": "--rounds=1 --appends=2",
     "pal": "--rounds=1",
     "growth": "--rounds=1 --matches=10 --letters=1 --requests=1",

@@ -1,7 +1,5 @@
 """`wulin bench audit`: what checking an export costs, and that its memory stays flat."""
 
-import subprocess
-import sys
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,6 +10,7 @@ import msgspec
 from cyclopts import Parameter, validators
 
 from wulin.bench._history import write_export
+from wulin.bench._process import run_measured
 from wulin.bench._report import Figure, Report, Rounds, Row, compare, show, take_turns
 from wulin.options import JsonOption
 from wulin_audit.integrity import chunks_of
@@ -20,15 +19,6 @@ from wulin_audit.report import Report as Verdict
 from wulin_audit.verification import verify
 
 _FULL_MATCH_EVERY = 50
-
-# A child's peak memory starts at its parent's, so the parent that measures it must be small.
-_MEASURE = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-per_mib = 2**20 if sys.platform == "darwin" else 2**10
-print(used.ru_utime + used.ru_stime, used.ru_maxrss / per_mib)
-"""
 
 
 async def command(
@@ -83,11 +73,8 @@ async def _seals(file: Path, key: PublicKey, events: int, rounds: int) -> Row:
 
 def _verify_apart(file: Path, key: PublicKey, full_match_every: int) -> list[Figure]:
     """One `wulin audit verify`, in a process of its own."""
-    arguments = ["-m", "wulin", "audit", "verify", str(file), "--key", str(key), "--json"]
-    output = subprocess.check_output([sys.executable, "-c", _MEASURE, sys.executable, *arguments])
-    verdict, _, used = output.rstrip().rpartition(b"\n")
+    verdict, cpu_s, peak_mib = run_measured("audit", "verify", str(file), f"--key={key}", "--json")
     checked = msgspec.json.decode(verdict, type=Verdict).checked
     fought = -(-checked.matches // full_match_every)
     what = f"Verifying {checked.records:,} events, {fought:,} matches fought"
-    cpu_s, peak_mib = map(float, used.split())
     return [Figure(what, cpu_s, "CPU s"), Figure(what, peak_mib, "MiB at the peak")]

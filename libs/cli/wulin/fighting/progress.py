@@ -1,4 +1,4 @@
-"""How many matches have been played, on standard error."""
+"""How far a long command has come, on standard error."""
 
 import sys
 import time
@@ -12,7 +12,9 @@ _LINE_EVERY_S = 10
 
 
 @contextmanager
-def progress_bar(matches: int, *, lines_in_logs: bool = False) -> Iterator[Callable[[int], None]]:
+def progress_bar(
+    matches: int | None, *, title: str = "Fighting", lines_in_logs: bool = False
+) -> Iterator[Callable[[int], None]]:
     """Off a terminal it shows nothing or, with `lines_in_logs`, a line now and then."""
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -29,5 +31,5 @@ def progress_bar(matches: int, *, lines_in_logs: bool = False) -> Iterator[Calla
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
-        task = bar.add_task("Fighting", total=matches)
+        task = bar.add_task(title, total=matches)
         yield advance

@@ -7,11 +7,10 @@ from datetime import UTC, datetime
 from difflib import get_close_matches
 from typing import Annotated
 
-import msgspec
 from cyclopts import Parameter, validators
 
 from wulin.history.records import say_record
-from wulin.history.sources import ExportOption, Source, open_source
+from wulin.history.sources import ExportOption, Source, folding, open_source
 from wulin.local.system import DataOption
 from wulin.options import Flag, Repeated
 from wulin.printing import say_json
@@ -19,7 +18,7 @@ from wulin_arena.ranking.board import Board
 from wulin_audit.exploring import Filter, Moment, chain, evolved, is_after, is_named
 from wulin_audit.lines import envelope_of
 from wulin_schemas import catalog
-from wulin_schemas.envelope import LOG_SUBJECTS, NeedsUpgrade, Record
+from wulin_schemas.envelope import LOG_SUBJECTS, Record
 from wulin_schemas.ids import is_id
 from wulin_schemas.problems import Refusal
 
@@ -103,15 +102,10 @@ async def show(
     """
     moment = _LAST_SEQUENCE if at is None else _moment(at)
     async with open_source(data, export) as source:
-        try:
+        with folding():
             if entity.lower() == "leaderboard":
                 return say_json(await _board_at(source, moment))
             states = await _states_at(source, entity, moment)
-        except NeedsUpgrade as unknown:
-            raise Refusal(unknown.code, f"{str(unknown).rstrip('.')}.") from None
-        except (msgspec.DecodeError, LookupError) as error:
-            detail = f"A record cannot be folded ({error!r}). `wulin audit verify` will name it."
-            raise Refusal("unfoldable", detail) from None
     if not states:
         raise Refusal("not_found", f"{entity} has no record{f' up to {at}' if at else ''}.", 404)
     for state in states:

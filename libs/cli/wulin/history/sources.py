@@ -1,10 +1,11 @@
 """One way to read records, from a running system or from an export."""
 
-from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from contextlib import aclosing, asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Annotated
 
+import msgspec
 from cyclopts import Parameter
 
 from wulin.local.system import open_system
@@ -12,7 +13,7 @@ from wulin_audit.integrity import Broken, SealCheck, chunks_of
 from wulin_audit.lines import as_record
 from wulin_eventlog.log import Log
 from wulin_eventlog.reading import read
-from wulin_schemas.envelope import Record
+from wulin_schemas.envelope import NeedsUpgrade, Record
 from wulin_schemas.problems import Refusal
 
 ExportOption = Annotated[
@@ -60,3 +61,15 @@ async def open_source(data: Path | None, export: Path | None) -> AsyncIterator[S
     else:
         async with open_system(data) as link:
             yield Source(link.log)
+
+
+@contextmanager
+def folding() -> Iterator[None]:
+    """A record that cannot be folded is refused in words."""
+    try:
+        yield
+    except NeedsUpgrade as unknown:
+        raise Refusal(unknown.code, f"{str(unknown).rstrip('.')}.") from None
+    except (msgspec.DecodeError, LookupError) as error:
+        detail = f"A record cannot be folded ({error!r}). `wulin audit verify` will name it."
+        raise Refusal("unfoldable", detail) from None

@@ -1,0 +1,1 @@
+"""The log as flat tables, for pandas, DuckDB and spreadsheets."""
