@@ -1,214 +1,214 @@
-# Written by a model before the recall code, and never tuned on. Each fact is [statement, question].
-# `like` makes the distractors of its kind, from the words in filler.yaml.
+# Written by a model before the last round of tuning, and never tuned on.
+# Each fact is [statement, question]. `like` makes distractors of its kind from filler.yaml's words.
 en:
-  - like: "{person} is afraid of {thing}, and will not go near {place} after dark."
+  - like: "{person} has planted beans behind {place}, and waters the garden every {day}."
     facts:
-      - ["I have been terrified of geese ever since one chased me into a millpond.", "Do you remember which bird I am terrified of?"]
-      - ["My little brother cannot bear thunder and hides in the flour bin during storms.", "Where did I say my brother goes to hide when it is stormy?"]
-      - ["Deep water frightens me, because I never learned to swim.", "You know why I stay out of the river, don't you? Can I swim or not?"]
-  - like: "{person} owes {number} coppers to a man at {place}, and has promised to pay by {day}."
+      - ["I planted a persimmon tree on the day I left home, to see how long I am gone.", "What kind of tree did I plant when I went away?"]
+      - ["My aunt grows blue chrysanthemums and will tell nobody how.", "Which flowers are grown by my aunt?"]
+      - ["Our family's rice field was washed away in the flood three summers ago.", "Do you remember what happened to our field?"]
+  - like: "{person} won {thing} in a wager at {place}."
     facts:
-      - ["I still owe the blacksmith forty-three taels for my sword.", "How large was my debt to the blacksmith again?"]
-      - ["I lent my winter coat to a juggler called Fen, who never brought it back.", "Who was it that borrowed my coat?"]
-      - ["My uncle pawned our family seal to settle a gambling debt.", "What did my uncle lose through his gambling?"]
-  - like: "{person} hurt a knee at {place}, and has been limping since {day}."
+      - ["I lost my horse in a game of dice with a one-eyed tax collector.", "Who did I lose my horse to?"]
+      - ["At fifteen I won the archery contest of our county, by pure luck.", "Which competition did I win when I was young?"]
+      - ["I have never beaten my niece at chess. She is eight.", "Who is it that I can't beat at chess?"]
+  - like: "{person} always wears a brown scarf to {place}, even on {day}."
     facts:
-      - ["The scar on my left wrist came from a broken teapot, not from a duel.", "Can you recall how I really got that scar?"]
-      - ["I broke two ribs last spring, falling off a pagoda roof.", "Which bones did I break when I fell?"]
-      - ["Walnuts make my throat swell shut. Please never put them in anything.", "What is it I must not eat, because of the swelling?"]
-  - like: "{person} learned to make {food} from a teacher at {place}."
+      - ["The ring I wear on a string belonged to a drowned friend.", "Whose was the ring around my neck?"]
+      - ["I have a tattoo of a magpie between my shoulder blades.", "What does my tattoo show?"]
+      - ["My boots are two sizes too big, so I stuff them with goose down.", "What did I say I put inside my boots?"]
+  - like: "{person} was arrested at {place} and fined {number} coppers."
     facts:
-      - ["A blind nun named Huiyin taught me to fight with a staff.", "Who was my teacher in staff fighting?"]
-      - ["Before I took to the road I worked six years as a paper maker.", "What work did I do before I became a wanderer?"]
-      - ["I can play the bamboo flute, though only one tune, and badly.", "Which instrument did I tell you I played?"]
-  - like: "{person} keeps {thing} hidden in a box at {place}."
+      - ["I spent forty days in the prison at Kaifeng for insulting a judge's poem.", "Why was I sent to prison?"]
+      - ["There is a price of two hundred taels on my head in Jiangnan.", "How big is the reward on my head?"]
+      - ["The only thing I ever stole was a temple's wooden fish.", "Do you recall what I confessed to stealing?"]
+  - like: "{person} reads a book at {place} every {day}, and sings on the way home."
     facts:
-      - ["I buried my savings under the third willow north of the dye works.", "I have forgotten where I hid my savings. Do you know?"]
-      - ["There is a letter sewn into the lining of my hat. It is for the governor of Shu.", "Who is meant to get the letter that I carry in my hat?"]
-      - ["The spare key to my room is inside the stone lion's mouth.", "I am locked out! Where did I leave my other key?"]
-  - like: "{person} is to be married at {place} on {day}, if the weather holds."
+      - ["The one book I carry is a manual of beekeeping with the last page missing.", "What is the book that I travel with about?"]
+      - ["My nurse used to sing me a lullaby about a frog who became a general.", "What was the song from my nurse about?"]
+      - ["I am writing a play about a ghost who cannot find his own grave.", "Remind me of the plot of the play I am working on."]
+  - like: "{person} gave me {thing} as a present on {day}."
     facts:
-      - ["My sister's wedding is fixed for the ninth day of the tenth month.", "When is my sister getting married?"]
-      - ["I was born in the year of the great locust swarm, on midwinter night.", "Have you any idea when my birthday is?"]
-      - ["My father died on the eve of the Lantern Festival, so I never go to see the lights.", "Do you understand why I keep away from the lanterns each year?"]
-  - like: "{person} dreamed of {thing} last {day}, and took it for a good sign."
+      - ["When I left, my master gave me a sealed gourd, to be opened only in despair.", "What was the parting gift from my master?"]
+      - ["I am bringing my mother a tortoiseshell hairpin from the capital.", "What present have I got for my mum?"]
+      - ["A beggar in Chengdu handed me half a coin and said the other half would find me.", "Where did I meet the beggar who gave me that coin?"]
+  - like: "{person} gets up early to pray at {place}, and goes to bed before dark on {day}."
     facts:
-      - ["I keep dreaming that a white carp is reading my letters aloud.", "I had that dream again. Do you remember what it was about?"]
-      - ["A fortune teller warned me never to trust a man in green shoes.", "What was the warning I had when my fortune was told?"]
-      - ["When all this is over I want to open a noodle stall by the sea.", "What did I say I wanted to do once it is all over?"]
+      - ["I can only sleep with my head to the east and a window open.", "Which way must my head point for me to sleep?"]
+      - ["Every morning I count my teeth, an old habit from my boxing days.", "What odd habit do I have in the mornings?"]
+      - ["I eat no meat on the first of the month, in memory of my twin.", "Why do I go without meat once a month?"]
   - by: character
-    like: "I hear that {person} buys {food} at {place} every {day}."
+    like: "A guest once left {thing} here, and {person} came for it on {day}."
     facts:
-      - ["The secret of my dumplings is a spoonful of pear juice in the filling.", "What was it you put in your dumplings to make them so good?"]
-      - ["I buy my vinegar from the Widow Shao, and from nobody else.", "Who sells you your vinegar?"]
-      - ["Never boil the tea water twice. My wife swore that it brings on nightmares.", "Why did you tell me not to use water that has been boiled already?"]
+      - ["The strangest guest I ever had was a prince who paid in live eels.", "How did that prince pay you?"]
+      - ["Room seven is haunted by a cook who rearranges the spoons.", "Which of your rooms has the ghost?"]
+      - ["My cat is called Magistrate, because he takes bribes.", "What is your cat's name?"]
   - by: character
-    like: "I promised {person} {thing}, and I mean to send it by {day}."
+    like: "If you go to {place}, ask for {person} and take {thing} with you."
     facts:
-      - ["If you come back alive, I promise you the corner room for a whole winter.", "You made me a promise about a room. Which room was it?"]
-      - ["Knock four times at the back door and the boy will let you in after curfew.", "How many knocks was it, if I come home late?"]
-      - ["I once sailed on a ship called the Patient Heron, until she sank off Quanzhou.", "What was the name of the boat you used to sail on?"]
-  - like: "{person} quarrelled with a neighbour over {thing}, and they have not spoken since {day}."
+      - ["For a fever, chew willow bark and keep your feet in warm mustard water.", "I am feverish today. What was your remedy?"]
+      - ["The ferry is free to anyone who can whistle the Boatman's Lament.", "How can I cross on the ferry without paying?"]
+      - ["My son ran off to join the salt caravans, and writes once a year.", "Where did your son go?"]
+  - like: "I travelled with {person} as far as {place}, and we parted on {day}."
     facts:
-      - ["My oldest enemy is a salt smuggler known as Three-Fingered Luo.", "Remind me what my enemy is called."]
-      - ["I was thrown out of the Azure Sect for laughing at a funeral.", "Why did my sect expel me?"]
-      - ["My cousin Meilin and I fell out over who should inherit the orchard.", "What was the quarrel between me and my cousin about?"]
+      - ["My best friend is a lame acrobat named Dou Dou.", "What is my closest friend called?"]
+      - ["I crossed the desert with a caravan of glass merchants from Samarkand.", "Who were my companions in the desert?"]
+      - ["I was shipwrecked once, and lived on limpets for nineteen days.", "What did I eat after the shipwreck?"]
 ja:
-  - like: "{person}は{thing}が怖くて、夜は{place}に近づかないそうです。"
+  - like: "{person}は{place}の裏に豆を植えて、{day}には畑に水をやります。"
     facts:
-      - ["子どものころ池まで追いかけられて以来、ガチョウが怖くてたまりません。", "私が怖がっている鳥を覚えていますか。"]
-      - ["弟は雷が大の苦手で、嵐の日は米びつの陰に隠れます。", "雷が鳴ると弟がどこへ逃げるか、話しましたよね？"]
-      - ["一度も泳ぎを習わなかったので、深い水には入れません。", "私が泳げるかどうか、ご存じですか。"]
-  - like: "{person}は{place}の男に{number}文借りていて、{day}までに返す約束です。"
+      - ["家を出た日に、留守の長さがわかるよう柿の木を植えました。", "旅立つときに私が植えたのは何の木でしたか。"]
+      - ["伯母は青い菊を育てていますが、やり方は誰にも教えません。", "伯母が育てている花を覚えていますか。"]
+      - ["うちの田んぼは三年前の夏、洪水で流されました。", "実家の田んぼがどうなったか、話しましたっけ？"]
+  - like: "{person}は{place}の賭けに勝って{thing}を手に入れました。"
     facts:
-      - ["刀の代金として、鍛冶屋にまだ四十三両の借りがあります。", "鍛冶屋への借金はいくらでしたっけ？"]
-      - ["冬の外套をフェンという曲芸師に貸したら、それきり戻ってきません。", "私の外套を持っていったのは誰でしたか。"]
-      - ["叔父は博打の負けを払うために、家の印章を質に入れました。", "叔父が賭け事で手放したものは何だったでしょう。"]
-  - like: "{person}は{place}で膝を痛めて、{day}から足を引きずっています。"
+      - ["片目の徴税人とサイコロをして、馬を取られました。", "私の馬は誰に取られたんでしたっけ。"]
+      - ["十五のとき、まぐれで県の弓の大会に優勝しました。", "若いころ私が優勝したのは何の試合でしょう？"]
+      - ["将棋では姪に一度も勝てません。まだ八歳なのに。", "私が将棋でかなわない相手は誰ですか。"]
+  - like: "{person}は{day}でも茶色の襟巻きをして{place}へ行きます。"
     facts:
-      - ["左の手首の傷は決闘ではなく、割れた急須で切ったものです。", "あの傷あとが本当はどうしてできたか、覚えていますか。"]
-      - ["去年の春、塔の屋根から落ちて肋骨を二本折りました。", "屋根から転落したとき、どこを骨折したと書きましたか。"]
-      - ["くるみを食べると喉が腫れて息ができなくなります。料理には入れないでください。", "喉が腫れるから食べられないもの、何だったかわかりますか。"]
-  - like: "{person}は{place}の先生に{food}の作り方を習ったそうです。"
+      - ["紐で首に下げている指輪は、溺れて死んだ友の形見です。", "私の指輪はもともと誰のものでしたか。"]
+      - ["背中にカササギの入れ墨があります。", "私の入れ墨の絵柄を覚えていますか。"]
+      - ["長靴が大きすぎるので、中に羽毛を詰めて履いています。", "長靴に何を入れていると言いましたか。"]
+  - like: "{person}は{place}で捕まって、{number}文の罰金を取られました。"
     facts:
-      - ["棒術は慧音という目の見えない尼さんに教わりました。", "私の棒術の師匠は誰でしょう？"]
-      - ["旅に出る前は、六年間紙すきの職人をしていました。", "旅を始める前の私の仕事を覚えていますか。"]
-      - ["竹の笛なら少し吹けます。曲は一つだけで、しかも下手ですが。", "私が吹ける楽器は何だと言いましたっけ。"]
-  - like: "{person}は{place}の箱に{thing}を隠しているらしいです。"
+      - ["判事の詩をけなしたせいで、開封の牢に四十日入れられました。", "私が牢屋に入ったのはなぜでしたか。"]
+      - ["江南では私の首に二百両の賞金がかかっています。", "私にかけられた懸賞金はいくらでしょう。"]
+      - ["これまでに盗んだものは、お寺の木魚ひとつだけです。", "私が何を盗んだと白状したか、覚えていますか。"]
+  - like: "{person}は{day}に{place}で本を読み、歌いながら帰ります。"
     facts:
-      - ["貯めたお金は、染物屋の北にある三本目の柳の下に埋めました。", "貯金をどこに隠したか忘れてしまいました。わかりますか。"]
-      - ["帽子の裏に手紙を縫い込んであります。蜀の太守に渡すものです。", "帽子の中の手紙は誰宛てでしたか。"]
-      - ["部屋の合鍵は石の獅子の口の中に入れてあります。", "締め出されました！予備の鍵はどこに置きましたっけ？"]
-  - like: "{person}は天気がよければ{day}に{place}で結婚するそうです。"
+      - ["持ち歩いている本は一冊だけで、最後の頁がない養蜂の手引きです。", "私がいつも持っている本は何の本でしたか。"]
+      - ["乳母はよく、将軍になった蛙の子守歌を歌ってくれました。", "乳母の歌はどんな内容でしたっけ？"]
+      - ["自分の墓が見つからない幽霊の芝居を書いているところです。", "私が書いているお芝居の筋を言えますか。"]
+  - like: "{day}に{person}から{thing}を贈り物にもらいました。"
     facts:
-      - ["妹の婚礼は十月九日に決まりました。", "妹が結婚するのはいつだったでしょうか。"]
-      - ["私はイナゴが大発生した年の冬至の夜に生まれました。", "私の誕生日を知っていますか。"]
-      - ["父は灯籠祭りの前の晩に亡くなったので、私は灯りを見に行きません。", "毎年私が灯籠を見ない理由、わかってくれますか。"]
-  - like: "{person}は{day}に{thing}の夢を見て、縁起がいいと喜んでいました。"
+      - ["別れぎわに師匠は、絶望したときだけ開けよと、封をした瓢箪をくれました。", "師匠からの餞別は何でしたか。"]
+      - ["母への土産に、都でべっこうの簪を買いました。", "お母さんへのお土産は何にしたんでしたっけ。"]
+      - ["成都の物乞いが半分に割れた銅貨をくれて、残りは向こうから来ると言いました。", "銅貨をくれた物乞いにはどこで会いましたか。"]
+  - like: "{person}は朝早く{place}でお祈りをして、{day}には日暮れ前に寝ます。"
     facts:
-      - ["白い鯉が私の手紙を読み上げる夢を、何度も見ます。", "また同じ夢を見ました。私の夢がどんなものか覚えていますか。"]
-      - ["緑の靴をはいた男を信じるなと、占い師に忠告されました。", "占ってもらったとき、何に気をつけろと言われたんでしたっけ。"]
-      - ["すべて終わったら、海辺でうどんの屋台を開きたいです。", "全部終わったあと、私は何をしたいと言っていましたか。"]
+      - ["頭を東に向けて窓を開けないと、私は眠れません。", "私は寝るとき頭をどちらに向けるでしょう？"]
+      - ["拳闘をしていたころの癖で、毎朝自分の歯を数えます。", "私の朝の変な癖を覚えていますか。"]
+      - ["双子の兄をしのんで、毎月一日は肉を食べません。", "私が月に一度肉を断つのはどうしてでしたか。"]
   - by: character
-    like: "{person}は{day}になると{place}で{food}を買うらしいよ。"
+    like: "前に客が{thing}を忘れていって、{day}に{person}が取りに来たよ。"
     facts:
-      - ["うちの餃子の秘訣は、餡に梨の汁をひとさじ入れることさ。", "餃子をおいしくするために何を加えるんでしたっけ？"]
-      - ["酢は邵の後家さんからしか買わないことにしている。", "お酢はどなたから仕入れているのですか。"]
-      - ["茶の湯は二度沸かしちゃいけない。悪い夢を見ると女房が言っていた。", "お湯を沸かし直してはいけないのは、なぜでしたか。"]
+      - ["一番変わった客は、宿代を生きたどじょうで払った王子だね。", "あの王子は何で支払ったんでしたっけ？"]
+      - ["七号室には、さじを並べ替える料理人の幽霊が出るんだ。", "お化けが出るのはどの部屋ですか。"]
+      - ["うちの猫は賄賂を取るから、お代官という名前なんだ。", "そちらの猫は何と呼ばれていますか。"]
   - by: character
-    like: "{person}に{thing}を約束したから、{day}までに届けるつもりだ。"
+    like: "{place}へ行くなら、{thing}を持って{person}を訪ねるといい。"
     facts:
-      - ["生きて帰ったら、角部屋をひと冬ただで使わせると約束しよう。", "部屋のことで約束してくれましたね。どの部屋でしたか。"]
-      - ["門限を過ぎたら裏口を四回たたけば、小僧が開けてくれる。", "帰りが遅くなったら、戸を何回ノックすればいいですか。"]
-      - ["昔は白鷺丸という船に乗っていたが、泉州の沖で沈んじまった。", "あなたが乗っていた船の名前は何でしたか。"]
-  - like: "{person}は{thing}のことで隣人と喧嘩して、{day}から口をきいていません。"
+      - ["熱が出たら柳の皮をかんで、足をからし湯につけるといい。", "今日は熱っぽいです。どうすれば治るんでしたっけ？"]
+      - ["船頭の嘆きを口笛で吹ける者は、渡し舟にただで乗れる。", "渡し舟に無料で乗る方法は何でしたか。"]
+      - ["せがれは塩の隊商に入ると言って飛び出し、便りは年に一度きりだ。", "息子さんはどこへ行ったのですか。"]
+  - like: "{person}と{place}まで一緒に旅をして、{day}に別れました。"
     facts:
-      - ["私の宿敵は、三本指の羅と呼ばれる塩の密売人です。", "私の敵が何という名前か、言ってみてください。"]
-      - ["葬式で笑ってしまったせいで、青雲派を破門になりました。", "私が門派を追い出されたのはどうしてでしたか。"]
-      - ["いとこの美玲とは、果樹園をどちらが継ぐかで仲たがいしました。", "いとこと喧嘩になった原因を覚えていますか。"]
+      - ["一番の親友は、豆豆という足の悪い軽業師です。", "私の親友の名前を覚えていますか。"]
+      - ["サマルカンドのガラス商人たちと一緒に砂漠を越えました。", "砂漠での私の道連れは誰でしたか。"]
+      - ["一度難破して、十九日間貝だけで生き延びたことがあります。", "船が難破したあと、私は何を食べていたでしょう。"]
 zh-Hans:
-  - like: "{person}很怕{thing}，天黑以后不敢去{place}。"
+  - like: "{person}在{place}后面种了豆子，每到{day}就去浇水。"
     facts:
-      - ["小时候被鹅追进过水塘，从此我见了鹅就害怕。", "你还记得我害怕哪种家禽吗？"]
-      - ["我弟弟最怕打雷，一下暴雨就躲进米缸里。", "雷雨天我弟弟会藏在哪儿，我说过吧？"]
-      - ["我从来没学过游泳，所以不敢下深水。", "你知道我会不会游水吗？"]
-  - like: "{person}欠{place}的人{number}文钱，答应{day}还清。"
+      - ["离家那天我种下一棵柿子树，好知道自己走了多久。", "我出门的时候栽的是什么树？"]
+      - ["我姑姑会养蓝色的菊花，可就是不告诉别人怎么养。", "我姑妈养的是哪种花？"]
+      - ["我家的稻田三年前被洪水冲走了。", "你记得我们家的田出了什么事吗？"]
+  - like: "{person}在{place}跟人打赌，赢了{thing}。"
     facts:
-      - ["为了这把剑，我还欠铁匠四十三两银子。", "我在铁匠那里的债是多少来着？"]
-      - ["我把冬天的棉袄借给了一个叫阿芬的杂耍艺人，他再也没还。", "是谁拿走了我的棉衣？"]
-      - ["我叔叔为了还赌债，把祖传的印章当掉了。", "我叔父因为赌博丢了什么东西？"]
-  - like: "{person}在{place}摔伤了膝盖，从{day}起就一瘸一拐的。"
+      - ["我跟一个独眼税吏掷骰子，把马输掉了。", "我的马输给谁了？"]
+      - ["十五岁那年，我全凭运气拿了县里射箭比赛的头名。", "我年轻时赢过什么比赛？"]
+      - ["下象棋我从没赢过我侄女。她才八岁。", "我下棋总是下不过谁？"]
+  - like: "{person}就算{day}去{place}，也总戴着一条褐色围巾。"
     facts:
-      - ["我左手腕上的疤是被碎茶壶划的，不是比武留下的。", "你记得我那道伤疤到底是怎么来的吗？"]
-      - ["去年春天我从塔顶掉下来，断了两根肋骨。", "那次从塔上摔下来，我哪里骨折了？"]
-      - ["我一吃核桃喉咙就肿得喘不上气。千万别放进菜里。", "我吃了什么嗓子会肿？"]
-  - like: "{person}跟{place}的师傅学会了做{food}。"
+      - ["我用绳子挂在胸前的戒指，是一个淹死的朋友留下的。", "我脖子上那枚戒指原来是谁的？"]
+      - ["我后背上纹着一只喜鹊。", "我的纹身是什么图案？"]
+      - ["我的靴子大了两号，只好往里面塞鹅绒。", "我说过我在靴子里垫了什么？"]
+  - like: "{person}在{place}被抓了，罚了{number}文钱。"
     facts:
-      - ["我的棍法是一位叫慧音的盲眼尼姑教的。", "教我使棍的师父是谁？"]
-      - ["出来闯荡之前，我在造纸坊干了六年。", "我闯江湖以前是做什么的？"]
-      - ["我会吹竹笛，不过只会一支曲子，还吹得很差。", "我说过我会吹什么乐器？"]
-  - like: "{person}把{thing}藏在{place}的箱子里。"
+      - ["我因为嘲笑判官的诗，在开封坐了四十天牢。", "我是为什么进的牢房？"]
+      - ["江南有人悬赏二百两要我的脑袋。", "捉我的赏金有多少？"]
+      - ["我这辈子只偷过一样东西，是庙里的木鱼。", "你记得我承认偷过什么吗？"]
+  - like: "{person}每到{day}就在{place}看书，回家时一路唱歌。"
     facts:
-      - ["我把积蓄埋在染坊北边第三棵柳树下面了。", "我忘了自己的积蓄藏在哪里，你知道吗？"]
-      - ["我的帽子夹层里缝着一封信。那是要交给蜀郡太守的。", "我帽子里的信是给谁的？"]
-      - ["我房间的备用钥匙放在石狮子嘴里。", "我进不了门了！另一把钥匙我搁哪儿了？"]
-  - like: "天气好的话，{person}{day}要在{place}成亲。"
+      - ["我随身只带一本书，是缺了最后一页的养蜂手册。", "我带着上路的那本书讲的是什么？"]
+      - ["奶娘常给我唱一首摇篮曲，说的是青蛙当了将军。", "我奶娘唱的歌是什么内容？"]
+      - ["我正在写一出戏，讲一个鬼找不到自己的坟。", "我写的那个剧本是什么情节？"]
+  - like: "{day}{person}送了我{thing}当礼物。"
     facts:
-      - ["我妹妹的婚礼定在十月初九。", "我妹妹什么时候结婚？"]
-      - ["我是闹蝗灾那年冬至夜里出生的。", "你知道我的生日是哪天吗？"]
-      - ["我父亲是元宵节前一晚去世的，所以我从不去看灯。", "你明白我为什么每年都不去灯会吗？"]
-  - like: "{person}{day}梦见了{thing}，说是好兆头。"
+      - ["临别时师父给了我一个封口的葫芦，说绝望时才能打开。", "分别的时候我师父送了我什么？"]
+      - ["我从京城给母亲带了一支玳瑁簪子。", "我给我妈准备了什么礼物？"]
+      - ["成都有个乞丐塞给我半枚铜板，说另一半自会来找我。", "给我铜板的乞丐是在哪儿遇到的？"]
+  - like: "{person}一早就去{place}烧香，{day}天没黑就睡觉。"
     facts:
-      - ["我总是梦到一条白鲤鱼在大声念我的信。", "我又做那个梦了。你记得我梦里有什么吗？"]
-      - ["有个算命先生警告我，千万别相信穿绿鞋的男人。", "我去算命的时候，人家叫我提防什么？"]
-      - ["等这一切结束，我想在海边摆个面摊。", "我说过事情结束以后想干什么？"]
+      - ["我非得头朝东、开着窗才睡得着。", "我睡觉时头要朝哪个方向？"]
+      - ["我每天早上都要数一遍牙齿，这是打擂台时落下的习惯。", "我早晨有什么怪习惯？"]
+      - ["为了纪念我的孪生哥哥，我每月头一天不吃肉。", "我为什么每个月有一天不碰肉？"]
   - by: character
-    like: "听说{person}每到{day}就去{place}买{food}。"
+    like: "有个客人把{thing}忘在店里，{day}{person}来取走了。"
     facts:
-      - ["我家饺子的秘诀，是往馅里加一勺梨汁。", "你的饺子那么好吃，里面放了什么来着？"]
-      - ["我的醋只从邵寡妇那儿买，别家的不要。", "是谁卖醋给你的？"]
-      - ["泡茶的水别烧两遍。我老婆说喝了会做噩梦。", "你为什么叫我不要把水重新烧开？"]
+      - ["我见过最怪的客人是个王爷，拿活泥鳅付房钱。", "那位王爷是用什么结的账？"]
+      - ["七号房闹鬼，是个爱摆弄勺子的厨子。", "你店里哪间屋子有鬼？"]
+      - ["我的猫叫县太爷，因为它收贿赂。", "你家的猫叫什么名字？"]
   - by: character
-    like: "我答应给{person}{thing}，打算{day}送过去。"
+    like: "你要是去{place}，就带上{thing}去找{person}。"
     facts:
-      - ["你要是活着回来，我答应把拐角那间房给你白住一冬。", "你许诺过给我一个房间，是哪一间？"]
-      - ["宵禁以后在后门敲四下，伙计就会放你进来。", "我要是回来晚了，该敲几下门？"]
-      - ["我从前在一条叫白鹭号的船上干活，后来它在泉州外海沉了。", "你以前待过的那艘船叫什么名字？"]
-  - like: "{person}为了{thing}跟邻居吵架，从{day}起就不说话了。"
+      - ["发烧的话，嚼点柳树皮，再用芥末水泡脚。", "我今天发烧了。你那个偏方是什么来着？"]
+      - ["谁能用口哨吹出《船夫叹》，谁就能白坐渡船。", "怎样才能不花钱坐渡船？"]
+      - ["我儿子跟着贩盐的驼队跑了，一年才来一封信。", "你儿子上哪儿去了？"]
+  - like: "我和{person}结伴走到{place}，{day}才分手。"
     facts:
-      - ["我的老仇人是个私盐贩子，人称三指罗。", "跟我有仇的那个人叫什么？"]
-      - ["我因为在葬礼上笑出了声，被逐出了青云派。", "我是为什么被门派赶出来的？"]
-      - ["我和表姐美玲为了谁继承果园闹翻了。", "我跟表姐吵架是因为什么？"]
+      - ["我最好的朋友是个瘸腿的杂技艺人，名叫阿九。", "我最要好的朋友叫什么？"]
+      - ["我是跟撒马尔罕的玻璃商人一起穿过沙漠的。", "过沙漠的时候谁跟我做伴？"]
+      - ["我遇过一次海难，靠吃贝壳肉撑了十九天。", "那次船在海上出事以后，我吃的是什么？"]
 zh-Hant:
-  - like: "{person}最討厭{thing}，連{place}都不肯去。"
+  - like: "{person}在{place}開了一家店，專門修理{thing}。"
     facts:
-      - ["我最受不了香菜的味道，聞到就想吐。", "你記得我討厭哪一種菜嗎？"]
-      - ["我外婆一看到蜈蚣就會爬到桌子上。", "什麼蟲子會把我外婆嚇壞？"]
-      - ["我有懼高症，過吊橋的時候都得閉著眼睛。", "我為什麼不敢看著吊橋走？"]
-  - like: "{person}在{place}花{number}文錢買了{thing}。"
+      - ["我二舅在揚州開棺材鋪，生意好得不得了。", "我舅舅做的是什麼生意？"]
+      - ["我當過三個月的更夫，因為打瞌睡被辭退了。", "我那份打更的差事是怎麼丟的？"]
+      - ["我的第一份工錢，全拿去買了一隻風箏。", "我頭一次領到的工錢花在什麼上面？"]
+  - like: "{person}的武功是在{place}練的，每逢{day}都要比試一場。"
     facts:
-      - ["我這雙靴子是用兩罈蜂蜜跟一個駱駝商人換來的。", "我腳上的靴子是怎麼得到的？"]
-      - ["我把祖父留下的硯台賣了，只賣到十七兩。", "爺爺的硯台我賣了多少錢？"]
-      - ["我在廟會上贏了一隻會罵人的鸚鵡。", "我逛廟會得到的獎品是什麼？"]
-  - like: "{person}在{place}著了涼，從{day}起就一直咳嗽。"
+      - ["我的絕招叫做醉蟹橫行，只能往左邊使。", "我最厲害的那一招叫什麼？"]
+      - ["我的劍是用一塊隕鐵打的，下雨前會嗡嗡響。", "你記得我的劍是什麼材料做的嗎？"]
+      - ["我唯一一次比武落敗，是輸給一個拿擀麵棍的老太婆。", "打敗過我的人用的是什麼兵器？"]
+  - like: "{person}的孩子在{place}念書，{day}才回家。"
     facts:
-      - ["我的右耳聽不見，是七歲那年被鞭炮震的。", "我哪一邊的耳朵不好？"]
-      - ["大夫叫我每天睡前喝一碗蓮子心煮的水。", "醫生交代我睡覺以前要喝什麼？"]
-      - ["我一坐船就頭暈。含一片醃薑才會好一點。", "我暈船的時候都怎麼辦？"]
-  - like: "{person}小時候住在{place}附近，常常吃{food}。"
+      - ["我姊姊上個月生了一對龍鳳胎。", "我姊姊家最近有什麼喜事？"]
+      - ["我的小徒弟叫阿苔，是在橋洞下撿到的。", "我的徒弟是從哪裡來的？"]
+      - ["我爹不識字，卻背得出整本曆書。", "我父親能背誦哪一本書？"]
+  - like: "{person}說{place}的風景最好，{day}一定要去看看。"
     facts:
-      - ["我的老家在一個叫石榴坳的山村，全村只有九戶人家。", "你還記得我的家鄉叫什麼嗎？"]
-      - ["我小時候的綽號是小冬瓜，因為長得又矮又圓。", "我以前的外號是什麼？"]
-      - ["我是被一對賣豆腐的老夫妻收養長大的。", "把我養大的人是做哪一行的？"]
-  - like: "{person}在{place}弄丟了{thing}，找到{day}還沒找著。"
+      - ["我見過最美的景色，是青海湖結冰時的日出。", "我覺得哪裡的景色最漂亮？"]
+      - ["我在苗疆迷過路，是一群螢火蟲帶我走出來的。", "我迷路那一次是怎麼脫困的？"]
+      - ["我這輩子再也不去涼州了，那裡的跳蚤比米粒還大。", "我為什麼不肯再到涼州去？"]
+  - like: "{person}煮的{food}太鹹，{place}的人都不愛吃。"
     facts:
-      - ["我娘給的玉鐲掉進了城隍廟後面的枯井。", "母親送我的鐲子是在哪裡不見的？"]
-      - ["有個戴斗笠的小孩偷走了我的地圖。他往碼頭跑了。", "拿走我地圖的小偷長什麼樣子？"]
-      - ["我把雨傘忘在藥鋪的櫃檯上了。", "我的傘放到哪裡去了？"]
-  - like: "{person}跟朋友約好{day}在{place}見面。"
+      - ["我唯一會做的菜是酒釀蒸蛋。", "我會煮哪一道菜？"]
+      - ["我喝茶一定要加一撮鹽，這是跟牧民學的。", "我的茶裡都放些什麼？"]
+      - ["我有一次誤吃毒菇，整整兩天看見小人跳舞。", "我吃了有毒的香菇以後看到什麼？"]
+  - like: "{person}相信{day}不能去{place}，不然會倒楣。"
     facts:
-      - ["我和師兄約定，三年後的中秋在黃鶴樓再比一場。", "我跟師兄要在什麼地方比武？"]
-      - ["我發過誓，沒找到妹妹以前絕不剪頭髮。", "你知道我的頭髮為什麼留這麼長嗎？"]
-      - ["鏢局要我在臘月初八以前把貨送到洛陽。", "我送貨的期限是哪一天？"]
-  - like: "{person}最喜歡{food}，每逢{day}一定要吃。"
+      - ["我的護身符是一顆狼牙，縫在腰帶裡。", "我帶在身上保平安的是什麼東西？"]
+      - ["我出門一定先跨左腳，不然整天心神不寧。", "我出門時先踏哪一隻腳？"]
+      - ["我的幸運數字是十一，因為我排行十一。", "哪個數字會給我帶來好運？"]
+  - like: "{person}寫信給{place}的親戚，到{day}還沒有回音。"
     facts:
-      - ["所有顏色裡，我最喜歡雨後天空那種淡青色。", "我最愛的顏色是什麼？"]
-      - ["我偷偷喜歡著茶莊的帳房姑娘，她姓紀。", "我暗戀的那位姑娘姓什麼？"]
-      - ["我閒下來就愛收集各地的舊門環。", "我說過我在蒐集什麼東西？"]
+      - ["要是我出了事，請通知蘇州繡坊的柳三娘。", "萬一我出事，你該去通知誰？"]
+      - ["我信尾如果畫一隻烏龜，就表示有人在監視我。", "我在信上畫烏龜是什麼意思？"]
+      - ["我下個月會搬到白馬寺旁邊的豆芽巷。", "我的新住址在哪裡，我要搬去什麼地方？"]
   - by: character
-    like: "聽說{person}每到{day}就去{place}修理{thing}。"
+    like: "店裡的{thing}是{person}在{day}送來的。"
     facts:
-      - ["客棧的屋頂是一個叫啞巴劉的瓦匠修的，十年沒漏過。", "幫你修屋頂的師傅是誰？"]
-      - ["地窖最裡面那罈酒是我女兒出生那年釀的，誰都不許碰。", "酒窖裡哪一罈不能喝？"]
-      - ["走山路別抄竹林那條近路。那裡有野豬。", "你為什麼勸我不要穿過竹林？"]
+      - ["門口那塊招牌是一個落第秀才寫的，抵了他半年的酒錢。", "你的招牌是誰題的字？"]
+      - ["我那口大鐵鍋是從沉船裡撈上來的。", "你的鍋子是哪裡來的？"]
+      - ["後院那隻公雞只在半夜叫。我給牠取名叫糊塗。", "你養的雞叫什麼名字？"]
   - by: character
-    like: "我年輕時跟{person}在{place}一起賣過{food}。"
+    like: "你到了{place}要小心{person}，別把{thing}借出去。"
     facts:
-      - ["我第一次見到我太太，是她拿掃帚把我趕出廚房。", "你和你太太是怎麼認識的？"]
-      - ["我的本名其實叫雅各布，這裡沒人唸得出來。", "你原本的名字是什麼？"]
-      - ["我這輩子只打過一次架，對手是一個偷鹹魚的和尚。", "你跟誰動手打過架？"]
-  - like: "{person}在{place}幫過一個迷路的人，人家送了{thing}道謝。"
+      - ["遇到官差盤問，就說你是我表弟，來收帳的。", "要是官差問起，我該怎麼回答？"]
+      - ["過河要挑卯時，那時候水最淺。", "你說什麼時辰渡河最好？"]
+      - ["鎮上只有孫記當鋪不騙人，其他的都別去。", "哪一家當鋪比較老實？"]
+  - like: "{person}在{place}哭了一場，到{day}心情才好起來。"
     facts:
-      - ["在雪地裡救了我一命的，是一個姓韓的採藥人。", "我的救命恩人姓什麼？"]
-      - ["我做過最後悔的事，是燒了大哥寫的詩稿。", "我說過最讓我懊悔的是哪件事？"]
-      - ["我曾經假扮成道士，混進知府家的壽宴。", "我是裝成什麼人溜進知府家的？"]
+      - ["我上一次掉眼淚，是因為我的老馬死在雁門關。", "我上次哭是為了什麼？"]
+      - ["我最丟臉的一次，是在擂台上褲帶斷了。", "我說過最難為情的是哪件事？"]
+      - ["我一生氣就會去劈柴，劈到氣消為止。", "我發脾氣的時候都做什麼？"]
