@@ -10,6 +10,7 @@ import msgspec
 from wulin_schemas.player import SpokenCall, Utterance
 from wulin_schemas.tools import ToolCall
 from wulin_story import persona
+from wulin_story.recall.quoting import making_room, quoted
 from wulin_story.state import Result
 from wulin_story.tools import tool_reply
 
@@ -78,9 +79,16 @@ def says(role: str, text: str) -> Message:
 
 
 def _letters(scene: persona.Scene) -> Iterator[Message]:
-    for exchange in scene.exchanges:
-        yield says("user", exchange.letter)
+    """Recalled passages are mostly the player's words, so they never go in the system's message.
+
+    They open the first letter, since some providers refuse two messages in a row from one role.
+    So a scene that is stripped of its exchanges loses the passages too.
+    """
+    recalled = quoted(scene.recalled)
+    for exchange in making_room(scene.exchanges, len(recalled.encode())):
+        yield says("user", recalled + exchange.letter)
         yield says("assistant", exchange.reply)
+        recalled = ""
     yield says("user", scene.letter)
 
 

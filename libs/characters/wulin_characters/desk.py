@@ -57,6 +57,13 @@ class Editions(Protocol):
     async def edition(self, edition: int) -> World: ...
 
 
+class Cache(Protocol):
+    """It may lose any value at any time."""
+
+    async def get(self, key: str) -> bytes | None: ...
+    async def put(self, key: str, value: bytes) -> None: ...
+
+
 def for_writer_of(letter: Letter, world: World) -> TranslatedWorld:
     """A letter that an earlier release took in does not name its language."""
     return in_language(world, letter.language or language_of(letter.text))
@@ -71,6 +78,8 @@ class Desk:
     domain: str
     """The characters' mail domain."""
     scripted: bool
+    memory_cache: Cache | None
+    """With none, characters recall no passages. Scripted lines have no use for them."""
 
     def now(self) -> datetime:
         return datetime.now(UTC)

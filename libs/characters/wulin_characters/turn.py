@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wulin_characters.desk import Desk, for_writer_of
+from wulin_characters.memory import recall
 from wulin_characters.model import Model
 from wulin_eventlog.causes import Cause
 from wulin_schemas import player as events
@@ -85,6 +86,7 @@ async def _converse(
     before_asking: BeforeAsking | None,
 ) -> Replied | None:
     words = persona.words_of(letter, has_script=received.script is not None)
+    recalled = None
     while turn := state.turn_of(received.number):
         scene = await _scene(desk, state, turn, world, words)
         if turn.answered:
@@ -103,7 +105,9 @@ async def _converse(
         if len(scene.exchanges) >= scene.standing.rules.max_exchanges:
             command = await _condense(desk, model, scene, received)
         else:
-            command = await _ask(desk, model, scene, received)
+            if recalled is None:
+                recalled = await recall(desk, received.content.player, scene)
+            command = await _ask(desk, model, replace(scene, recalled=recalled), received)
         state = (await desk.players.execute(received.content.player, command)).state
     return None
 

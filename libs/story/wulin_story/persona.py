@@ -13,6 +13,7 @@ from wulin_schemas.tools import Tool
 from wulin_schemas.world import Character, Permit
 from wulin_story.model_text import is_aside, is_report
 from wulin_story.progress import holds, stage_with
+from wulin_story.recall.quoting import Passage
 from wulin_story.script import stock_answer
 from wulin_story.state import MAX_ROUNDS, Result
 from wulin_story.tools import MAX_CALLS, TOOLS, Standing, objection, tool_of
@@ -58,6 +59,7 @@ class Scene:
     summary: str
     exchanges: tuple[Exchange, ...]
     rounds: tuple[tuple[Utterance, tuple[Result, ...]], ...]
+    recalled: tuple[Passage, ...] = ()
 
     @property
     def character(self) -> Character:

@@ -22,6 +22,7 @@ BARE_ADDRESS = re.compile(r"(?<![A-Za-z0-9_])([a-z][a-z0-9_]{0,31})@(?![A-Za-z0-
 SCRIPTED = notices(DEFAULT_LANGUAGE).scripted
 WAITING = notices(DEFAULT_LANGUAGE).waiting
 GONE = notices(DEFAULT_LANGUAGE).gone
+_BEFORE_THE_ENDING = "\n\n* * *\n\n"
 
 
 def duel_words(character: Character, outcome: DuelOutcome, language: str = DEFAULT_LANGUAGE) -> str:
@@ -66,7 +67,7 @@ def compose(
     status = "\n".join(filter(None, _status(character, world, progress, scripted)))
     offered: tuple[str, ...] = ()
     if ending and (reached := ending_in(world, progress)):
-        text += f"\n\n* * *\n\n{reached.title}\n\n{reached.text}"
+        text += f"{_BEFORE_THE_ENDING}{reached.title}\n\n{reached.text}"
     elif next_letter and (offered := choices(next_letter, f"{text}\n{_hints(world, progress)}")):
         numbered = "\n".join(f"{number}. {label}" for number, label in enumerate(offered, 1))
         text += f"\n\n{notices(language).choose}\n\n{numbered}"
@@ -79,6 +80,12 @@ def compose(
         choices=offered,
         pictures=_pictures(text, known, world, progress),
     )
+
+
+def own_words(reply: Reply, *, tells_ending: bool) -> str:
+    """The reply's text without what `compose` added below it."""
+    added = _BEFORE_THE_ENDING if tells_ending else f"\n\n{notices(reply.language).choose}\n\n"
+    return reply.text.rsplit(added, 1)[0]
 
 
 def _status(character: str, world: World, progress: Progress, scripted: bool) -> Iterator[str]:

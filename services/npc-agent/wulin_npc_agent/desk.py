@@ -6,6 +6,7 @@ from wulin_characters import desk
 from wulin_eventlog.entities import Entities
 from wulin_eventlog.log import Log
 from wulin_mail.settings import MailSettings
+from wulin_npc_agent.cache import BucketCache
 from wulin_npc_agent.settings import Settings
 from wulin_npc_agent.worlds import Worlds
 from wulin_runtime.link import Link
@@ -23,7 +24,7 @@ class Desk(desk.Desk):
     vault: Vault
     worlds: Worlds
 
-    def __init__(self, link: Link, settings: Settings) -> None:
+    def __init__(self, link: Link, settings: Settings, *, recalls: bool = True) -> None:
         super().__init__(
             log=link.log,
             players=Entities(link.log, PLAYER, player_rules),
@@ -31,6 +32,7 @@ class Desk(desk.Desk):
             worlds=Worlds(link.log, link.private),
             domain=read_settings(MailSettings, link.environment).domain,
             scripted=settings.model is None,
+            memory_cache=BucketCache(link.log) if recalls else None,
         )
         self.bus = link.bus
         self.private = link.private

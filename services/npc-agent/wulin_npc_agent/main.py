@@ -36,7 +36,7 @@ async def wire(service: Service) -> None:
 
 
 async def wire_with(service: Service, settings: Settings, model: Model) -> None:
-    desk = Desk(service, settings)
+    desk = Desk(service, settings, recalls=not isinstance(model, ScriptedModel))
     answering = Answering(desk, model, service.rates, service.common.retry_s, service.alarms)
     handlers = Handlers(desk, answering, Duels(desk))
     service.react("letters", INBOX, handlers.on_inbox, concurrency=2)
