@@ -13,7 +13,7 @@ from wulin_schemas.problems import Problem
 from wulin_schemas.world import Character, World
 from wulin_story.notices import notices
 from wulin_story.picture import MAX_PICTURES_PER_LETTER, pictures_in
-from wulin_story.progress import ending_in, holds, next_steps, stage_with
+from wulin_story.progress import ending_in, holds, named_counts, next_steps, stage_with
 from wulin_story.script import choices
 from wulin_story.tools import Standing
 from wulin_story.translation import languages_of, reader_of, texts_of
@@ -99,6 +99,8 @@ def _status(character: str, world: World, progress: Progress, scripted: bool) ->
         sentences.append(words.friendship.format(name=known.name, stage=stage, points=points))
     if items := [world.items[key].name for key in progress.items if key in world.items]:
         sentences.append(words.carried.format(items=words.between_items.join(items)))
+    for name, number in named_counts(world, progress):
+        sentences.append(words.count.format(name=name[:1].upper() + name[1:], number=number))
     yield words.between_sentences.join(sentences)
     reached = ending_in(world, progress)
     yield words.the_end.format(title=reached.title) if reached else _hints(world, progress)
