@@ -283,6 +283,7 @@ class ListPlaythroughs(Request[PlaythroughPage], frozen=True):
     agent: str | None = None
     before: str | None = None
     limit: int = 100
+    game: str | None = None
 
 
 class GetPlaythroughDiagnosis(Request[PlaythroughDiagnosis], frozen=True):

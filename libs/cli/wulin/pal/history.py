@@ -18,6 +18,7 @@ from wulin_schemas.playthrough import (
     GameInfo,
     PlaythroughDiagnosis,
     PlaythroughPage,
+    PlaythroughSummary,
 )
 from wulin_text.paladin import dialog_line
 
@@ -45,13 +46,21 @@ async def list_(
     if json:
         return say_json(page)
     rows = [
-        (p.id, p.agent, p.seed, "stopped" if p.stopped else "open", p.commands, p.scene)
+        (p.id, p.agent, p.seed, _state(p), p.commands, p.scene, _score(p))
         for p in page.playthroughs
     ]
-    say_table(["Id", "Agent", "Seed", "State", "Commands", "Scene"], rows)
+    say_table(["Id", "Agent", "Seed", "State", "Commands", "Scene", "Score"], rows)
     if page.next:
         say(f"There are more: --before {page.next}")
     return None
+
+
+def _state(run: PlaythroughSummary) -> str:
+    return "finished" if run.finished else "stopped" if run.stopped else "open"
+
+
+def _score(run: PlaythroughSummary) -> str:
+    return f"{run.score}/{run.milestones}" if run.milestones else str(run.score)
 
 
 async def report(
@@ -77,6 +86,7 @@ def _findings(diagnosis: PlaythroughDiagnosis) -> Iterator[str]:
         f"{run.id}: {run.commands} commands in {run.clock_ms // 1000} s of game time; "
         f"{run.deaths} deaths, {run.loads} loads, {run.refusals} refusals"
     )
+    yield f"{_state(run)}, with a score of {_score(run)}"
     yield from (f"refused {n} times: {reason}" for reason, n in diagnosis.refused.items())
     yield from (f"interrupted {n} times: {reason}" for reason, n in diagnosis.interrupted.items())
     for loop in diagnosis.loops:

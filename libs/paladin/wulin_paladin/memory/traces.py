@@ -8,9 +8,7 @@ import msgspec
 from wulin_paladin import wire
 from wulin_paladin.geometry import FACINGS, Cell
 from wulin_schemas.playthrough import Walk
-
-FloorRun = tuple[int, int, int]
-"""The x and y of a stretch of open ground, and how far east it goes on."""
+from wulin_schemas.playthrough_views import FloorRun, Tread
 
 _LETTERS = {(facing.dx, facing.dy): facing.name[0].lower() for facing in FACINGS}
 _FACINGS = {facing.name[0].lower(): facing for facing in FACINGS}
@@ -38,6 +36,13 @@ def corners(walk: Walk) -> Iterator[Cell]:
     yield (cell := Cell(walk.x, walk.y))
     for letter, run in groupby(walk.steps):
         yield (cell := cell.step(_FACINGS[letter], len(list(run))))
+
+
+def treads(walk: Walk) -> Iterator[Tread]:
+    cell = Cell(walk.x, walk.y)
+    for letter in walk.steps:
+        last, cell = cell, cell.step(_FACINGS[letter])
+        yield *min(last, cell), letter in "ew"
 
 
 def pack_floor(floor: Iterable[Cell]) -> bytes:

@@ -1,11 +1,12 @@
 """Chinese Paladin: starting a playthrough, playing it, and reading how it went."""
 
-from litestar import Router, get, post
+from litestar import Response, Router, get, post
 from litestar.params import FromPath, FromQuery, JSONBody
 
 from wulin_gateway.callers import Call, address, bearer
 from wulin_gateway.openapi import BEARER
-from wulin_gateway.parameters import IdempotencyKey, Limit, Position
+from wulin_gateway.parameters import IdempotencyKey, Limit, Number, Position, Version
+from wulin_gateway.usecases.playthrough_watching import PlaythroughWatching
 from wulin_gateway.usecases.playthroughs import Playthroughs
 from wulin_runtime.service import Service
 from wulin_schemas.paladin import Reply
@@ -19,11 +20,16 @@ from wulin_schemas.playthrough import (
     StartedWithToken,
     TranscriptPage,
 )
+from wulin_schemas.playthrough_views import Standings, Steps
 
 
 def router(service: Service) -> Router:
     playthroughs = Playthroughs(service)
-    parts = [_playing(playthroughs), _reading(playthroughs)]
+    parts = [
+        _playing(playthroughs),
+        _reading(playthroughs),
+        _watching(PlaythroughWatching(service)),
+    ]
     return Router("/api/v1/playthroughs", route_handlers=parts, tags=["playthroughs"])
 
 
@@ -56,9 +62,10 @@ def _reading(playthroughs: Playthroughs) -> Router:
         agent: FromQuery[str | None] = None,
         before: FromQuery[str | None] = None,
         limit: Limit = 100,
+        game: FromQuery[str | None] = None,
     ) -> PlaythroughPage:
         """Newest first."""
-        return await playthroughs.page(agent, before, limit)
+        return await playthroughs.page(agent, before, limit, game)
 
     @get("/comparison")
     async def compare_playthroughs(
@@ -91,3 +98,27 @@ def _reading(playthroughs: Playthroughs) -> Router:
 
     public = [list_playthroughs, compare_playthroughs, diagnose_playthrough]
     return Router("/", route_handlers=[*public, playthrough_record, transcript, saved_game])
+
+
+def _watching(watching: PlaythroughWatching) -> Router:
+    @get("/standings")
+    async def playthrough_standings(game: FromQuery[str | None] = None) -> Standings:
+        """Agents ranked on one game, by default the one started last."""
+        return await watching.standings(game or None)
+
+    @get("/{id:str}/steps")
+    async def playthrough_steps(request: Call, id: FromPath[str], command: Number = None) -> Steps:
+        """The 20 commands up to that one, with their replies. Its own token shows what is withheld."""
+        return await watching.steps(id, command, bearer(request))
+
+    @get("/{id:str}/pictures/{number:int}", media_type="image/png")
+    async def playthrough_picture(
+        request: Call, id: FromPath[str], number: Version
+    ) -> Response[bytes]:
+        """The screen after a command that `steps` gives as `picture`."""
+        picture = await watching.picture(id, number, bearer(request))
+        headers = {"Cache-Control": "private, max-age=600"}
+        return Response(picture, media_type="image/png", headers=headers)
+
+    handlers = [playthrough_standings, playthrough_steps, playthrough_picture]
+    return Router("/", route_handlers=handlers)

@@ -1,4 +1,4 @@
-"""Playing Chinese Paladin. Anyone may see how a playthrough went; only its owner sees its words."""
+"""Playing Chinese Paladin, and reading back its record."""
 
 from contextlib import aclosing
 
@@ -134,8 +134,10 @@ class Playthroughs:
             raise Refusal("unknown_save", f"Nothing is saved in slot {slot}.", 404)
         return await self._service.private.get(state.saves[slot])
 
-    async def page(self, agent: str | None, before: str | None, limit: int) -> PlaythroughPage:
-        return await self._ask(ListPlaythroughs(agent=agent, before=before, limit=limit))
+    async def page(
+        self, agent: str | None, before: str | None, limit: int, game: str | None = None
+    ) -> PlaythroughPage:
+        return await self._ask(ListPlaythroughs(agent=agent, before=before, limit=limit, game=game))
 
     async def diagnosis(self, id: str) -> PlaythroughDiagnosis:
         return await self._ask(GetPlaythroughDiagnosis(id=id))
