@@ -297,8 +297,17 @@ async def paladin(link):
         token_hash=HASH,
         data_hash=HASH,
         engine_hash=HASH,
-        protocol=1,
+        protocol=2,
         digest=HASH,
+        game=plays.GameInfo(
+            title={"en": "The Herb"},
+            series="herb",
+            variation=3,
+            public=True,
+            milestones=(plays.Milestone(name={"en": "The herb"}, goal="item:1", ending=True),),
+        ),
+        adventure="lamp",
+        variation=3,
     )
     played = plays.CommandPlayed(
         number=1,
@@ -318,9 +327,16 @@ async def paladin(link):
         battles=(plays.BattleFought(1, "won"),),
         saves=(plays.GameSaved(1, HASH),),
         dialog=plays.DialogHeard(1, HASH),
+        walked=(plays.Walk(1, 43, 14, "sse"),),
+        finished=True,
+        checkpoint=plays.Checkpoint(number=1, part_hashes=(HASH,), after=1),
+        reply_hash=HASH,
+        floor_hash=HASH,
+        picture_hash=HASH,
     )
     for command in (
         playthrough.Start(started, "one"),
+        playthrough.RecordNote(plays.NoteWritten(note_hash=HASH), "one"),
         playthrough.RecordCommand(played, "one"),
         playthrough.Stop(),
     ):

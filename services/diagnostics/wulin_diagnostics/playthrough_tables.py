@@ -99,7 +99,8 @@ def _apply(db: sqlite3.Connection, records: Sequence[Record]) -> None:
                     _apply_traces(db, id, event)
                 case NoteWritten():
                     db.execute(
-                        "INSERT INTO notes SELECT id, commands, ?, ? FROM playthroughs WHERE id = ?",
+                        "INSERT INTO notes SELECT id, commands, ?, ? FROM playthroughs"
+                        " WHERE id = ?",
                         (record.sequence, event.note_hash, id),
                     )
                 case PlaythroughStopped():

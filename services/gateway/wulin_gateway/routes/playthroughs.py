@@ -108,7 +108,7 @@ def _watching(watching: PlaythroughWatching) -> Router:
 
     @get("/{id:str}/steps")
     async def playthrough_steps(request: Call, id: FromPath[str], command: Number = None) -> Steps:
-        """The 20 commands up to that one, with their replies. Its own token shows what is withheld."""
+        """The 20 commands up to that one, with replies. Its own token shows what is withheld."""
         return await watching.steps(id, command, bearer(request))
 
     @get("/{id:str}/pictures/{number:int}", media_type="image/png")

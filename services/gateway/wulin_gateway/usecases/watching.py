@@ -50,6 +50,7 @@ _LINKS = {
     "matches": "/api/v1/matches",
     "leaderboard": "/api/v1/leaderboard",
     "tournaments": "/api/v1/tournaments",
+    "playthroughs": "/api/v1/playthroughs",
 }
 
 
