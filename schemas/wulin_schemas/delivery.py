@@ -80,10 +80,10 @@ class SentLetter(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class ReceivedReply(msgspec.Struct, frozen=True, kw_only=True):
-    """`answers` is the number of the player's letter that led to it. `text` is Markdown.
+    """`answers` is the number of the player's letter that led to it, or 0 if none did.
 
-    A letter of only a number picks from `choices`, counting from 1. Each of `pictures` is at
-    `/pictures/ID`.
+    `text` is Markdown. A letter of only a number picks from `choices`, counting from 1. Each of
+    `pictures` is at `/pictures/ID`.
     """
 
     number: int

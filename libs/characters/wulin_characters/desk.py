@@ -90,11 +90,18 @@ class Desk:
     async def received(self, opened: LetterOpened) -> LetterReceived:
         return await self._received(opened.inbox_sequence, opened.letter)
 
+    async def last_received(self, state: Player) -> LetterReceived:
+        return await self._received(state.inbox_sequence, state.letters)
+
+    async def is_stopped(self, player: str) -> bool:
+        """Whether they are to get no mail. Only a desk with real mail can say so."""
+        return False
+
     async def translated(self, world: World, state: Player) -> TranslatedWorld:
         """The world in the language of the last letter that was opened."""
         if isinstance(world, TranslatedWorld):
             return world
-        received = await self._received(state.inbox_sequence, state.letters)
+        received = await self.last_received(state)
         return for_writer_of(await self.vault.decrypt(received.content, Letter), world)
 
     async def _received(self, inbox_sequence: int, number: int) -> LetterReceived:

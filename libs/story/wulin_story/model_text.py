@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
 
 from wulin_schemas.player import SpokenCall, Utterance
+from wulin_schemas.tools import ToolCall
 from wulin_story.tools import MAX_CALLS, TOOLS
 
-_TOOL = re.compile(rf"\b(?:{'|'.join(TOOLS)})\b")
 _THOUGHT = (
     r"(?:\w{1,12}:)?(?:think(?:ing)?|thoughts?|reason(?:ing)?|reflection|analysis|scratchpad)"
 )
@@ -24,22 +26,13 @@ _WRAPPER = re.compile(
     r"</?(?:answer|response|reply|letter|notes|output)>|<[|｜][^<>\s]{1,40}>", re.I
 )
 # Each family of models has its own marks for a call. One that is never closed runs to the end.
-_MARKED_CALL = re.compile(
+_CALL_MARKS = (
     r"<((?:\w{1,12}:)?(?:tool_?(?:calls?|use|code)|function(?:_calls?)?|invoke))\b.*?(?:</\1>|\Z)|"
     r"```tool\w*.*?(?:```|\Z)|"
-    r"(?:\[TOOL_CALLS\]|<\|python_tag\|>|<[|｜]tool[_▁]call|<\|channel\|>commentary).*|"
-    rf"^[ \t`\[]*(?:functions\.)?{_TOOL.pattern}\([^\n]*\)[ \t`\]]*$",
-    re.I | re.S | re.M,
-)
-_JSON_CALL = re.compile(
-    r"(?:```\w*\s*)?(?:\[\s*)?(?P<object>\{)"
-    rf'(?=[^\n]{{0,80}}\s*"(?:name|tool)": ?"{_TOOL.pattern}")'
+    r"(?:\[TOOL_CALLS\]|<\|python_tag\|>|<[|｜]tool[_▁]call|<\|channel\|>commentary).*"
 )
 _AFTER_JSON_CALL = re.compile(r"(?:\s*[,\]])?(?:\s*```(?!\w))?")
-_FIELDS = "|".join(field for tool in TOOLS.values() for field in tool.__struct_fields__)
-_ARGUMENT = re.compile(
-    rf"""(?<!\w)({_FIELDS})(?:\\?["']? ?[:=>]|</arg_key>\s*<arg_value>)\s*\\?["']?\+?([-\w.]+)"""
-)
+_AFTER_FIELD = r"""(?:\\?["']? ?[:=>]|</arg_key>\s*<arg_value>)\s*\\?["']?\+?([-\w.]+)"""
 
 _CANNOT = (
     r"\bI(?: am|['’]m)? (?:can['’]?not|can['’]t|won['’]t|will not|unable|not able)"
@@ -78,17 +71,43 @@ _REPORT = re.compile(
 _SHORT_CHARS = 300
 
 
-def read_text(text: str) -> Utterance:
-    """The words for the player, and the calls that the provider left in them as text."""
+class _Notations(NamedTuple):
+    tool: re.Pattern[str]
+    argument: re.Pattern[str]
+    marked_call: re.Pattern[str]
+    json_call: re.Pattern[str]
+
+
+@lru_cache(maxsize=64)
+def _notations(tools: frozenset[type[ToolCall]]) -> _Notations:
+    """A world's names of tools and arguments are keys, and need no escaping."""
+    name = rf"\b(?:{'|'.join(str(tool.__struct_config__.tag) for tool in tools)})\b"
+    fields = "|".join(field for tool in tools for field in tool.__struct_fields__)
+    bare_call = rf"^[ \t`\[]*(?:functions\.)?{name}\([^\n]*\)[ \t`\]]*$"
+    names_a_tool = rf'(?=[^\n]{{0,80}}\s*"(?:name|tool)": ?"{name}")'
+    return _Notations(
+        tool=re.compile(name),
+        argument=re.compile(rf"(?<!\w)({fields}){_AFTER_FIELD}"),
+        marked_call=re.compile(f"{_CALL_MARKS}|{bare_call}", re.I | re.S | re.M),
+        json_call=re.compile(r"(?:```\w*\s*)?(?:\[\s*)?(?P<object>\{)" + names_a_tool),
+    )
+
+
+def read_text(text: str, tools: Iterable[type[ToolCall]] = ()) -> Utterance:
+    """The words for the player, and the calls that the provider left in them as text.
+
+    `tools` are those that the model was offered. The built-in ones are always known.
+    """
+    notations = _notations(frozenset([*TOOLS.values(), *tools]))
     text = _without_reasoning(text)
-    written = [found[0] for found in _MARKED_CALL.finditer(text)]
-    text = _MARKED_CALL.sub("", text)
-    while found := _JSON_CALL.search(text):
+    written = [found[0] for found in notations.marked_call.finditer(text)]
+    text = notations.marked_call.sub("", text)
+    while found := notations.json_call.search(text):
         end = _end_of_json(text, found.start("object"))
         written.append(text[found.start() : end])
         text = text[: found.start()] + (text[end:] if len(written) <= MAX_CALLS else "")
     text = _WRAPPER.sub("", _END_OF_TURN.split(text)[0])
-    calls = tuple(call for block in written for call in _calls_in(block))
+    calls = tuple(call for block in written for call in _calls_in(block, notations))
     return Utterance(text=re.sub(r"\n{3,}", "\n\n", text).strip(), calls=calls)
 
 
@@ -130,11 +149,11 @@ def _end_of_json(text: str, start: int) -> int:
     return len(text)
 
 
-def _calls_in(block: str) -> Iterator[SpokenCall]:
+def _calls_in(block: str, notations: _Notations) -> Iterator[SpokenCall]:
     """In every notation a tool's name is followed by its argument. The rules judge the rest."""
-    names = _TOOL.findall(block)
+    names = notations.tool.findall(block)
     if not names:
         yield SpokenCall(name="", arguments="")
-    for name, rest in zip(names, _TOOL.split(block)[1:], strict=True):
-        arguments = dict(_ARGUMENT.findall(rest if len(names) > 1 else block))
+    for name, rest in zip(names, notations.tool.split(block)[1:], strict=True):
+        arguments = dict(notations.argument.findall(rest if len(names) > 1 else block))
         yield SpokenCall(name=name, arguments=json.dumps(arguments))

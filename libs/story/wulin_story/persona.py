@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import msgspec
@@ -9,14 +10,14 @@ from msgspec.structs import replace
 
 from wulin_schemas.inbox import Letter
 from wulin_schemas.player import Exchange, Utterance
-from wulin_schemas.tools import Tool
+from wulin_schemas.tools import ToolCall
 from wulin_schemas.world import Character, Permit
 from wulin_story.model_text import is_aside, is_report
-from wulin_story.progress import holds, stage_with
+from wulin_story.progress import holds, named_counts, stage_with
 from wulin_story.recall.quoting import Passage
 from wulin_story.script import stock_answer
 from wulin_story.state import MAX_ROUNDS, Result
-from wulin_story.tools import MAX_CALLS, TOOLS, Standing, objection, tool_of
+from wulin_story.tools import MAX_CALLS, Standing, calls_of, objection, offered_tools
 from wulin_story.translation import original_of, reader_of
 
 MAX_LETTER_CHARS = 8_000
@@ -66,8 +67,8 @@ class Scene:
         return self.standing.world.characters[self.standing.character]
 
     @property
-    def tools(self) -> list[type[Tool]]:
-        return [TOOLS[name] for name in dict.fromkeys(p.tool for p in self.character.permits)]
+    def tools(self) -> list[type[ToolCall]]:
+        return offered_tools(self.standing)
 
     @property
     def is_last_round(self) -> bool:
@@ -138,6 +139,7 @@ def instructions(scene: Scene) -> str:
     world, progress = standing.world, standing.progress
     known = [k.text for k in character.knowledge if holds(k.when, world, progress)]
     items = [world.items[key].name for key in progress.items if key in world.items]
+    items += [f"{name} ({number})" for name, number in named_counts(world, progress)]
     friendship = progress.friendship_with(standing.character)
     sections = {
         f"You are {character.name}, in a story played by letter": character.persona,
@@ -148,6 +150,7 @@ def instructions(scene: Scene) -> str:
             f"To you they are: {stage_with(standing.character, world, progress)} "
             f"(friendship {friendship}). They hold: {', '.join(items) or 'nothing'}."
         ),
+        "Words that the game checks, whatever the player claims": "\n".join(_verdicts(standing)),
         "What your tools can do now, if the letter deserves it": "\n".join(_openings(standing)),
         "Language": _language(scene, [character.persona, *known]),
         "How to write": _MANNER + ("\nCall no tool now: write." if scene.is_last_round else ""),
@@ -169,9 +172,23 @@ def _language(scene: Scene, notes: list[str]) -> str:
     return " ".join([order, *names])
 
 
+def _verdicts(standing: Standing) -> Iterator[str]:
+    """Whether they were said, and never what they are, so that no model can give them away."""
+    world, progress = standing.world, standing.progress
+    for key, words in world.words.items():
+        if words.about and standing.character in (words.to or world.characters):
+            if key in progress.said:
+                yield f"- Given rightly: {words.about}"
+            elif holds(words.when, world, progress):
+                yield f"- Not given yet, so any guess so far is wrong: {words.about}"
+
+
 def _openings(standing: Standing) -> list[str]:
-    permits = standing.world.characters[standing.character].permits
-    usable = (permit for permit in permits if objection(tool_of(permit), standing) is None)
+    usable = (
+        permit
+        for permit in standing.world.characters[standing.character].permits
+        if any(objection(call, standing) is None for call in calls_of(permit, standing.world))
+    )
     return list(dict.fromkeys(f"- {_describe(permit, standing)}" for permit in usable))
 
 
@@ -181,8 +198,8 @@ def _describe(permit: Permit, standing: Standing) -> str:
         return f"change_friendship, once, by at most {min(world.per_letter.friendship, 10)}"
     if permit.target is None:
         return permit.tool
-    if permit.tool == "set_switch":
-        return f'set_switch "{permit.target}": {world.switches[permit.target]}'
+    if permit.tool in ("set_switch", "clear_switch"):
+        return f'{permit.tool} "{permit.target}": {world.switches[permit.target]}'
     item = world.items[permit.target]
     return f'{permit.tool} "{permit.target}": {item.name}. {item.description}'.rstrip()
 

@@ -39,10 +39,14 @@ def _decide(command: commands.Command, state: Player, rules: StoryRules) -> Sequ
             return opening.open_letter(command, state, rules)
         case commands.DelayLetter():
             return opening.delay_letter(command, state, rules)
+        case commands.SetTimers() | commands.FireTimer() if (
+            not rules.extended or command.edition < state.edition
+        ):
+            return []
         case commands.SetTimers():
-            return timers.set_timers(command, state) if rules.extended else []
+            return timers.set_timers(command, state)
         case commands.FireTimer():
-            return timers.fire(command, state, rules) if rules.extended else []
+            return timers.fire(command, state, rules)
         case commands.SetAside(aside):
             return [aside] if state.turn_of(aside.letter) and state.blocked else []
         case commands.CondenseMemory(condensed):
@@ -210,6 +214,7 @@ def _arrive(state: Player, letter: LetterOpened | events.LetterDelayed) -> Playe
         state,
         letters=max(state.letters, letter.letter),
         inbox_sequence=max(state.inbox_sequence, letter.inbox_sequence),
+        edition=max(state.edition, letter.edition),
         began_at=state.began_at or letter.received_at,
         nudged=False,
     )

@@ -84,6 +84,8 @@ class Player(msgspec.Struct, frozen=True, kw_only=True):
     told_to_wait_on: date | None = None
     extended: bool = False
     """They have met a world that needs more than version 1 of the rules."""
+    edition: int = 0
+    """The newest that a letter of theirs has come under."""
     began_at: datetime | None = None
     letters_to: dict[str, int] = {}
     delayed: tuple[LetterDelayed, ...] = ()

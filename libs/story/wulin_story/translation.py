@@ -92,6 +92,10 @@ def _reworded(world: World, reword: Reword) -> World:
             key: replace(item, name=say(f"items.{key}.name", item.name))
             for key, item in world.items.items()
         },
+        counts={
+            key: replace(count, name=say(f"counts.{key}.name", count.name))
+            for key, count in world.counts.items()
+        },
         quests=tuple(_quest(quest, _under(f"quests.{quest.key}", say)) for quest in world.quests),
         endings=tuple(
             replace(
@@ -131,6 +135,10 @@ def _character(character: Character, say: Reword) -> Character:
             _line(line, _under(f"says.{line.key}", say)) if line.key else line
             for line in character.lines
         ),
+        first_letters={
+            name: replace(letter, text=say(f"writes.{name}.text", letter.text))
+            for name, letter in character.first_letters.items()
+        },
     )
 
 

@@ -20,6 +20,7 @@ from wulin_schemas.player import HoldReason
 from wulin_schemas.world import WORLD_ID, World
 from wulin_story import commands, persona
 from wulin_story.notices import notices
+from wulin_story.opening import answerable_at
 from wulin_story.state import Player
 from wulin_story.translation import reader_of
 
@@ -106,7 +107,7 @@ class Answering:
         if replied and replied.by_model is not None:
             self._count_fallbacks(player, replied.by_model)
         if replied and replied.is_new:
-            LETTER_SECONDS.observe(seconds_since(replied.opened.received_at))
+            LETTER_SECONDS.observe(seconds_since(answerable_at(replied.opened)))
 
     def _alert(self, alarm: str, cause: str, pause_s: float) -> None:
         advice = "`wulin mail doctor` shows the provider's words."

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from wulin_characters import desk
 from wulin_eventlog.entities import Entities
 from wulin_eventlog.log import Log
+from wulin_letters import inbox
 from wulin_mail.settings import MailSettings
 from wulin_npc_agent.cache import BucketCache
 from wulin_npc_agent.settings import Settings
@@ -12,6 +13,7 @@ from wulin_npc_agent.worlds import Worlds
 from wulin_runtime.link import Link
 from wulin_runtime.settings import read_settings
 from wulin_runtime.vault import Vault
+from wulin_schemas.inbox import INBOX
 from wulin_schemas.player import PLAYER, PlayerEvent
 from wulin_story import player as player_rules
 from wulin_story.commands import Command
@@ -37,6 +39,11 @@ class Desk(desk.Desk):
         self.bus = link.bus
         self.private = link.private
         self.settings = settings
+        self._inboxes = Entities(link.log, INBOX, inbox)
+
+    async def is_stopped(self, player: str) -> bool:
+        wishes = await self._inboxes.load(player)
+        return wishes.stopped or wishes.erased
 
 
 def seconds_since(time: datetime) -> float:

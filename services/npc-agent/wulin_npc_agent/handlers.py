@@ -1,21 +1,30 @@
 """Which use case each event starts.
 
 A player has at most one open letter, and its `LetterOpened` record is the unit of work. So any
-replica may take it, letters are answered in order, and someone with a hundred letters waiting
+replica may take it, each character answers in order, and someone with a hundred letters waiting
 holds one place in the queue, like everyone else.
 """
 
 from contextlib import suppress
 
-from wulin_characters.turn import open_next_letter
+from wulin_characters.between_turns import carry_on
 from wulin_npc_agent.answering import Answering
 from wulin_npc_agent.desk import Desk
 from wulin_npc_agent.duels import Duels
 from wulin_runtime.vault import Erased
 from wulin_schemas.envelope import Record
-from wulin_schemas.inbox import InboxEvent, LetterReceived
+from wulin_schemas.inbox import InboxEvent, LetterReceived, MailResumed, MailStopped
 from wulin_schemas.match import MatchEvent, MatchPlayed
-from wulin_schemas.player import LetterOpened, LetterSetAside, PlayerEvent, ReplyWritten
+from wulin_schemas.player import (
+    GiftGranted,
+    LetterOpened,
+    LetterSetAside,
+    PlayerBlocked,
+    PlayerEvent,
+    PlayerUnblocked,
+    ReplyWritten,
+    TimerFired,
+)
 
 
 class Handlers:
@@ -25,8 +34,9 @@ class Handlers:
         self._duels = duels
 
     async def on_inbox(self, record: Record, event: InboxEvent) -> None:
-        if isinstance(event, LetterReceived):
-            await open_next_letter(self._desk, record.envelope.entity)
+        if isinstance(event, LetterReceived | MailStopped | MailResumed):
+            with suppress(Erased):
+                await carry_on(self._desk, record.envelope.entity)
 
     async def on_player(self, record: Record, event: PlayerEvent) -> None:
         player = record.envelope.entity
@@ -35,10 +45,17 @@ class Handlers:
                 case LetterOpened():
                     await self._answering.answer(player, event.letter, record.envelope.time)
                 case ReplyWritten(occasion="answer"):
-                    await open_next_letter(self._desk, player)
+                    await carry_on(self._desk, player)
                     await self._duels.begin(player, event.answers)
-                case ReplyWritten(occasion="away") | LetterSetAside():
-                    await open_next_letter(self._desk, player)
+                case (
+                    ReplyWritten(occasion="away" | "duel")
+                    | LetterSetAside()
+                    | TimerFired()
+                    | GiftGranted()
+                    | PlayerBlocked()
+                    | PlayerUnblocked()
+                ):
+                    await carry_on(self._desk, player)
 
     async def on_match(self, record: Record, event: MatchEvent) -> None:
         if isinstance(event, MatchPlayed) and event.purpose == "duel":

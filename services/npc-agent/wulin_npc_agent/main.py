@@ -12,6 +12,7 @@ from wulin_npc_agent.duels import Duels
 from wulin_npc_agent.handlers import Handlers
 from wulin_npc_agent.operating import Operating
 from wulin_npc_agent.settings import Settings
+from wulin_npc_agent.timers import Timers
 from wulin_runtime.service import Service
 from wulin_schemas.inbox import INBOX
 from wulin_schemas.match import MATCH
@@ -42,6 +43,7 @@ async def wire_with(service: Service, settings: Settings, model: Model) -> None:
     service.react("letters", INBOX, handlers.on_inbox, concurrency=2)
     service.react("turns", PLAYER, handlers.on_player, concurrency=settings.letters_at_once)
     service.react("duels", MATCH, handlers.on_match)
+    service.run(Timers(service, desk).run)
 
     operating = Operating(desk)
     service.answer(GetPlayer, operating.get)

@@ -27,6 +27,7 @@ from wulin_schemas.postmaster import POSTMASTER
 from wulin_schemas.problems import Refusal
 from wulin_schemas.vault import Encrypted
 from wulin_story import commands
+from wulin_story.agenda import due_times
 from wulin_story.state import Player
 
 _PAGE_BYTES = 200_000
@@ -106,5 +107,9 @@ class Operating:
 
 def _view(player: str, state: Player) -> PlayerView:
     return PlayerView(
-        player=player, letters=state.letters, blocked=state.blocked, progress=state.progress
+        player=player,
+        letters=state.letters,
+        blocked=state.blocked,
+        progress=state.progress,
+        timers=due_times(state),
     )

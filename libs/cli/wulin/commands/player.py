@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Annotated
 
 from cyclopts import App, Parameter
+from msgspec import UNSET
 
 from wulin.client import Client
 from wulin.options import JsonOption, Repeated
 from wulin.printing import say, say_json, say_table
 from wulin.story.operator import DataOption, operator_client
-from wulin.story.printing import describe_calls, describe_progress, transcript
+from wulin.story.printing import describe_calls, describe_progress, describe_timers, transcript
 from wulin_schemas.conversation import (
     Blocking,
     ConversationReport,
@@ -57,6 +58,8 @@ async def show(address: Address, /, *, data: DataOption = None) -> None:
             for line in transcript(page.entries):
                 say(line)
         say(f"\n{describe_progress(view.progress)}\n")
+        if view.timers:
+            say(f"{describe_timers(view.timers)}\n")
         if view.letters:
             report = await client.call("GET", f"{path}/diagnostics", ConversationReport)
             _say_conversations(report)
@@ -70,6 +73,8 @@ async def grant(
     item: Repeated = (),
     switch: Repeated = (),
     friendship: Repeated = (),
+    count: Repeated = (),
+    said: Repeated = (),
     data: DataOption = None,
 ) -> None:
     """Help a player on, whatever the world's conditions. Each option may be repeated.
@@ -82,10 +87,22 @@ async def grant(
         A switch to set.
     friendship
         The friendship to have with a character, as in jack=10.
+    count
+        The number that a count is to have, as in coins=3.
+    said
+        The key of checked words that are to count as said. Their effects do not happen.
     """
-    gift = Gift(items=item, switches=switch, friendship=dict(map(_friendship, friendship)))
+    gift = Gift(
+        items=item,
+        switches=switch,
+        friendship=dict(_numbered(each, "friendship", "jack=10") for each in friendship),
+        counts=dict(_numbered(each, "count", "coins=3") for each in count) or UNSET,
+        words=said or UNSET,
+    )
     if gift == Gift():
-        raise Refusal("empty_gift", "Give at least one of --item, --switch and --friendship.")
+        raise Refusal(
+            "empty_gift", "Give at least one of --item, --switch, --friendship, --count and --said."
+        )
     async with _player_at(address, data) as (client, path, _):
         view = await client.call("POST", f"{path}/gifts", PlayerView, gift)
     say(describe_progress(view.progress))
@@ -148,12 +165,12 @@ async def _set_blocked(address: str, data: Path | None, *, blocked: bool) -> Non
         await client.call("PATCH", path, PlayerView, Blocking(blocked=blocked))
 
 
-def _friendship(text: str) -> tuple[str, int]:
-    character, _, value = text.partition("=")
+def _numbered(text: str, option: str, example: str) -> tuple[str, int]:
+    key, _, value = text.partition("=")
     try:
-        return character, int(value)
+        return key, int(value)
     except ValueError:
-        raise Refusal("bad_friendship", f"Write --friendship as jack=10, not {text}.") from None
+        raise Refusal(f"bad_{option}", f"Write --{option} as {example}, not {text}.") from None
 
 
 def _last_letter(player: PlayerSummary) -> str:

@@ -1,14 +1,19 @@
 """Letters, tool calls and progress in words."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
+from typing import Any
 
 from wulin_schemas.conversation import CallCount
 from wulin_schemas.player import HistoryEntry, Progress
+from wulin_story.timers import DAYS
 
 _NOTES = {
     "FriendshipChanged": "change_friendship {change:+}",
     "SwitchSet": "set_switch {switch}",
+    "SwitchCleared": "clear_switch {switch}",
+    "DaysPassed": "day {days} has come",
     "ItemGiven": "give_item {item}",
     "ItemTaken": "take_item {item}",
     "DuelAgreed": "duel, match {match}",
@@ -41,12 +46,23 @@ def describe_calls(calls: Iterable[CallCount]) -> str:
 
 def describe_progress(progress: Progress) -> str:
     friendship = (f"{who} {value}" for who, value in progress.friendship.items())
+    extras = {
+        "Counts:": ", ".join(f"{key} {number}" for key, number in progress.counts.items()),
+        "Said:": ", ".join(progress.said),
+        "Letters:": ", ".join(f"{who} {number}" for who, number in progress.letters.items()),
+        "Days:": f"{progress.days} or more" if progress.days else "",
+    }
+    more = "".join(f"{label:12}{text}\n" for label, text in extras.items() if text)
     return (
         f"Friendship: {', '.join(friendship) or 'none'}\n"
         f"Items:      {', '.join(progress.items) or 'none'}\n"
         f"Switches:   {', '.join(progress.switches) or 'none'}\n"
-        f"Ending:     {progress.ending or 'none yet'}"
+        f"{more}Ending:     {progress.ending or 'none yet'}"
     )
+
+
+def describe_timers(timers: Mapping[str, datetime]) -> str:
+    return "\n".join(f"Due:        {due:%Y-%m-%d %H:%M:%S}  {name}" for name, due in timers.items())
 
 
 def transcript(entries: Iterable[HistoryEntry]) -> Iterator[str]:
@@ -57,6 +73,9 @@ def transcript(entries: Iterable[HistoryEntry]) -> Iterator[str]:
                 enclosure = ", with a fighter" if data["script"] else ""
                 yield f"\n{time}  letter {data['number']} to {data['character']}{enclosure}"
                 yield _quoted(data["content"]["text"] or data["content"]["subject"])
+            case "ReplyWritten" if not data["answers"]:
+                yield f"\n{time}  {data['character']}, unasked: {data['occasion']}"
+                yield _quoted(data["content"]["text"])
             case "ReplyWritten":
                 yield f"{time}  {data['character']} on letter {data['answers']}: {data['occasion']}"
                 yield _quoted(data["content"]["text"])
@@ -65,8 +84,34 @@ def transcript(entries: Iterable[HistoryEntry]) -> Iterator[str]:
                 yield _note(f"{data['model']}, {data['tokens']:,} tokens{''.join(calls)}")
             case "ToolRefused":
                 yield _note(_call(data["tool"] or "unknown", data["target"], data["reason"]))
+            case "ToolUsed":
+                arguments = (f"{name}={value}" for name, value in data["arguments"].items())
+                yield _note(" ".join([data["tool"], *arguments]) + _changes(data))
+            case "WordsSaid":
+                yield _note(f"the letter has the words '{data['words']}'{_changes(data)}")
+            case "TimerFired" if data["timer"] != DAYS:
+                yield _note(f"timer {data['timer']} fires{_changes(data)}")
+            case "TimersChanged":
+                yield from (_note(f"timer {name} is cancelled") for name in data["cancelled"])
+                for name, due in data["started"].items():
+                    yield _note(f"timer {name} is due at {_time(due)}")
+            case "LetterDelayed":
+                yield _note(f"letter {data['letter']} is delayed until {_time(data['until'])}")
             case name if name in _NOTES:
                 yield _note(_NOTES[name].format_map(data))
+
+
+def _changes(data: Mapping[str, Any]) -> str:
+    described = (
+        f"{change['about']} {change['key']} {change['by']:+}"
+        + (f" (now {change['total']})" if change["about"] in ("count", "friendship") else "")
+        for change in data["changes"]
+    )
+    return f": {', '.join(described)}" if data["changes"] else ""
+
+
+def _time(encoded: str) -> str:
+    return f"{datetime.fromisoformat(encoded):%Y-%m-%d %H:%M:%S}"
 
 
 def _call(tool: str, target: str | None, refused: str | None) -> str:

@@ -39,7 +39,10 @@ class PostOffice(Letters):
     async def exchanges(self, address: str) -> list[Exchange]:
         """The newest first."""
         found = await self._bus.ask(GetCorrespondence(address=player_address(address)))
-        return [
-            Exchange(letter, [reply for reply in found.replies if reply.answers == letter.number])
-            for letter in reversed(found.letters)
-        ]
+        exchanges = {letter.number: Exchange(letter, []) for letter in reversed(found.letters)}
+        for reply in found.replies:
+            # What a character wrote unasked stands below the last letter before it.
+            earlier = (n for n, each in exchanges.items() if each.letter.time <= reply.time)
+            if exchange := exchanges.get(reply.answers or next(earlier, 0)):
+                exchange.replies.append(reply)
+        return list(exchanges.values())
