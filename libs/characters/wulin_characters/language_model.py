@@ -3,13 +3,10 @@
 import asyncio
 import json
 import logging
-import os
 import re
 from collections import Counter
 from dataclasses import replace
 from typing import Any
-
-import msgspec
 
 from wulin_characters.chat import (
     Chat,
@@ -21,21 +18,14 @@ from wulin_characters.chat import (
 from wulin_characters.chat import Message as Message
 from wulin_characters.failures import Failure, failure_of
 from wulin_characters.model import AccountRefused, Answer, ModelAway
+from wulin_characters.provider import extras, litellm, route_to, utterance_of
 from wulin_characters.settings import ModelSettings
-from wulin_schemas.player import SpokenCall, Utterance
+from wulin_schemas.player import Utterance
 from wulin_schemas.problems import Refusal
 from wulin_schemas.tools import ToolCall
 from wulin_story import persona
 from wulin_story.model_text import is_refusal, read_text
 from wulin_story.tools import TOOLS
-
-# Left to itself, litellm downloads tables and tokenizers, and loads any .env file that it finds.
-os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
-os.environ.setdefault("LITELLM_OFFLINE_MODE", "True")
-os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
-
-import litellm
-from litellm.exceptions import BadRequestError, UnprocessableEntityError
 
 _BYTES_PER_TOKEN = 3
 _SERVER_FAILURES_BEFORE_A_TEST = 3
@@ -43,12 +33,7 @@ _MAX_FAILING_CHATS = 10_000
 # litellm reports these as a normal stop, and keeps the provider's own word beside it.
 _BROKE_OFF = re.compile(r"error|insufficient|abort|malformed|unexpected", re.I)
 _DECLINED = Utterance(text="")
-
-# Their logs and errors quote the prompt.
-litellm.suppress_debug_info = True
-litellm.turn_off_message_logging = True
-for _library in ("LiteLLM", "openai", "httpx"):
-    logging.getLogger(_library).setLevel(logging.CRITICAL)
+_REFUSED_REQUESTS = litellm.exceptions.BadRequestError, litellm.exceptions.UnprocessableEntityError
 
 logger = logging.getLogger(__name__)
 
@@ -64,23 +49,15 @@ _TEST = Chat([says("user", "Call the knock tool, twice.")], [Knock, *TOOLS.value
 
 class LanguageModel:
     def __init__(self, name: str, settings: ModelSettings) -> None:
-        # With tools, litellm's `ollama/` makes the model write nothing but JSON.
-        self._route = re.sub("^ollama/", "ollama_chat/", name)
-        try:
-            provider = litellm.get_llm_provider(self._route, api_base=settings.model_api_base)[1]
-        except BadRequestError:
+        route = route_to(name, settings.model_api_base, settings.model_context_tokens)
+        if route is None:
             detail = (
                 f"WULIN_MODEL={name} names no provider that litellm knows; write PROVIDER/MODEL."
             )
-            raise Refusal("bad_setting", detail) from None
+            raise Refusal("bad_setting", detail)
         self.name = name
         self._settings = settings
-        self._options: dict[str, Any] = {}
-        if provider == "ollama_chat":
-            self._options["num_ctx"] = settings.model_context_tokens
-            # litellm asks Ollama about a model that it has no entry for. That blocks the event
-            # loop, and goes to the default address.
-            litellm.model_cost.setdefault(self._route, {"litellm_provider": provider})
+        self._route = route
         self._takes_bounds = True
         self._server_failures = Counter[tuple[int, str]]()
 
@@ -150,7 +127,7 @@ class LanguageModel:
         bounds = self._takes_bounds
         try:
             response = await self._request(chat, bounds)
-        except (BadRequestError, UnprocessableEntityError) as error:
+        except _REFUSED_REQUESTS as error:
             if not (bounds and chat.tools and failure_of(error).fault == "request"):
                 raise
             # Some providers refuse a number's bounds, each in its own words, and some refuse an
@@ -162,10 +139,10 @@ class LanguageModel:
         size_bytes = len(json.dumps([chat.messages, choice.message.model_dump()]))
         tokens = max(response.usage.total_tokens, 0) or size_bytes // _BYTES_PER_TOKEN
         utterance = _utterance(choice.message)
-        native_reason = _extras(choice).get("native_finish_reason", "")
+        native_reason = extras(choice).get("native_finish_reason", "")
         if (
             choice.finish_reason == "content_filter"
-            or _extras(choice.message).get("refusal")
+            or extras(choice.message).get("refusal")
             or (not utterance.calls and is_refusal(utterance.text))
         ):
             logger.warning("%s declines a letter in its answer", self.name)
@@ -181,7 +158,6 @@ class LanguageModel:
         # The client's own timeout is for each read, so a slow drip would never end.
         async with asyncio.timeout(settings.model_timeout_s):
             return await litellm.acompletion(
-                model=self._route,
                 messages=chat.messages,
                 tools=[tool_schema(tool, bounds=bounds) for tool in chat.tools] or None,
                 tool_choice=chat.tool_choice if chat.tools else None,
@@ -190,7 +166,7 @@ class LanguageModel:
                 api_key=settings.model_api_key,
                 max_retries=0,
                 drop_params=True,
-                **self._options,
+                **self._route,
             )
 
 
@@ -200,32 +176,6 @@ def _away(failure: Failure) -> ModelAway:
 
 
 def _utterance(message: Any) -> Utterance:
-    written = read_text(_clean(message.content))
-    calls = tuple(
-        SpokenCall(
-            name=_clean(call.function.name),
-            arguments=_clean(call.function.arguments),
-            reasoning=_picked(call.model_dump(), "provider_specific_fields", "extra_content"),
-        )
-        for call in message.tool_calls or ()
-    )
-    # Each provider takes reasoning back only under the name that it used. litellm copies all of
-    # them to `reasoning_content`, which Groq and Cerebras refuse.
-    reasoning = _picked(_extras(message), "reasoning", "reasoning_details") or _picked(
-        message.model_dump(), "reasoning_content", "thinking_blocks", "reasoning_items"
-    )
-    return Utterance(text=written.text, calls=calls or written.calls, reasoning=reasoning)
-
-
-def _extras(part: Any) -> dict[str, Any]:
-    return getattr(part, "provider_specific_fields", None) or {}
-
-
-def _picked(fields: dict[str, Any], *names: str) -> dict[str, Any]:
-    picked = {name: fields[name] for name in names if fields.get(name) not in (None, [], {})}
-    return msgspec.json.decode(_clean(json.dumps(picked, ensure_ascii=False)), type=dict)
-
-
-def _clean(text: str | None) -> str:
-    """JSON can spell half of a surrogate pair, which UTF-8 cannot."""
-    return (text or "").encode(errors="replace").decode().strip()
+    said = utterance_of(message)
+    written = read_text(said.text)
+    return Utterance(text=written.text, calls=said.calls or written.calls, reasoning=said.reasoning)
