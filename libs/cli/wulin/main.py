@@ -23,6 +23,7 @@ COMMANDS = {
     },
     "Compare fighters and agents": {
         "tournament": "Rank a folder of fighters, or hold a server's tournament.",
+        "study": "Compare agents by how well they write and improve a fighter.",
     },
     "Tell a story": {
         "world": "Start, check and publish a world of characters.",

@@ -68,16 +68,21 @@ def trials(by_opponent: Mapping[str, Series], server: str = "") -> str:
 
 
 def gauntlet(result: Gauntlet, server: str = "") -> str:
-    headings, *rows = gauntlet_words.table(result)
-    table = (f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows))
     worse = (
         f"- {gauntlet_words.regression(each)} For example, seed {each.example.seed} against"
         f" {each.example.opponent} on {each.example.map}, as side {each.example.side}."
         for each in (gauntlet_words.regressions(result.comparison) if result.comparison else ())
     )
     summary = f"{gauntlet_words.headline(result)}.", *gauntlet_words.details(result), *worse
+    return "\n".join([*summary, "", *gauntlet_findings(result, server)])
+
+
+def gauntlet_findings(result: Gauntlet, server: str = "") -> list[str]:
+    """The scores by opponent and map, what the losses have in common, and the diagnosis."""
+    headings, *rows = gauntlet_words.table(result)
+    table = (f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *rows))
     own = f"## You, in {result.draft.matches} matches", *_side(result.diagnostics)
-    return "\n".join([*summary, "", *table, *patterns_brief(result.review, server), "", *own])
+    return [*table, *patterns_brief(result.review, server), "", *own]
 
 
 def rematch(result: Rematch) -> str:
