@@ -18,6 +18,7 @@ BENCHMARKS = {
     "review": "--rounds=1 --matches=1 --last=1",
     "sequential": "--runs=1",
     "fairness": "--rounds=1 --matches=2 --trials=1 --turns=100 --no-settle",
+    "tournament": "--entries=4 --simulated=1 --no-served",
     "replicas": "--rounds=1 --matches=1",
     "rebuild": "--rounds=1 --matches=200",
     "audit": "--rounds=1 --events=1000",
