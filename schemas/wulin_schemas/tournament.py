@@ -197,6 +197,8 @@ class RoundProgress(msgspec.Struct, frozen=True, kw_only=True):
     played: int
     outcomes: dict[str, MatchOutcome] = {}
     """By match, once all are played."""
+    ladder_waiting: int = 0
+    """How many of the ladder's matches are in the same queue."""
 
 
 class GetRoundProgress(Request[RoundProgress], frozen=True, kw_only=True):

@@ -4,11 +4,19 @@ from datetime import UTC, datetime, timedelta
 
 from tests.audit import live
 from tests.audit.test_keeping import elsewhere  # noqa: F401
+from wulin_arena.tournament import entity
 from wulin_eventlog.buckets import Bucket
+from wulin_eventlog.entities import Entities
 from wulin_eventlog.streams import PRIVATE_BUCKET
 from wulin_runtime.private import LOST_SECRET
 from wulin_schemas.ids import content_hash
-from wulin_schemas.tournament import CloseEntries, OpenTournament, Terms
+from wulin_schemas.tournament import (
+    TOURNAMENT,
+    CloseEntries,
+    OpenTournament,
+    Terms,
+    TournamentOpened,
+)
 from wulin_schemas.tournament_views import GetTournament
 
 
@@ -34,3 +42,17 @@ async def test_it_survives_a_restore_and_its_loss_cancels(link, start, elsewhere
     await link.bus.ask(CloseEntries(tournament="cup"))
     lost = await link.bus.ask(GetTournament(tournament="cup"))
     assert (lost.status, lost.cancelled_because) == ("cancelled", "Its secret was lost.")
+
+
+async def test_a_missing_one_raises_an_alarm_and_holds_up_no_other(link, start):
+    """Both deadlines passed while no arena-sim was running."""
+    terms = Terms(name="Cup", deadline=datetime.now(UTC), maps=("temple",), arena_rules="1")
+    tournaments = Entities(link.log, TOURNAMENT, entity)
+    for name, secret_hash in {"stuck": "0" * 64, "fine": await link.private.put(b"s")}.items():
+        opened = TournamentOpened(terms=terms, secret_hash=secret_hash)
+        await tournaments.execute(name, entity.Open(opened))
+    await start("replay-store")
+    arena = await start("arena-sim")
+    assert (await tournaments.load_when("fine", lambda state: state.finished, 60)).finished
+    assert (await tournaments.load("stuck")).status == "open"
+    assert "Tournament stuck cannot go on" in arena.alarms.raised()["tournament_stalled"]

@@ -1,33 +1,42 @@
 """Tournaments on a running system, through each door."""
 
 import csv
-import shutil
 from datetime import UTC, datetime, timedelta
 
-import httpx
 import mcp
 import pytest
-from playwright.async_api import async_playwright, expect
 
 from tests.audit import forging
 from tests.audit.live import events_of, records
 from tests.harness import OPERATOR_TOKEN, eventually
-from tests.web.conftest import EXECUTABLES, PATIENCE_MS
+from tests.rules.tournament_scenarios import contender
 from wulin.client import Client
 from wulin.tournaments import operating, taking_part
+from wulin_arena import match
+from wulin_arena.ladder import rated_match
 from wulin_arena_sim import tournament_rounds, tournaments
 from wulin_arena_sim.fairness import bill_for
+from wulin_arena_sim.referee import Referee
 from wulin_audit.verification import verify
 from wulin_client.tournaments import Tournaments
+from wulin_eventlog.entities import Entities
 from wulin_gateway.usecases import tournaments as usecases
-from wulin_names import LANGUAGES
 from wulin_runtime.rates import Rate
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_schemas.fighter import ModerateFighter
 from wulin_schemas.ids import content_hash
-from wulin_schemas.match import MatchPlayed, MatchScheduled
+from wulin_schemas.match import MATCH, MatchPlayed, MatchScheduled
 from wulin_schemas.problems import Refusal
-from wulin_schemas.tournament import EntriesClosed, TournamentFinished
+from wulin_schemas.tournament import (
+    CloseEntries,
+    EnterTournament,
+    EntriesClosed,
+    GetRoundProgress,
+    OpenTournament,
+    RoundProgress,
+    Terms,
+    TournamentFinished,
+)
 from wulin_schemas.tournament_views import TournamentOrder
 
 STRONG = HOUSE_FIGHTERS["chunyang_novice"].code
@@ -58,7 +67,7 @@ async def test_a_class_is_invited_and_two_replicas_play_it_out_once(
     url = environment["WULIN_URL"]
     monkeypatch.setenv("WULIN_URL", url)
     monkeypatch.setenv("WULIN_OPERATOR_TOKEN", OPERATOR_TOKEN)
-    monkeypatch.setattr(tournament_rounds, "MOST_WAITING", 3)
+    monkeypatch.setattr(tournament_rounds, "USUAL_WAITING", 3)
     monkeypatch.setattr(tournament_rounds, "_IDLE_PAUSE_S", 0.1)
     store, first_arena = await start("replay-store"), await start("arena-sim")
     for name in ("diagnostics", "gateway"):
@@ -139,8 +148,8 @@ async def test_a_class_is_invited_and_two_replicas_play_it_out_once(
     assert len(await events_of(link, EntriesClosed)) == 1
     logged = b"".join(record.raw for record in history)
     assert b"Absent Person" not in logged and invited["Ann"]["code"].encode() not in logged
-    match = (await events_of(link, MatchScheduled))[-1]
-    assert bill_for(match).payers == [match.a.fighter, match.b.fighter]
+    last = (await events_of(link, MatchScheduled))[-1]
+    assert bill_for(last).payers == [last.a.fighter, last.b.fighter]
     # Only the clock that this test set is found.
     found = verify([forging.resealed([record.raw for record in history])], forging.KEY)
     assert [finding.code for finding in found.forged.listed] == ["closed_early"]
@@ -148,7 +157,7 @@ async def test_a_class_is_invited_and_two_replicas_play_it_out_once(
 
 
 async def test_the_operators_powers_and_the_limits(start, link, environment, monkeypatch):
-    monkeypatch.setattr(tournament_rounds, "MOST_WAITING", 2)
+    monkeypatch.setattr(tournament_rounds, "USUAL_WAITING", 2)
     monkeypatch.setattr(usecases, "ENTRIES", Rate("entries", most=3, window_s=86400))
     for name in ("replay-store", "arena-sim", "gateway"):
         await start(name)
@@ -206,50 +215,25 @@ async def test_the_operators_powers_and_the_limits(start, link, environment, mon
         assert await refusal(operator.page(limit=51)) == (400, "invalid_request")
 
 
-async def test_a_person_enters_from_the_browser_and_every_page_fits_a_phone(start, environment):
-    if not (chromium := next(filter(None, map(shutil.which, EXECUTABLES["chromium"])), None)):
-        pytest.skip("chromium is not on PATH")
-    for name in ("replay-store", "arena-sim", "gateway"):
-        await start(name)
-    url, name = environment["WULIN_URL"], "<b>" + "W" * 61
-    async with Client(url, OPERATOR_TOKEN) as client, async_playwright() as playwright:
-        operator = Tournaments(client)
-        cup = await operator.open(order(name, invitations=3, finalists=3))
-        me = await fighter(url, name, STRONG)
-        for invitation in cup.invitations[1:]:
-            async with Client(url, (await fighter(url, "Idle", IDLE)).token) as rival:
-                await Tournaments(rival).enter(cup.id, invitation=invitation.code)
-        browser = await playwright.chromium.launch(executable_path=chromium)
-        page = await browser.new_page(viewport={"width": 360, "height": 640}, locale="en-US")
-        page.set_default_timeout(PATIENCE_MS)
-        complaints = []
-        page.on("pageerror", lambda error: complaints.append(error.stack))
-        page.on("console", lambda line: line.type == "error" and complaints.append(line.text))
+async def test_it_has_as_many_matches_in_the_queue_as_a_busy_ladder(start, link, monkeypatch):
+    async def play_nothing(*_):
+        pass
 
-        async def fits(path, language="en"):
-            assert (await page.goto(f"{url}{path}?lang={language}")).ok
-            assert await page.evaluate("document.documentElement.scrollWidth") == 360, path
+    monkeypatch.setattr(Referee, "on_event", play_nothing)
+    monkeypatch.setattr(tournament_rounds, "USUAL_WAITING", 2)
+    await start("replay-store")
+    await start("arena-sim")
+    pair = contender(0), contender(1)
+    for id in "abcde":
+        await Entities(link.log, MATCH, match).execute(id, rated_match(id, *pair, "temple"))
+    terms = Terms(name="Cup", deadline=order().deadline, maps=("temple",), arena_rules="1", sets=4)
+    await link.bus.ask(OpenTournament(tournament="cup", terms=terms))
+    for entry in pair:
+        await link.bus.ask(EnterTournament(tournament="cup", entry=entry))
+    await link.bus.ask(CloseEntries(tournament="cup"))
 
-        await page.goto(cup.invitations[0].link)
-        assert page.url == cup.link
-        await fits("/tournaments")
-        await fits(home := f"/tournaments/{cup.id}")
-        await page.get_by_label("Token").fill(me.token)
-        for button, told, entries in [("Enter", "version 1", 3), ("Withdraw", "not entered", 2)]:
-            await page.get_by_role("button", name=button).click()
-            await expect(page.locator(".notice")).to_contain_text(told, timeout=PATIENCE_MS)
-            assert await page.locator("#entries li").count() == entries
-        await page.get_by_role("button", name="Enter").click()
-        await expect(page.locator("#entries")).to_contain_text(name, timeout=PATIENCE_MS)
+    async def queued():
+        progress = await link.bus.ask(GetRoundProgress(tournament="cup", round=1, matches=8))
+        return progress if progress.scheduled >= 5 else None
 
-        await operator.close(cup.id)
-        await operator.view(cup.id, 60)
-        for language, path in zip(LANGUAGES, ("/matches", "", "", "/table"), strict=True):
-            await fits(home + path, language)
-        await page.locator(".cross td a").first.click()
-        await expect(page.locator(".matches li").first).to_contain_text(name, timeout=PATIENCE_MS)
-        assert complaints == []
-        await browser.close()
-    async with httpx.AsyncClient(base_url=url, timeout=90) as http:
-        assert home in (await http.get("/")).text
-        assert (await http.get("/tournaments/none/table")).status_code == 404
+    assert await eventually(queued) == RoundProgress(scheduled=5, played=0, ladder_waiting=5)

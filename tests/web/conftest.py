@@ -15,11 +15,16 @@ EXECUTABLES = {
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def system(tmp_path_factory):
     """The arena's services as real processes, with the ladder off."""
     flags = ("--no-ladder", "--no-rate-limits")
     with Up(tmp_path_factory.mktemp("site"), *flags, only=ARENA) as up:
-        yield up.url
+        yield up
+
+
+@pytest.fixture(scope="module")
+def site(system):
+    return system.url
 
 
 @pytest.fixture

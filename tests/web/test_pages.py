@@ -1,6 +1,7 @@
 """The pages, in Chromium, against the arena's real services."""
 
 import re
+from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
@@ -191,6 +192,42 @@ def test_every_page_fits_a_phone(site, api, open_page, language):
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
 
 
+def test_an_invited_person_enters_a_tournament_and_its_pages_fit_a_phone(system, api, open_page):
+    operator = {"Authorization": f"Bearer {system.environment['WULIN_OPERATOR_TOKEN']}"}
+    name, deadline = "<b>" + "W" * 61, (datetime.now(UTC) + timedelta(hours=1)).isoformat()
+    terms = {"deadline": deadline, "maps": ["temple"], "invitations": 3, "finalists": 3}
+    cup = api.post("/operator/tournaments", json=terms | {"name": name}, headers=operator).json()
+    home, (mine, *others) = f"/tournaments/{cup['id']}", cup["invitations"]
+    for each in others:
+        api.put(f"{home}/entry", json={"invitation": each["code"]}, headers=Owner(api).headers)
+    page = open_page(mine["link"], **PHONE)
+    assert page.url == cup["link"]
+
+    def fits(path, language="en"):
+        assert page.goto(f"{system.url}{path}?lang={language}").ok
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, path
+
+    fits("/tournaments")
+    fits(home)
+    page.get_by_label("Token").fill(Owner(api, name).token)
+    for button, told, entries in [
+        ("Enter the latest version", "version 1", 3),
+        ("Withdraw", "not entered", 2),
+        ("Enter the latest version", f"{name} is entered", 3),
+    ]:
+        press(page, button)
+        expect(page.locator(".notice")).to_contain_text(told)
+        expect(page.locator("#entries li")).to_have_count(entries)
+
+    api.post(f"/operator{home}/close", headers=operator)
+    assert api.get(home, params={"wait": 60}).json()["status"] == "finished"
+    for language, path in zip(LANGUAGES, ("/matches", "", "", "/table"), strict=True):
+        fits(home + path, language)
+    page.locator(".cross td a").first.click()
+    expect(page.locator(".matches li")).not_to_have_count(0)
+    assert home in httpx.get(system.url, timeout=90).text
+
+
 def test_every_skill_has_a_mark_of_its_own(site, open_page):
     page = open_page(f"{site}/register")
     module = page.locator("script[src]").first.get_attribute("src").replace("site", "skills")
@@ -225,6 +262,7 @@ def test_pages_follow_lang_before_accept_language(site, language):
         ("/static/any/secret.py", 404, "No road leads here."),
         ("/fighters/nobody", 404, "Nobody has heard of this fighter."),
         ("/matches/none?lang=ja", 404, "その試合の記録はありません。"),
+        ("/tournaments/none/table", 404, "No such tournament is on record."),
         ("/leaderboard?offset=x", 400, "That request makes no sense here."),
     ],
 )

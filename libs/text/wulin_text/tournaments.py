@@ -45,7 +45,7 @@ def heading(view: TournamentView) -> Iterator[str]:
         yield f"Taken out: {', '.join(one_line(entry.name) for entry in view.removed)}."
     if view.cancelled_because:
         yield f"Cancelled: {one_line(view.cancelled_because)}"
-    if view.matches:
+    if view.round:
         played = f"{view.matches_played} of {view.matches} matches played"
         yield f"Round {view.round} of {view.rounds}: {played}."
 

@@ -23,8 +23,8 @@ from wulin_schemas.tournament import (
     MatchOutcome,
 )
 
-MOST_WAITING = 64
-"""Of one tournament's matches. Nobody else's match stands behind more than that in the queue."""
+USUAL_WAITING = 64
+"""Of one tournament's matches: enough to keep workers busy, and few for a challenge to wait for."""
 
 _BUSY_PAUSE_S = 0.1
 _IDLE_PAUSE_S = 5
@@ -105,8 +105,10 @@ class TournamentRounds:
                 )
             )
             if not (outcomes := progress.outcomes):
+                # The queue is played in order, so equal lengths in it get equal shares.
+                waiting = max(USUAL_WAITING, progress.ladder_waiting)
                 # Every replica keeps their order, so those in the log are always the first.
-                due = in_play.matches[progress.scheduled : progress.played + MOST_WAITING]
+                due = in_play.matches[progress.scheduled : progress.played + waiting]
                 return await self._schedule(due, in_play.cause)
         # The fit of a large field is too long to hold up every match.
         events = await asyncio.to_thread(rounds.after_round, tournament, state, outcomes)

@@ -66,10 +66,16 @@ def _progress(db: sqlite3.Connection, request: GetRoundProgress) -> RoundProgres
     outcomes = (
         db.execute(f"SELECT id, winner, game {rows}", key) if played >= request.matches else ()
     )
+    [[ladder_waiting]] = db.execute(
+        """SELECT count(*) FROM matches INDEXED BY waiting
+        WHERE digest IS NULL AND challenger IS NULL
+            AND json_extract(CAST(scheduled AS TEXT), '$.purpose') = 'ladder'"""
+    )
     return RoundProgress(
         scheduled=scheduled,
         played=played,
         outcomes={match: MatchOutcome(winner, game) for match, winner, game in outcomes},
+        ladder_waiting=ladder_waiting,
     )
 
 

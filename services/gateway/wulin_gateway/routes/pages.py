@@ -1,5 +1,7 @@
 """The pages. They only show: whatever acts, their scripts do through the public API."""
 
+from contextlib import suppress
+
 from litestar import Response, Router, get
 from litestar.params import FromPath, FromQuery
 
@@ -17,6 +19,7 @@ from wulin_gateway.usecases.watching import Watching
 from wulin_names import LANGUAGES
 from wulin_runtime.service import Service
 from wulin_schemas.api import MAX_TRIAL_MATCHES
+from wulin_schemas.problems import Unavailable
 from wulin_schemas.tournament_views import ListTournaments
 from wulin_schemas.views import ListMatches, Result
 
@@ -37,12 +40,15 @@ def router(service: Service) -> Router:
     @get("/")
     async def home(request: Call) -> Page:
         latest = (await watching.matches(ListMatches(limit=MATCHES_PER_PAGE))).matches
-        held = await service.bus.ask(ListTournaments(limit=TOURNAMENTS_ON_HOME))
+        held = []
+        # During an upgrade, replay-store may be of a release that has no tournaments.
+        with suppress(Unavailable):
+            held = (await service.bus.ask(ListTournaments(limit=TOURNAMENTS_ON_HOME))).tournaments
         return render(
             request,
             "home.html",
             matches=latest[:MATCHES_ON_HOME],
-            tournaments=held.tournaments,
+            tournaments=held,
             showing=await gallery.feature(latest),
             sects=CURRENT.sects,
             base_url=base_url,

@@ -1,7 +1,5 @@
 """Watching tournaments, entering one, and the operator's part in them."""
 
-from msgspec.structs import asdict
-
 from wulin_arena import fighter
 from wulin_arena.rulebook import CURRENT
 from wulin_arena.tournament import entity
@@ -101,11 +99,17 @@ class Tournaments:
         key = key_or_fresh(key)
         tournament = derive_id(self._settings.secret, TOURNAMENT.name, key)[:_ID_CHARS]
         book = playable_rulebook(order.arena_rules or CURRENT.version)
-        given = asdict(order) | {
-            "maps": tuple(book.maps if order.maps is None else order.maps),
-            "arena_rules": book.version,
-        }
-        terms = Terms(invited=bool(given.pop("invitations")), **given)
+        terms = Terms(
+            name=order.name,
+            deadline=order.deadline,
+            maps=tuple(book.maps if order.maps is None else order.maps),
+            arena_rules=book.version,
+            invited=order.invitations > 0,
+            format=order.format,
+            rounds=order.rounds,
+            sets=order.sets,
+            finalists=order.finalists,
+        )
         codes = self._codes(tournament, key, order.invitations)
         hashes = tuple(map(invitation_hash, codes))
         await self._ask(
