@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from wulin_characters.desk import Desk, for_writer_of
 from wulin_characters.memory import recall
 from wulin_characters.model import Model
-from wulin_eventlog.causes import Cause
 from wulin_schemas import player as events
-from wulin_schemas.inbox import INBOX, Letter, LetterReceived
+from wulin_schemas.inbox import Letter, LetterReceived
 from wulin_schemas.player import Exchange, Utterance
 from wulin_schemas.world import World
 from wulin_story import commands, persona
@@ -31,27 +30,6 @@ class Replied:
     """False if another replica wrote the reply first."""
     by_model: bool | None
     """False if the model wrote nothing usable, and None if it was not asked."""
-
-
-async def open_next_letter(desk: Desk, player: str) -> None:
-    state = await desk.players.load(player)
-    if state.turn:
-        return
-    # From the last letter's own record, which also holds its copy to a second character.
-    async for record in desk.log.history(INBOX.subject(player), max(state.inbox_sequence - 1, 0)):
-        for event in INBOX.events(record):
-            if isinstance(event, LetterReceived) and event.number == state.letters + 1:
-                edition, _ = await desk.worlds.current()
-                opened = events.LetterOpened(
-                    letter=event.number,
-                    inbox_sequence=record.sequence,
-                    character=event.character,
-                    edition=edition,
-                    has_script=event.script is not None,
-                    received_at=record.envelope.time,
-                )
-                await desk.players.execute(player, commands.OpenLetter(opened), Cause.of(record))
-                return
 
 
 async def answer_letter(

@@ -26,7 +26,7 @@ COMMANDS = {
         "study": "Compare agents by how well they write and improve a fighter.",
     },
     "Tell a story": {
-        "world": "Start, check and publish a world of characters.",
+        "world": "Start, try out and publish a world of characters.",
         "mail": "Read a letter, send one, or check a mail set-up.",
         "player": "List, inspect, help, export and erase players.",
         "pal": "Play Chinese Paladin through SDLPAL.",

@@ -47,6 +47,11 @@ def said_in(text: str, world: World) -> tuple[str, ...]:
     return tuple(key for key, words in world.words.items() if _has_any(folded, words.accepts))
 
 
+def phrases_in(text: str, phrases: Iterable[str]) -> list[str]:
+    folded = _fold(text)
+    return [phrase for phrase in phrases if _pattern(phrase).search(folded)]
+
+
 def can_be_said(phrase: str) -> bool:
     return bool(_fold(phrase).strip(_GAPS))
 

@@ -1,5 +1,6 @@
 """Loads a world's folder as texts, for the story's rules to read."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from wulin_schemas.ids import content_hash
@@ -11,6 +12,9 @@ from wulin_story.picture import PICTURE_SUFFIXES, media_type_of, pictures_in
 _WORLDS = Path(__file__).parent
 SHIPPED_WORLD = _WORLDS / "silent-bell"
 STARTER_WORLD = _WORLDS / "starter"
+WALKTHROUGHS_FOLDER = "walkthroughs"
+SECRETS_FILE = f"{WALKTHROUGHS_FOLDER}/secrets.yaml"
+MAX_WALKTHROUGH_BYTES = 256 * 1024
 _SUFFIXES_BY_FOLDER = {
     "characters": (".md",),
     "fighters": (".js",),
@@ -21,13 +25,34 @@ _SUFFIXES_BY_FOLDER = {
 
 def world_paths(folder: Path) -> dict[str, Path]:
     """A world's files by their lower-case path. Anything else in the folder is the designer's."""
+    return _paths(folder, _SUFFIXES_BY_FOLDER, WORLD_FILE)
+
+
+def walkthrough_paths(folder: Path) -> dict[str, Path]:
+    """With the file of secrets. None of them is published."""
+    paths = _paths(folder, {WALKTHROUGHS_FOLDER: (".yaml", ".yml")})
+    if misnamed := paths.get(SECRETS_FILE.replace(".yaml", ".yml")):
+        raise Refusal("bad_name", f"{misnamed} is not read; name it {SECRETS_FILE}")
+    return paths
+
+
+def load_walkthrough(path: Path) -> str:
+    if not path.is_file():
+        raise Refusal("no_such_walkthrough", f"{path} is not a file")
+    if path.stat().st_size > MAX_WALKTHROUGH_BYTES:
+        limit = f"{MAX_WALKTHROUGH_BYTES // 1024} KiB"
+        raise Refusal("file_too_large", f"{path} is larger than {limit}")
+    return _read(path)
+
+
+def _paths(folder: Path, suffixes: Mapping[str, tuple[str, ...]], *names: str) -> dict[str, Path]:
     if not folder.is_dir():
         raise Refusal("no_such_world", f"{folder} is not a folder; `wulin world new` starts one")
     paths: dict[str, Path] = {}
     for path in sorted([*folder.glob("*"), *folder.glob("*/*")]):
         name = path.relative_to(folder).as_posix().lower()
-        wanted = path.suffix.lower() in _SUFFIXES_BY_FOLDER.get(name.rpartition("/")[0], ())
-        if path.is_file() and not path.name.startswith(".") and (wanted or name == WORLD_FILE):
+        wanted = path.suffix.lower() in suffixes.get(name.rpartition("/")[0], ())
+        if path.is_file() and not path.name.startswith(".") and (wanted or name in names):
             if name in paths:
                 raise Refusal("same_name", f"{path} and {paths[name]} differ only in letter case")
             paths[name] = path

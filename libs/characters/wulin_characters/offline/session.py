@@ -2,31 +2,35 @@
 
 import copy
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from functools import reduce
-from typing import Literal
+from datetime import UTC, datetime, timedelta
+from functools import partial, reduce
 
+from wulin_characters.between_turns import carry_on
 from wulin_characters.duels import settle_duel
 from wulin_characters.model import Answer, Model
-from wulin_characters.offline.desk import OfflineDesk
+from wulin_characters.offline.desk import DOMAIN, OfflineDesk
 from wulin_characters.scripted import ScriptedModel
-from wulin_characters.turn import answer_letter, open_next_letter
+from wulin_characters.turn import answer_letter
 from wulin_schemas.delivery import Reply
 from wulin_schemas.inbox import INBOX, MAX_TEXT_CHARACTERS, Letter, LetterReceived
-from wulin_schemas.player import PLAYER, Gift, GiftGranted, PlayerEvent, Progress, ReplyWritten
+from wulin_schemas.player import PLAYER, PlayerEvent, Progress, ReplyWritten, Utterance
 from wulin_schemas.problems import Refusal
+from wulin_schemas.tools import AnyTool
 from wulin_schemas.world import World
-from wulin_story import commands
+from wulin_story.agenda import due_times
+from wulin_story.assuming import assuming
 from wulin_story.persona import Scene
 from wulin_story.progress import advance
+from wulin_story.replies import watch_duel
 from wulin_story.source.findings import advice
+from wulin_story.source.walkthrough import Action, DuelResult
 from wulin_story.state import Player
+from wulin_story.tools import speak
 from wulin_story.understanding import understood
 
 PLAYER_ID = "offline"
 BEGINS_AT = datetime(2026, 1, 1, 9, tzinfo=UTC)
-
-DuelResult = Literal["won", "lost"]
+_REPLAY = f"http://{DOMAIN}/no-replay-offline"
 
 
 @dataclass(frozen=True)
@@ -69,14 +73,23 @@ class _Watched:
         return await self._model.check()
 
 
+@dataclass
+class _Calling(ScriptedModel):
+    """A model that makes these calls, whatever the letter says."""
+
+    calls: tuple[AnyTool, ...]
+
+    async def answer(self, scene: Scene) -> Answer:
+        return Answer(Utterance(text="", calls=tuple(map(speak, self.calls))), final=True)
+
+
 class Session:
     def __init__(self, world: World, model: Model | None = None) -> None:
         self.model = model or ScriptedModel()
         self.desk = OfflineDesk.at(BEGINS_AT, world, scripted=model is None)
-        self.duels: DuelResult = "won"
-        """How the player fares in the arena. `wulin fight` shows how hard a duel really is."""
         self.letters = 0
-        self._language = ""
+        self.language = ""
+        self._duels: dict[int, DuelResult] = {}
         self._last_replies: dict[str, Reply] = {}
         self._other_models: dict[int, Model] = {}
         self._reported = 0
@@ -93,6 +106,7 @@ class Session:
     def copy(self) -> "Session":
         other = copy.copy(self)
         other.desk = self.desk.copy()
+        other._duels = dict(self._duels)
         other._last_replies = dict(self._last_replies)
         other._other_models = dict(self._other_models)
         return other
@@ -101,15 +115,18 @@ class Session:
         """As on a server, the player keeps their progress and the next letter uses this world."""
         self.desk.worlds.editions.append(world)
 
-    async def write(self, character: str, text: str, answered_by: Model | None = None) -> Outcome:
-        """`answered_by` takes the model's place for this letter."""
+    async def write(
+        self, character: str, text: str, answered_by: Model | None = None, duel: DuelResult = "won"
+    ) -> Outcome:
+        """`answered_by` takes the model's place. If the letter starts a duel, it ends as `duel`."""
         if character not in self.world.characters:
             hint = advice(character, self.world.characters)
             raise Refusal("unknown_character", f"Nobody has the address {character[:60]}@; {hint}")
         if len(text) > MAX_TEXT_CHARACTERS:
             raise Refusal("too_long", f"A letter has {MAX_TEXT_CHARACTERS:,} characters at most.")
-        letter = understood(Letter(text=text), self._last_replies.get(character), self._language)
-        self.letters, self._language = self.letters + 1, letter.language
+        letter = understood(Letter(text=text), self._last_replies.get(character), self.language)
+        self.letters, self.language = self.letters + 1, letter.language
+        self._duels[self.letters] = duel
         if answered_by:
             self._other_models[self.letters] = answered_by
         received = LetterReceived(
@@ -122,24 +139,45 @@ class Session:
         self.desk.log.append(INBOX, PLAYER_ID, [received])
         return await self._run_until(self.desk.now())
 
-    async def grant(self, gift: Gift) -> Outcome:
-        """As the operator would: bound by no condition."""
-        granted = GiftGranted(gift=gift, edition=len(self.desk.worlds.editions))
-        await self.desk.players.execute(PLAYER_ID, commands.Grant(granted, self.world))
-        return await self._run_until(self.desk.now())
+    async def do(self, action: Action) -> Outcome:
+        """If it raises, part of the action may have happened."""
+        outcome = Outcome()
+        if action.given:
+            players = self.desk.players
+            players.state = assuming(action.given, self.world, players.state, self.desk.now())
+            self._reported_progress = players.state.progress
+        if action.to:
+            calling = _Calling(action.calls) if action.calls else None
+            outcome = await self.write(action.to, action.text, calling, action.duel)
+        later = await self._run_until(self.desk.now() + timedelta(seconds=action.wait_s))
+        return Outcome(outcome.happenings + later.happenings, outcome.scenes + later.scenes)
+
+    async def wait_for_answers(self) -> Outcome:
+        """Until no letter is delayed."""
+        times = (letter.until for letter in self.state.delayed)
+        return await self._run_until(max(times, default=self.desk.now()))
 
     async def _run_until(self, time: datetime) -> Outcome:
-        desk, outcome = self.desk, Outcome()
-        await open_next_letter(desk, PLAYER_ID)
-        while turn := self.state.turn:
-            letter = turn.opened.letter
-            model = _Watched(self._other_models.get(letter, self.model), outcome.scenes)
-            await answer_letter(desk, model, PLAYER_ID, letter)
-            if bout := self.state.bout:
-                await settle_duel(desk, PLAYER_ID, bout.match, self.duels, lambda _: "")
-            await open_next_letter(desk, PLAYER_ID)
+        """The clock stops at each time that is due, as a server that is never down would."""
+        outcome, log = Outcome(), self.desk.log
+        await self._answer_all(outcome.scenes)
+        while log.time < time:
+            log.time = min([time, *(t for t in due_times(self.state).values() if t > log.time)])
+            await self._answer_all(outcome.scenes)
         await self._report(outcome)
         return outcome
+
+    async def _answer_all(self, scenes: list[Scene]) -> None:
+        desk = self.desk
+        await carry_on(desk, PLAYER_ID)
+        while turn := self.state.turn:
+            letter = turn.opened.letter
+            model = _Watched(self._other_models.get(letter, self.model), scenes)
+            await answer_letter(desk, model, PLAYER_ID, letter)
+            if bout := self.state.bout:
+                result = self._duels[bout.challenge.letter]
+                await settle_duel(desk, PLAYER_ID, bout.match, result, partial(watch_duel, _REPLAY))
+            await carry_on(desk, PLAYER_ID)
 
     async def _report(self, outcome: Outcome) -> None:
         log = self.desk.log

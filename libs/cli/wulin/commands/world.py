@@ -1,4 +1,4 @@
-"""`wulin world`: start, check and publish a world of characters."""
+"""`wulin world`: start, try out and publish a world of characters."""
 
 import shutil
 from pathlib import Path
@@ -7,6 +7,7 @@ from cyclopts import App
 
 from wulin.options import Flag, JsonOption
 from wulin.printing import say, say_json, say_table
+from wulin.story.folder import accepted
 from wulin.story.operator import DataOption, operator_client
 from wulin.story.printing import describe_calls
 from wulin_arena.rulebook import CURRENT
@@ -19,9 +20,23 @@ from wulin_schemas.picture import PictureFile, PictureHash
 from wulin_schemas.problems import Refusal
 from wulin_schemas.world import Finding, Published, World
 from wulin_story.source.world import read_world
-from wulin_worlds.folder import SHIPPED_WORLD, STARTER_WORLD, load_files, load_pictures, world_paths
+from wulin_worlds.folder import (
+    SHIPPED_WORLD,
+    STARTER_WORLD,
+    load_files,
+    load_pictures,
+    walkthrough_paths,
+    world_paths,
+)
 
-command = App(name="world", help="Start, check and publish a world of characters.")
+# Each has a module of `wulin.story`, and a summary.
+_OFFLINE = {
+    "test": ("testing", "Run the world's walkthroughs."),
+}
+
+command = App(name="world", help="Start, try out and publish a world of characters.")
+for place, (verb, (module, summary)) in enumerate(_OFFLINE.items(), 2):
+    command.command(f"wulin.story.{module}:command", name=verb, help=summary, sort_key=place)
 
 
 @command.command(sort_key=0)
@@ -37,7 +52,8 @@ def new(folder: Path, /, *, shipped: Flag = False) -> None:
     """
     if folder.exists() and any(folder.iterdir()):
         raise Refusal("folder_not_empty", f"{folder} is not empty; choose another folder.")
-    for name, source in world_paths(SHIPPED_WORLD if shipped else STARTER_WORLD).items():
+    original = SHIPPED_WORLD if shipped else STARTER_WORLD
+    for name, source in (world_paths(original) | walkthrough_paths(original)).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / name)
         say(f"Wrote {folder / name}")
@@ -55,7 +71,7 @@ async def check(folder: Path = Path(), /) -> None:
     )
 
 
-@command.command(sort_key=2)
+@command.command(sort_key=6)
 async def publish(folder: Path = Path(), /, *, data: DataOption = None) -> None:
     """Check a world, and put it in force from the next letter. Players keep their progress."""
     files = load_files(folder)
@@ -69,7 +85,7 @@ async def publish(folder: Path = Path(), /, *, data: DataOption = None) -> None:
     say(f"{published.title} {state} in force, as edition {published.edition}.")
 
 
-@command.command(sort_key=3)
+@command.command(sort_key=7)
 async def report(*, data: DataOption = None, json: JsonOption = False) -> None:
     """Show where players are in each quest, and where they get stuck."""
     async with operator_client(data) as client:
@@ -86,16 +102,7 @@ async def report(*, data: DataOption = None, json: JsonOption = False) -> None:
 
 
 async def _checked(folder: Path, files: dict[str, str]) -> World:
-    reading = read_world(files, HOUSE_FIGHTERS)
-    findings = [*reading.findings, *await _fighter_mistakes(files)]
-    paths = world_paths(folder)
-    for finding in findings:
-        path = paths.get(finding.file, folder / finding.file)
-        say(f"{path}:{finding.line}: {'error' if finding.fatal else 'warning'}: {finding.message}")
-    mistakes = sum(finding.fatal for finding in findings)
-    if reading.world is None or mistakes:
-        raise Refusal("invalid_world", f"{mistakes} mistake{'s' * (mistakes != 1)} in {folder}.")
-    return reading.world
+    return accepted(folder, read_world(files, HOUSE_FIGHTERS), await _fighter_mistakes(files))
 
 
 async def _fighter_mistakes(files: dict[str, str]) -> list[Finding]:
