@@ -37,6 +37,7 @@ def saved(tmp_path):
         "Vorname;Name\nAnn;Lee\n李逍遙;\nAnn;Lee\n",
         "1,Ann Lee,a@b.c\n2,李逍遙,\n3,Ann Lee,d@e.f\n",
         "Ann Lee;\n李逍遙;\nAnn Lee;\n",
+        "```csv\nName\nAnn Lee\n李逍遙\nAnn Lee\n```\n",
     ],
 )
 def test_a_list_reads_the_same_however_it_was_saved(saved, text):
@@ -50,6 +51,7 @@ def test_a_list_reads_the_same_however_it_was_saved(saved, text):
         ("Lee, Jr.\nBo\nCy\n", None, ["Lee, Jr.", "Bo", "Cy"]),
         ("Student 1\nStudent 2\n", None, ["Student 1", "Student 2"]),
         ("007\n008\n", None, ["007", "008"]),
+        ("No.,E-mail\n1,a@b.c\n", None, ["a@b.c"]),
         ("Klasse;Schüler\n3b;Ann\n", "schüler", ["Ann"]),
     ],
 )

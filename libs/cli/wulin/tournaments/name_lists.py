@@ -20,6 +20,8 @@ from wulin_text.spreadsheet import as_cell
 _SEPARATORS = "\t;,"
 _NO_SEPARATOR = "\x1f"
 _ROWS_ABOVE_HEADINGS = 10
+# An empty row, or the fence round a list that was copied from a chat.
+_NO_CONTENT = re.compile(r"[,; ]*|```\w*")
 # Headings, with nothing but their letters.
 _WHOLE_NAME = re.compile(
     r"(full|display|student|pupil|participant|player|team)?s?names?"
@@ -119,7 +121,7 @@ def _rows(path: Path, text: str, separator: str) -> list[_Row]:
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         rows = (_Row(reader.line_num, [" ".join(c.split()) for c in cells]) for cells in reader)
-        return [row for row in rows if any(cell.strip(",; ") for cell in row.cells)]
+        return [row for row in rows if not _NO_CONTENT.fullmatch("".join(row.cells))]
     except csv.Error as error:
         raise Refusal("bad_csv", f"{path}:{reader.line_num}: {error}.") from None
 
@@ -133,7 +135,7 @@ def _name_columns(headings: list[str], wanted: str | None) -> list[int]:
     # Beside a given name, "Name" or "Nom" is the family name.
     if given:
         return sorted(given + (family or whole))
-    return whole or family or _columns(headings, _PERSON)[:1]
+    return whole or family or (_columns(headings, _PERSON) or _columns(headings, _EMAIL))[:1]
 
 
 def _columns(headings: list[str], pattern: re.Pattern[str]) -> list[int]:
