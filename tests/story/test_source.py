@@ -155,7 +155,7 @@ def test_an_ending_that_no_scripted_line_leads_to_is_a_warning():
     assert read(files).world is not None
 
 
-def test_a_search_that_is_too_large_says_so():
+def test_a_large_world_that_the_first_release_published_gets_a_warning_and_no_error():
     keys = [f"s{number}" for number in range(16)]
     tools = "".join(f"  - set_switch {key}\n" for key in keys)
     files = edited(
@@ -165,7 +165,7 @@ def test_a_search_that_is_too_large_says_so():
         files=load_files(STARTER_WORLD),
     )
     [finding] = read(files).findings
-    assert (finding.fatal, "found no way to ending" in finding.message) == (False, True)
+    assert (finding.fatal, "cannot be reached" in finding.message) == (False, True)
 
 
 def test_files_as_windows_saves_them_give_the_same_world(tmp_path):

@@ -11,6 +11,7 @@ from wulin_story.tools import permits_for
 
 _DAY_S = 86_400
 OPENING = "@opening"
+NUMBERS = ("count", "letters", "days")
 
 Variable = tuple[str, str]
 """What a term is about, and its key or character. `stage` is whether that friendship can move."""
@@ -44,13 +45,19 @@ class Action(NamedTuple):
     cost: int = 0
 
     @property
+    def updates(self) -> list[tuple[Variable, int]]:
+        return [update for step in self.steps for update in step.updates]
+
+    @property
     def changes(self) -> set[Variable]:
-        return {variable for step in self.steps for variable, _ in step.updates}
+        return {variable for variable, _ in self.updates}
 
     @property
     def depends_on(self) -> set[Variable]:
         asked = (variables_in(step.when) for step in self.steps)
-        needed = {variable for step in self.steps if step.strict for variable, _ in step.updates}
+        strict = (update for step in self.steps if step.strict for update in step.updates)
+        # Adding to a count is never refused.
+        needed = {variable for variable, by in strict if by < 0 or variable[0] != "count"}
         return needed.union(*asked)
 
 

@@ -4,20 +4,20 @@ A variable that is not looked at may have any value at any time. So every real g
 tried, and a goal that none of them reaches is out of reach.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import gcd
 from typing import NamedTuple
 
 from wulin_schemas.world import Condition, Term, World
-from wulin_story.actions import Action, Variable, variable_of
+from wulin_story.actions import NUMBERS, Action, Variable, variable_of
 from wulin_story.conditions import opposite, terms_in
+from wulin_story.harmless import harmless_actions
 from wulin_story.progress import FRIENDSHIP_LIMIT
 
 MAX_STATES = 5_000
-NUMBERS = ("count", "letters", "days")
-_TRIES_PER_COMPILED_ACTION = 30
+_TRIES_PER_COMPILED_ACTION = 60
 _LARGEST_AMOUNTS_KEPT_EXACT = 20
 _ENDLESS = 2**62
 
@@ -66,6 +66,8 @@ class StateSpace:
         actions: Iterable[Action],
         goals: Collection[Condition],
         variables: Collection[Variable],
+        *,
+        every_order: bool = False,
     ) -> None:
         self._world = world
         actions = [action for action in actions if not action.changes.isdisjoint(variables)]
@@ -84,19 +86,27 @@ class StateSpace:
         self._goals = {goal: self._test(goal) for goal in goals}
         # An ending that asks for a stage can be put off, so it does not stop the search.
         self._not_yet = [self._test(opposite(e.when), stages=False) for e in world.endings]
-        self._actions = [self._compiled(action) for action in actions]
+        compiled = {action: self._compiled(action) for action in actions}
+        harmless = [] if every_order else harmless_actions(world, actions, goals, variables)
+        self._actions = list(compiled.values())
+        self._harmless = [compiled[action] for action in harmless]
 
-    def explore(self, budget: Budget) -> Explored:
+    def explore(self, budget: Budget, patience: int = _ENDLESS) -> Explored:
+        """It also gives up after `patience` tries that reach no further goal."""
         budget.tries -= len(self._actions) * _TRIES_PER_COMPILED_ACTION
         counts = self._world.counts
         start = tuple(counts[key].start if about == "count" else 0 for about, key in self._places)
         seen = {_Node((0, start))}
-        pending, wanted = list(seen), self._goals
-        for _ in range(MAX_STATES):
-            if not pending or not wanted or budget.tries < 0:
+        pending, wanted = deque(seen), dict(enumerate(self._goals.values()))
+        last_found_at = budget.tries
+        for visited in range(MAX_STATES):
+            if not pending or not wanted or budget.tries < max(0, last_found_at - patience):
                 break
-            node = pending.pop()
-            wanted = {goal: test for goal, test in wanted.items() if not test(*node.state)}
+            # Mostly deep, as stories are. But a near goal must not wait behind an endless way.
+            node = pending.pop() if visited % 4 else pending.popleft()
+            missed = {n: test for n, test in wanted.items() if not test(*node.state)}
+            if len(missed) < len(wanted):
+                wanted, last_found_at = missed, budget.tries
             after = list(self._after(node))
             fresh = dict.fromkeys(each for each in after if each not in seen)
             budget.tries -= len(self._actions) + len(wanted) + 4 * len(after) + 10
@@ -104,26 +114,35 @@ class StateSpace:
             pending += sorted(fresh, key=lambda each: each.state[0].bit_count())
         highest = {v: max(node.state[1][self._places[v]] for node in seen) for v in self._scales}
         exact = {v: value for v, value in highest.items() if value <= self._scales[v][0]}
-        return Explored(set(wanted), not pending, exact)
+        goals = {goal for n, goal in enumerate(self._goals) if n in wanted}
+        return Explored(goals, not pending, exact)
 
     def _after(self, node: _Node) -> Iterator[_Node]:
         bits, numbers = node.state
         left = node.effects_left if node.is_over else self._world.per_letter.effects
         if node.is_over and node.group is None:
             return
-        for may_begin, steps, group, cost in self._actions:
-            if (node.is_over and (group != node.group or cost > left)) or not may_begin(
-                bits, numbers
-            ):
+        if self._goes_on(node.state) and (better := self._improved(node.state)) != node.state:
+            yield _Node(better)
+            return
+        for action in self._actions:
+            if node.is_over and (action.group != node.group or action.cost > left):
                 continue
-            states: Iterable[State] = (node.state,)
-            for step in steps:
-                states = {new: None for state in states for new in step(*state)}
-            for state in states:
-                if all(not_yet(*state) for not_yet in self._not_yet):
-                    yield _Node(state)
-                else:
-                    yield _Node(state, True, group, left - cost)
+            if action.may_begin(bits, numbers):
+                for state in _results(action, node.state):
+                    if self._goes_on(state):
+                        yield _Node(state)
+                    else:
+                        yield _Node(state, True, action.group, left - action.cost)
+
+    def _goes_on(self, state: State) -> bool:
+        return all(not_yet(*state) for not_yet in self._not_yet)
+
+    def _improved(self, state: State) -> State:
+        for action in self._harmless:
+            if action.may_begin(*state):
+                state = max(_results(action, state), default=state)
+        return state
 
     def _compiled(self, action: Action) -> _Compiled:
         first: Condition = ()
@@ -215,6 +234,13 @@ def _conjuncts(condition: Condition) -> Iterator[Term]:
                 yield from _conjuncts(opposite((each,)))
         else:
             yield term
+
+
+def _results(action: _Compiled, state: State) -> Iterable[State]:
+    states: Iterable[State] = (state,)
+    for step in action.steps:
+        states = {new: None for state in states for new in step(*state)}
+    return states
 
 
 def _only_if(test: Test) -> Update:

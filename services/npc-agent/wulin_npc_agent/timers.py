@@ -8,7 +8,6 @@ import asyncio
 import logging
 import random
 import sqlite3
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -82,13 +81,13 @@ class Timers:
             await asyncio.gather(*(self._wake(*each) for each in due))
             while not due:
                 await asyncio.sleep(_TICK_S)
-                if self._projector.position != position or time.time() >= next_due:
+                if self._projector.position != position or self._now() >= next_due:
                     break
 
     async def _look(self) -> tuple[list[tuple[str, float]], float]:
         """What is due now, and when to look again if the log stands still."""
         async with self._projector.current() as db:
-            now = time.time()
+            now = self._now()
             resting = self._not_before = {k: at for k, at in self._not_before.items() if at > now}
             query = "SELECT player, due FROM timers WHERE NOT held ORDER BY due LIMIT ?"
             rows = [(player, due) for player, due in db.execute(query, (len(resting) + _BATCH,))]
@@ -110,7 +109,10 @@ class Timers:
             pause_s = self._retry_s * _FAILURE_PAUSE_IN_RETRIES
             detail = "A story's timer cannot fire, and is tried again. npc-agent's log says why."
             self._alarms.set("timer_failed", detail, lasts_s=2 * pause_s)
-        self._not_before[player, due] = time.time() + pause_s
+        self._not_before[player, due] = self._now() + pause_s
+
+    def _now(self) -> float:
+        return self._desk.now().timestamp()
 
 
 def _apply(db: sqlite3.Connection, records: Sequence[Record]) -> None:

@@ -229,7 +229,8 @@ def _check_goals(world: World, goals: list[Goal]) -> None:
     by_script = search(world, scripted_moves(world), conditions)
     for goal in goals:
         if goal.when in by_tools.impossible:
-            goal.place.mistake(f"{goal.name} cannot be reached: {by_tools.impossible[goal.when]}")
+            report = goal.place.warn if goal.when in by_tools.tolerated else goal.place.mistake
+            report(f"{goal.name} cannot be reached: {by_tools.impossible[goal.when]}")
         elif goal.when in by_tools.undecided:
             limit = f"the search gave up, at no more than {MAX_STATES:,} states"
             goal.place.warn(
