@@ -18,6 +18,7 @@ from wulin_schemas.player import (
     ToolRefused,
 )
 from wulin_schemas.problems import Refusal
+from wulin_story.recall.quoting import MAX_MEMORY_BYTES
 
 STOCK_ANSWER = "Can't stop, the dumplings are catching."
 
@@ -156,14 +157,16 @@ async def test_a_character_remembers_in_a_prompt_that_stops_growing(town, agent,
     provider.otherwise = respond
     await town.post("jack", "I am Ann.")
     for number in range(18):
-        await town.post("jack", f"Letter {number:02}. " + "Soup. " * 3000)
+        await town.post("jack", f"Letter {number:02}. " + "Soup, " * 3000)
     await town.replies(19)
     await town.write("gu", "Hello")
 
     *to_jack, to_gu = [json.dumps(r["messages"]) for r in provider.requests if "tools" in r]
     assert "They are called Ann." in to_jack[-1]
     assert "Letter 16." in to_jack[-1]
-    assert max(map(len, to_jack[10:])) <= max(map(len, to_jack[:10]))
+    texts = [[len(message["content"]) for message in json.loads(each)] for each in to_jack]
+    assert max(system for system, *_ in texts[10:]) <= max(system for system, *_ in texts[:10])
+    assert max(sum(remembered) for _, *remembered, _ in texts) <= MAX_MEMORY_BYTES
     assert "Ann" not in to_gu
 
 

@@ -88,9 +88,10 @@ class _Fold:
                 self._head, self._full_pages = head, list(filter(None, pages))
 
     async def _full_page(self, number: int, page_hash: str) -> Page | None:
-        saved = await self._get(str(number))
-        page = saved and await self._desk.vault.decrypt(saved, Page)
-        return page if page and _hash_of(page) == page_hash else None
+        if not (saved := await self._get(str(number))):
+            return None
+        page = await self._desk.vault.decrypt(saved, Page)
+        return page if _hash_of(page) == page_hash else None
 
     async def _apply(self, record: Record) -> None:
         for event in PLAYER.events(record):

@@ -98,7 +98,7 @@ def plant(facts: str, language: str, letters: int, rng: random.Random) -> Corres
 
 def _other_prose(facts: str, language: str) -> list[str]:
     """Made-up small talk repeats itself. With these, a fact is not the only thing that is new."""
-    others = _read("tuning")[language] if facts == "held-out" else []
+    others = _read("tuning")[language] if facts != "tuning" else []
     statements = [statement for kind in others for statement, _ in kind["facts"]]
     cast = in_language(world_in(SHIPPED_WORLD), language).characters.values()
     lines = (line.text for character in cast for line in character.lines)

@@ -24,7 +24,7 @@ _LONG_IN_SHORT_ONES = 5
 
 async def command(
     *,
-    facts: Literal["held-out", "tuning"] = "held-out",
+    facts: Literal["held-out", "held-out-2", "tuning"] = "held-out",
     letters: Count = 200,
     questions: Count | None = None,
     growth: bool = True,
@@ -40,7 +40,7 @@ async def command(
     Parameters
     ----------
     facts
-        A model wrote both sets. Recall was adjusted on the tuning set alone.
+        A model wrote each set. Recall was adjusted on the tuning set alone.
     questions
         Ask only this many in each language.
     growth

@@ -105,8 +105,9 @@ def best_passages(
     """As many as fit, oldest first. Sentences of `shown` are in the prompt already."""
     said = {sentence for text in shown for sentence in sentences_of(text)}
     newest_first = sorted(texts, key=lambda source: source.sequence, reverse=True)
+    sought = {term for query in queries for term in query.weights}
     sentences = [
-        each for source in newest_first for each in _sentences(source, texts[source], index)
+        each for source in newest_first for each in _sentences(source, texts[source], index, sought)
     ]
     unseen = [sentence for sentence in sentences if sentence.text not in said]
     chosen: dict[_Sentence, Passage] = {}
@@ -122,20 +123,24 @@ def best_passages(
     return tuple(chosen[sentence] for sentence in in_order)
 
 
-def _sentences(source: Source, text: str, index: Index) -> Iterator[_Sentence]:
+def _sentences(source: Source, text: str, index: Index, sought: set[str]) -> Iterator[_Sentence]:
+    """Those with a term that is sought."""
     texts = ["", *sentences_of(text), ""]
     terms = list(map(terms_of, texts))
     for n in range(1, len(texts) - 1):
+        if sought.isdisjoint(terms[n]):
+            continue
         nearby = (terms[n - 1] | terms[n + 1]) - terms[n]
         is_news = index.is_news(terms[n], seen=_SEEN_AND_STILL_NEWS)
         yield _Sentence(source, texts[n], terms[n], texts[n - 1], texts[n + 1], nearby, is_news)
 
 
 def _ranked(sentences: Sequence[_Sentence], query: Query) -> list[_Sentence]:
-    scored = []
+    scored, sought = [], frozenset(query.weights)
     for sentence in sentences:
-        if own := query.score(sentence.terms):
-            score = own + _NEIGHBOUR_SHARE * query.score(sentence.nearby_terms)
+        if not sought.isdisjoint(sentence.terms):
+            score = query.score(sentence.terms)
+            score += _NEIGHBOUR_SHARE * query.score(sentence.nearby_terms)
             score *= query.prior(sentence.source, sentence.is_news)
             # The same question asked before is the closest match of all, and tells nothing.
             scored.append((score / 2 if is_question(sentence.text) else score, sentence))
