@@ -15,6 +15,7 @@ from wulin_schemas.inbox import Thread
 from wulin_schemas.languages import LANGUAGES
 from wulin_schemas.picture import PictureStored
 from wulin_schemas.vault import Identity
+from wulin_story.source.wrapping import unwrap
 
 MAP = Targets(pictures={"pictures/map.png": "cid:map"})
 
@@ -76,6 +77,11 @@ def test_blocks_keep_their_numbers_and_none_passes_for_a_quoted_letter():
     text = "3. a\n5. b\n\n* c\n\n> d\n\n---\n\n| e | f |\n|-|-|\n| 1 | 2 |\n\n```\n*g*\n```"
     assert as_plain(text) == "3. a\n5. b\n\n- c\n\n    d\n\n* * *\n\ne | f\n1 | 2\n\n*g*"
     assert '<li value="5">b</li>' in as_html(text)
+
+
+def test_a_designers_verse_and_table_keep_their_lines():
+    text = unwrap(["One", "line.", "", "> a", "> b", "", "| c |", "|-|", "| d |"])
+    assert as_plain(text) == "One line.\n\n    a\n    b\n\nc\nd"
 
 
 class Checked(HTMLParser):

@@ -2,12 +2,12 @@
 
 import re
 
-_SOFT_BREAK = re.compile(r"(?<!\n)\n(?![\n#]|[-*+] |\d+\. )")
+_SOFT_BREAK = re.compile(r"(?<!\n)\n(?![\n#>|]|[-*+] |\d+\. )")
 _WIDE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 
 
 def unwrap(lines: list[str]) -> str:
-    """As in Markdown, only an empty line, or a list item, breaks the line.
+    """As in Markdown, only an empty line, a list item, a quotation or a table breaks the line.
 
     Chinese and Japanese have no spaces, so their lines join without one.
     """
