@@ -6,12 +6,16 @@ import pytest
 
 from tests.story.playing import WALKTHROUGH, Table, read, shipped
 from tests.story.test_source import FILES, edited
+from wulin_schemas.delivery import Reply
+from wulin_schemas.inbox import Letter
 from wulin_schemas.languages import LANGUAGES
 from wulin_schemas.player import Progress
+from wulin_story.replies import compose
 from wulin_story.script import MAX_CHOICES, choices, choose_line
 from wulin_story.tools import Standing
 from wulin_story.translation import in_language
-from wulin_story.understanding import picked
+from wulin_story.understanding import picked, understood
+from wulin_story.words import newly_written, said_in
 from wulin_worlds.folder import STARTER_WORLD, load_files
 
 OFFERED = ("Ask for wine.", "Praise the soup.", *(f"Wait {n} days." for n in range(10)))
@@ -104,3 +108,32 @@ def test_limits():
         ("key: tea", "key: fan", "two lines have the key 'fan'"),
     ):
         assert message in read(edited((SHU, old, new), files=STARTER)).findings[0].message
+
+
+def riddling():
+    tables = "counts:\n  coins: {name: coins, start: 2}\nwords:\n  riddle: {accepts: [echo, '1']}\n"
+    lines = "## Says\n- key: a\n- hears: echo\n- choice: I know it.\nYes.\n"
+    lines += "## Says\n- key: b\n- hears: guess\n- choice: Is it the Echo?\nYes.\n"
+    lines += "## Writes storm when said riddle\nRain.\n"
+    japanese = "counts: {coins: {name: 銅銭}}\ncharacters: {shu: {writes: {storm: {text: 雨。}}}}"
+    files = edited((SHU, "## Says", f"{lines}## Says"), files=STARTER)
+    return read(files | {"world.yaml": files["world.yaml"] + tables, "languages/ja.yaml": japanese})
+
+
+def test_no_choice_gives_away_a_checked_word_and_a_pick_is_no_guess():
+    world = riddling().world
+    assert choices(Standing(world, "shu", Progress()), "echo") == ("This is fine tea.",)
+    listed = Reply(sender_name="Shu", text="", choices=("This is fine tea.",))
+    for text, answered, said in (
+        ("1", listed, ()),
+        ("1", None, ("riddle",)),
+        ("1\necho", listed, ("riddle",)),
+    ):
+        assert said_in(newly_written(understood(Letter(text=text), answered)), world) == said
+
+
+def test_counts_and_first_letters_are_translated():
+    world = in_language(riddling().world, "ja")
+    assert world.characters["shu"].first_letters["storm"].text == "雨。"
+    reply = compose("", "shu", world, Progress(), ending=False, scripted=True)
+    assert reply.status.startswith("Auntie Shu：他人（0）。銅銭：2。")

@@ -143,7 +143,8 @@ def instructions(scene: Scene) -> str:
     friendship = progress.friendship_with(standing.character)
     sections = {
         f"You are {character.name}, in a story played by letter": character.persona,
-        world.title: world.premise,
+        # A translated premise may address the player, whom the model would take for itself.
+        world.title: original_of(world).premise,
         "What you know": "\n\n".join(known),
         "Your notes on earlier letters": scene.summary,
         "The player": (
