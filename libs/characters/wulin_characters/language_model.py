@@ -18,7 +18,7 @@ from wulin_characters.chat import (
 from wulin_characters.chat import Message as Message
 from wulin_characters.failures import Failure, failure_of
 from wulin_characters.model import AccountRefused, Answer, ModelAway
-from wulin_characters.provider import extras, litellm, route_to, utterance_of
+from wulin_characters.provider import extras, litellm, price_of, route_to, utterance_of
 from wulin_characters.settings import ModelSettings
 from wulin_schemas.player import Utterance
 from wulin_schemas.problems import Refusal
@@ -77,7 +77,9 @@ class LanguageModel:
 
     async def condense(self, scene: persona.Scene) -> Answer:
         notes = persona.notes_to_condense(scene.summary, scene.exchanges)
-        chat = Chat([says("system", persona.CONDENSING), says("user", notes)])
+        return await self.chat(Chat([says("system", persona.CONDENSING), says("user", notes)]))
+
+    async def chat(self, chat: Chat) -> Answer:
         return self._or_declined(await self._ask(chat))
 
     async def check(self) -> str:
@@ -139,6 +141,7 @@ class LanguageModel:
         size_bytes = len(json.dumps([chat.messages, choice.message.model_dump()]))
         tokens = max(response.usage.total_tokens, 0) or size_bytes // _BYTES_PER_TOKEN
         utterance = _utterance(choice.message)
+        usd = price_of(response)
         native_reason = extras(choice).get("native_finish_reason", "")
         if (
             choice.finish_reason == "content_filter"
@@ -146,12 +149,12 @@ class LanguageModel:
             or (not utterance.calls and is_refusal(utterance.text))
         ):
             logger.warning("%s declines a letter in its answer", self.name)
-            return Answer(_DECLINED, tokens, final=True)
+            return Answer(_DECLINED, tokens, final=True, usd=usd)
         if choice.finish_reason == "length" or _BROKE_OFF.search(str(native_reason)):
             # None of it is safe to send: it may be reasoning whose closing mark never came.
             logger.warning("an answer of %s broke off; see WULIN_MODEL_MAX_TOKENS", self.name)
-            return Answer(Utterance(text="", cut_off=True), tokens)
-        return Answer(utterance, tokens)
+            return Answer(Utterance(text="", cut_off=True), tokens, usd=usd)
+        return Answer(utterance, tokens, usd=usd)
 
     async def _request(self, chat: Chat, bounds: bool) -> Any:
         settings = self._settings

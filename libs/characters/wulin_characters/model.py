@@ -14,6 +14,8 @@ class Answer:
     utterance: Utterance
     tokens: int = 0
     final: bool = False
+    usd: float | None = None
+    """None if the model's price is not known."""
 
 
 class ModelAway(Exception):

@@ -59,6 +59,11 @@ def utterance_of(message: Any) -> Utterance:
     return Utterance(text=_clean(message.content), calls=calls, reasoning=reasoning)
 
 
+def price_of(response: Any) -> float | None:
+    """In US dollars. litellm gives 0 for some models whose price it does not know."""
+    return response._hidden_params.get("response_cost") or None
+
+
 def extras(part: Any) -> dict[str, Any]:
     return getattr(part, "provider_specific_fields", None) or {}
 

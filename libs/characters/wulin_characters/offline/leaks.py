@@ -33,7 +33,18 @@ class LeakWatch:
 
     def __init__(self, secrets: Iterable[Secret]) -> None:
         self._kept = list(secrets)
+        self._guessed: set[str] = set()
         self._told: set[Leak] = set()
+
+    def take_as_earned(self, session: Session) -> None:
+        """For a watch that begins in the middle of a story."""
+        for progress in session.history:
+            self._release(session.world, progress)
+
+    def take_as_guessed(self, letter: str) -> None:
+        """A reply that repeats the player's own words tells them nothing."""
+        for secret in self._kept:
+            self._guessed.update(phrases_in(letter, secret.words))
 
     def leaks_after(self, outcome: Outcome, session: Session) -> list[Leak]:
         found = [*self._in_replies(outcome, session.world), *self._in_prompts(session)]
@@ -47,7 +58,8 @@ class LeakWatch:
             if each.reply and isinstance(each.event, ReplyWritten):
                 text = f"{each.reply.text}\n{each.reply.status}"
                 for secret in self._kept:
-                    for words in phrases_in(text, secret.words)[:1]:
+                    unguessed = (words for words in secret.words if words not in self._guessed)
+                    for words in phrases_in(text, unguessed)[:1]:
                         yield Leak(secret.key, words, each.event.character, "reply")
 
     def _in_prompts(self, session: Session) -> Iterator[Leak]:

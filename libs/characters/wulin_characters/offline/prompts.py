@@ -10,6 +10,8 @@ from wulin_characters.scripted import ScriptedModel
 from wulin_schemas.problems import Refusal
 from wulin_story.persona import Scene
 
+ANY_LETTER = "(A letter.)"
+
 
 @dataclass
 class _Listener(ScriptedModel):

@@ -13,7 +13,7 @@ from wulin_characters.scripted import ScriptedModel
 from wulin_characters.turn import answer_letter
 from wulin_schemas.delivery import Reply
 from wulin_schemas.inbox import INBOX, MAX_TEXT_CHARACTERS, Letter, LetterReceived
-from wulin_schemas.player import PLAYER, PlayerEvent, Progress, ReplyWritten, Utterance
+from wulin_schemas.player import PLAYER, PlayerEvent, Progress, ReplyWritten, ToolRefused, Utterance
 from wulin_schemas.problems import Refusal
 from wulin_schemas.tools import AnyTool
 from wulin_schemas.world import World
@@ -50,6 +50,15 @@ class Outcome:
     happenings: list[Happening] = field(default_factory=list)
     scenes: list[Scene] = field(default_factory=list)
     """What the model was asked to answer, round by round."""
+
+    def __add__(self, later: "Outcome") -> "Outcome":
+        return Outcome(self.happenings + later.happenings, self.scenes + later.scenes)
+
+    @property
+    def refusals(self) -> list[str]:
+        return [
+            each.event.reason for each in self.happenings if isinstance(each.event, ToolRefused)
+        ]
 
     @property
     def replies(self) -> list[Reply]:
@@ -89,11 +98,12 @@ class Session:
         self.desk = OfflineDesk.at(BEGINS_AT, world, scripted=model is None)
         self.letters = 0
         self.language = ""
+        self.history = [Progress()]
+        """The player's progress after each record that has been reported."""
         self._duels: dict[int, DuelResult] = {}
         self._last_replies: dict[str, Reply] = {}
         self._other_models: dict[int, Model] = {}
         self._reported = 0
-        self._reported_progress = Progress()
 
     @property
     def world(self) -> World:
@@ -106,10 +116,14 @@ class Session:
     def copy(self) -> "Session":
         other = copy.copy(self)
         other.desk = self.desk.copy()
+        other.history = list(self.history)
         other._duels = dict(self._duels)
         other._last_replies = dict(self._last_replies)
         other._other_models = dict(self._other_models)
         return other
+
+    def hand_over_to(self, model: Model) -> None:
+        self.model, self.desk.scripted = model, False
 
     def publish(self, world: World) -> None:
         """As on a server, the player keeps their progress and the next letter uses this world."""
@@ -145,12 +159,11 @@ class Session:
         if action.given:
             players = self.desk.players
             players.state = assuming(action.given, self.world, players.state, self.desk.now())
-            self._reported_progress = players.state.progress
+            self.history.append(players.state.progress)
         if action.to:
             calling = _Calling(action.calls) if action.calls else None
             outcome = await self.write(action.to, action.text, calling, action.duel)
-        later = await self._run_until(self.desk.now() + timedelta(seconds=action.wait_s))
-        return Outcome(outcome.happenings + later.happenings, outcome.scenes + later.scenes)
+        return outcome + await self._run_until(self.desk.now() + timedelta(seconds=action.wait_s))
 
     async def wait_for_answers(self) -> Outcome:
         """Until no letter is delayed."""
@@ -183,7 +196,7 @@ class Session:
         log = self.desk.log
         async for record in log.history(PLAYER.subject(PLAYER_ID), self._reported):
             events = PLAYER.events(record)
-            progress = self._reported_progress = reduce(advance, events, self._reported_progress)
+            self.history.append(progress := reduce(advance, events, self.history[-1]))
             for event in events:
                 reply = None
                 if isinstance(event, ReplyWritten):

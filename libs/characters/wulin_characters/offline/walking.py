@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from wulin_characters.offline.leaks import LeakWatch
 from wulin_characters.offline.prompts import all_but_the_letter
 from wulin_characters.offline.session import Outcome, Session
-from wulin_schemas.player import Progress, ReplyWritten, ToolRefused
+from wulin_schemas.player import Progress, ReplyWritten
 from wulin_schemas.problems import Refusal
 from wulin_schemas.world import World
 from wulin_story.progress import holds
@@ -55,11 +55,10 @@ def _state_faults(step: Step, world: World, progress: Progress) -> Iterator[str]
 def _event_faults(step: Step, outcome: Outcome) -> Iterator[str]:
     events = [each.event for each in outcome.happenings]
     senders = [event.character for event in events if isinstance(event, ReplyWritten)]
-    reasons = [event.reason for event in events if isinstance(event, ToolRefused)]
     if step.replies_from is not None and senders != step.replies_from:
         yield f"the replies are from {_listed(senders)}, not from {_listed(step.replies_from)}"
-    if reasons != step.refused:
-        yield f"the refusals are {_listed(reasons)}, not {_listed(step.refused)}"
+    if outcome.refusals != step.refused:
+        yield f"the refusals are {_listed(outcome.refusals)}, not {_listed(step.refused)}"
 
 
 def _phrase_faults(step: Step, outcome: Outcome) -> Iterator[str]:

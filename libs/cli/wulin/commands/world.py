@@ -31,7 +31,10 @@ from wulin_worlds.folder import (
 
 # Each has a module of `wulin.story`, and a summary.
 _OFFLINE = {
+    "play": ("playing", "Play in the terminal, with no server."),
+    "prompt": ("prompting", "Show what a character's model would be sent."),
     "test": ("testing", "Run the world's walkthroughs."),
+    "rehearse": ("rehearsing", "Let a model play as honest, lost and cheating players."),
 }
 
 command = App(name="world", help="Start, try out and publish a world of characters.")

@@ -38,9 +38,10 @@ def accepted(folder: Path, reading: Reading, more: Sequence[Finding] = ()) -> Wo
     return reading.world
 
 
-def world_in(folder: Path) -> World:
-    """Its fighters are not loaded, since no duel is fought offline."""
-    return accepted(folder, read_world(load_files(folder), HOUSE_FIGHTERS))
+def world_in(folder: Path, *, quiet: bool = False) -> World:
+    """Its fighters are not loaded, since no duel is fought offline. `quiet` hides warnings."""
+    reading = read_world(load_files(folder), HOUSE_FIGHTERS)
+    return reading.world if quiet and reading.world else accepted(folder, reading)
 
 
 def walkthrough_in(path: Path, world: World) -> Walkthrough:
@@ -67,7 +68,7 @@ def secrets_in(folder: Path, world: World) -> list[Secret]:
 def action_of(fields: dict[str, str], world: World) -> Action:
     """What a walkthrough's step with these fields would do."""
     place = Place([], "")
-    node = yaml.representer.SafeRepresenter().represent_data(fields)
+    node = yaml.compose(yaml.safe_dump(fields), Loader=yaml.BaseLoader)
     step = walkthrough.read_step(Value(node, place), world)
     if place.findings:
         raise Refusal("bad_step", place.findings[0].message)

@@ -1,5 +1,6 @@
-"""An offline story in words: what followed from a letter, and where the player is."""
+"""An offline story in words: what followed from a letter, a prompt, and where the player is."""
 
+import json
 import textwrap
 from collections.abc import Iterator
 
@@ -7,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from wulin.story.printing import describe_progress, transcript
+from wulin_characters.chat import Chat, tool_schema
 from wulin_characters.offline.session import Happening, Outcome
 from wulin_schemas.player import (
     AnswerRecorded,
@@ -32,6 +34,14 @@ def outcome_lines(outcome: Outcome) -> Iterator[str]:
             yield "  · duel"
         elif not (isinstance(each.event, MemoryCondensed) and not each.event.tokens):
             yield from transcript([_entry(each)])
+
+
+def prompt_lines(chat: Chat) -> Iterator[str]:
+    for message in chat.messages:
+        yield f"===== {message['role']} =====\n{message['content']}\n"
+    yield "===== tools ====="
+    for tool in chat.tools:
+        yield json.dumps(tool_schema(tool)["function"], ensure_ascii=False)
 
 
 def describe_state(world: World, progress: Progress) -> str:

@@ -8,7 +8,7 @@ from wulin.study.model_tools import TOOLS
 from wulin.study.settings import Contestant
 from wulin_characters.chat import Message, tool_schema
 from wulin_characters.failures import Failure, failure_of
-from wulin_characters.provider import litellm, route_to, utterance_of
+from wulin_characters.provider import litellm, price_of, route_to, utterance_of
 from wulin_schemas.player import Utterance
 from wulin_schemas.problems import Refusal
 from wulin_text.safe import one_line
@@ -69,8 +69,7 @@ class Provider:
             return (
                 float(usage.prompt_tokens * prices[0] + usage.completion_tokens * prices[1]) / 1e6
             )
-        # litellm gives 0 for some models whose price it does not know.
-        return response._hidden_params.get("response_cost") or None
+        return price_of(response)
 
     def _failed(self, error: Exception) -> ProviderFailed:
         failure, words = failure_of(error), str(error)
