@@ -4,9 +4,12 @@ from typing import Literal
 
 import msgspec
 
-Mode = Literal["world", "dialog", "menu", "battle", "finished", "unknown"]
+Mode = Literal["world", "dialog", "menu", "battle", "playing", "finished", "unknown"]
+"""Only a server of an earlier release says `unknown`."""
 Status = Literal["done", "refused", "interrupted"]
-EventKind = Literal["person", "exit", "searchable", "trigger", "object"]
+EventKind = Literal[
+    "person", "exit", "searchable", "trigger", "object", "monster", "movable", "passage"
+]
 SpellTarget = Literal["enemy", "enemies", "member", "party"]
 
 
@@ -19,14 +22,21 @@ class DialogLine(View, frozen=True, kw_only=True):
     """Counts from 1 through the whole playthrough."""
     speaker: str | None = None
     text: str
+    portrait: int | None = None
+    """The face beside the words. One number is always the same face."""
 
 
 class EventView(View, frozen=True, kw_only=True):
     id: int
     kind: EventKind
-    """An exit or a trigger goes off when the party comes near."""
+    """An exit, a trigger or a monster goes off when the party comes near."""
     at: tuple[int, int]
     reachable: bool
+    to: tuple[int, int] | None = None
+    """Where it carried the party, the last time."""
+    to_scene: int | None = None
+    sprite: int | None = None
+    """Events with the same number look alike. Only the question `events` gives it."""
 
 
 class MemberView(View, frozen=True, kw_only=True):
@@ -42,6 +52,7 @@ class SpellView(View, frozen=True, kw_only=True):
     name: str
     mp: int
     target: SpellTarget
+    description: str = ""
 
 
 class MemberSheet(MemberView, frozen=True, kw_only=True):
@@ -62,6 +73,7 @@ class ItemView(View, frozen=True, kw_only=True):
     count: int
     can: tuple[str, ...]
     """Those of use, equip, throw and sell that apply."""
+    description: str = ""
 
 
 class OptionView(View, frozen=True, kw_only=True):
@@ -69,6 +81,8 @@ class OptionView(View, frozen=True, kw_only=True):
     name: str
     price: int | None = None
     enabled: bool = True
+    description: str = ""
+    """Of the item or spell under the cursor."""
 
 
 class MenuView(View, frozen=True, kw_only=True):

@@ -11,6 +11,7 @@ import msgspec
 
 from tests.paladin.recorded_engine import TRANSCRIPT, is_input, next_place
 from tests.paladin.scenarios import RECORDED, SEED
+from tests.paladin.trials import playing as trials
 from wulin.pal.attaching import write_demo
 from wulin_pal_engine.installation import Installation
 from wulin_pal_engine.session import open_session
@@ -36,7 +37,8 @@ async def record(installation):
                 await listen(request)
             for line in lines:
                 await session.play(line)
-                await listen("grid")
+                for request in ("grid", "descriptions"):
+                    await listen(request)
     return json.loads(json.dumps(answers))
 
 
@@ -46,3 +48,4 @@ if __name__ == "__main__":
         answers = asyncio.run(record(Installation.at(os.environ["WULIN_SDLPAL"], folder)))
     text = "".join(json.dumps(pair, ensure_ascii=False) + "\n" for pair in answers.items())
     TRANSCRIPT.write_bytes(gzip.compress(text.encode(), mtime=0))
+    asyncio.run(trials.record(os.environ["WULIN_SDLPAL"]))

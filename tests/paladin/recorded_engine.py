@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 TRANSCRIPT = Path(__file__).with_name("transcript.jsonl.gz")
+QUESTIONS = ("grid", "digest", "screen", "descriptions")
 IDLE = {"type": "status", "busy": False, "busy_ms": 0, "frame_ms": 0, "keys_queued": 0}
 
 
@@ -33,7 +34,7 @@ def serve():
     for request in map(str.strip, client.makefile()):
         if is_input(request):
             place = next_place(place, request)
-        key = f"{place} {request if request in ('grid', 'digest', 'screen') else 'state'}"
+        key = f"{place} {request if request in QUESTIONS else 'state'}"
         if key not in answers:
             sys.exit(f"{request!r} was not recorded here")
         answer = IDLE if request == "status" else answers[key]

@@ -59,7 +59,7 @@ async def test_a_whole_sitting(pal, tmp_path):
     ]
     assert "wrong_mode" in report.stdout
     assert "青禾：竹溪的水一夜之間乾了。" in transcript.stdout
-    assert "stopped" in (await pal("list")).stdout
+    assert "finished" in (await pal("list")).stdout
 
 
 async def test_the_example_player_keeps_to_its_budget(pal):

@@ -20,8 +20,6 @@ from wulin_paladin.demo import pack, story
 from wulin_paladin.demo.random_player import next_command
 from wulin_paladin.demo.script import SELF, Op
 
-CALL, WAIT_FOR_KEY, CREDITS = 0x04, 0x4D, 0xA0
-
 
 @pytest.fixture
 def installation(real_engine, demo):
@@ -93,16 +91,9 @@ async def test_a_screenshot_is_a_png_of_the_scene(installation):
     assert len(set(pixels)) > 8
 
 
-async def test_an_unknown_wait_takes_raw_keys(altered):
-    game = await altered({"elder": [(WAIT_FOR_KEY,), (Op.GIVE_CASH, 5)]})
-    assert (await game.do("interact 1")).observation.mode == "unknown"
-    assert (await game.do("key up")).observation.mode == "unknown"
-    assert (await game.do("key confirm")).changes == ("cash +5",)
-
-
 async def test_a_battle_interrupts_a_walk(altered):
     ambush = [(Op.SET_STATE, SELF, 0), (Op.BATTLE, story.WOLF_PACK)]
-    game = await altered({"skip about": [(Op.IDLE, 5), (CALL, "ambush")], "ambush": ambush})
+    game = await altered({"skip about": [(Op.IDLE, 5), (Op.CALL, "ambush")], "ambush": ambush})
     reply = await game.do("goto event 6")
     assert (reply.status, reply.reason, reply.observation.mode) == (
         "interrupted",
@@ -126,11 +117,11 @@ async def test_an_endless_script_is_reported_stuck_and_undone(altered, monkeypat
     assert (await game.do("goto 44 14")).reason == "arrived"
 
 
-async def test_an_engine_that_ends_with_the_credits_is_reported(altered):
-    game = await altered({"elder": [(CREDITS,)]})
-    assert (await game.do("interact 1")).observation.mode == "unknown"
-    assert (await game.do("key confirm")).reason == "engine_ended"
-    assert (await game.do("look")).observation.mode == "unknown"
+async def test_the_credits_finish_the_game(altered):
+    game = await altered({"elder": [(Op.THE_END,)]})
+    assert (await game.do("interact 1")).observation.mode == "finished"
+    assert (await game.do("key confirm")).reason == "finished"
+    assert (await game.do("look")).observation.mode == "finished"
 
 
 async def test_damaged_data_is_named_in_the_engines_words(real_engine, tmp_path):

@@ -1,4 +1,9 @@
-"""Routes on scenes that are drawn here: @ the party, # a wall, P a person, ! a trigger."""
+"""Routes on scenes that are drawn here: @ the party, # a wall, P a person, ! a trigger.
+
+T is a trigger that can be seen, E a tile of an exit, and o a thing that does nothing.
+"""
+
+from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -12,8 +17,9 @@ from wulin_paladin.observations import NEAREST_EVENTS, observe
 from wulin_paladin.terrain import Stance, Terrain
 
 
-def event(id, cell, trigger, blocks=False):
+def event(id, cell, trigger, blocks=False, more=()):
     flags = {"scripted": True, "leaves": False, "drawn": blocks, "walks": blocks, "vanished": False}
+    flags |= dict(more)
     return wire.SceneEvent(id, *cell.pixel(), trigger, **flags, blocks=(cell.pixel(),) * blocks)
 
 
@@ -21,6 +27,8 @@ def scene(plan):
     rows = enumerate(plan.split())
     marks = {Cell(x, y): mark for y, row in rows for x, mark in enumerate(row) if mark != "#"}
     kinds = {"P": (2, True), "!": (4, False), "?": (1, False)}
+    kinds |= {"T": (4, False, {"drawn": True}), "E": (4, False, {"leaves": True})}
+    kinds |= {"o": (0, False, {"drawn": True})}
     placed = [(cell, *kinds[mark]) for cell, mark in marks.items() if mark in kinds]
     here = next(cell for cell, mark in marks.items() if mark == "@")
     events = tuple(event(id, *each) for id, each in enumerate(placed, 1))
@@ -67,10 +75,28 @@ def test_a_route_goes_around_a_trigger():
     assert play("goto 2 0", "@!. ...").inputs == "down right right up"
 
 
+def test_a_trigger_is_not_crossed_while_someone_may_still_step_aside():
+    def step_aside(frame, state):
+        walker = event(2, Cell(1, 1 + (frame >= 2)), 2, True, {"roams": True, "solid": True})
+        return replace(state, world=replace(state.world, events=(state.world.events[0], walker)))
+
+    assert play("goto 2 0", "@!. ... #.#", each_frame=step_aside).inputs.count("wait") == 2
+
+
+def test_neither_exits_nor_things_crowd_out_people_nor_they_the_exits():
+    def kinds(drawn):
+        return Counter(each.kind for each in run(observe, drawn)[0].events)
+
+    assert kinds("@" + "E." * 12 + "P") == {"exit": 9, "person": 1}
+    assert kinds("@" + "o" * 12 + "?P") == {"object": 8, "searchable": 1, "person": 1}
+    assert kinds("@" + "P" * 12 + "E." * 5) == {"person": 6, "exit": 4}
+
+
 @pytest.mark.parametrize(
     ("line", "drawn", "reason", "detail"),
     [
-        ("goto 2 0", "@!.", "no_path", "Event 1 is in the way, at 1 0."),
+        ("goto 2 0", "@E.", "no_path", "Event 1 is in the way, at 1 0."),
+        ("goto 2 0", "@T.", "no_path", "Event 1 is in the way, at 1 0."),
         ("goto 2 0", "@P.", "no_path", "Event 1 is in the way, at 1 0."),
         ("goto 2 0", "@#.", "no_path", "No way leads there from here."),
         ("goto 1 0", "@#.", "no_path", "Nobody can stand at 1 0."),
@@ -151,8 +177,8 @@ def test_a_battle_with_no_party_leaves_only_raw_keys():
     assert (played.status, played.reason) == ("refused", "wrong_mode")
 
 
-@given(st.lists(st.sampled_from("....#!P"), min_size=35, max_size=35))
-def test_a_route_is_as_short_as_any_and_touches_nothing(marks):
+@given(st.lists(st.sampled_from("....#!TP"), min_size=35, max_size=35))
+def test_a_route_is_as_short_as_any_and_touches_nothing_unless_it_must(marks):
     text = "@" + "".join(marks)
     world, floor = scene(" ".join(text[n : n + 6] for n in range(0, 36, 6)))
     plain = {Cell(n % 6, n // 6) for n, mark in enumerate(text) if mark in "@."}
@@ -161,7 +187,11 @@ def test_a_route_is_as_short_as_any_and_touches_nothing(marks):
         rings.append({c.step(f) for c in rings[-1] for f in FACINGS} & plain - set().union(*rings))
     distances = {cell: distance for distance, ring in enumerate(rings) for cell in ring}
     terrain = Terrain(world, floor)
+    hidden = {Cell(n % 6, n // 6) for n, mark in enumerate(text) if mark == "!"}
     for cell in plain:
         route = terrain.route([Stance(cell)])
-        assert (None if route is None else len(route)) == distances.get(cell)
-        assert {step.cell for step in route or ()} <= plain
+        crossed = {step.cell for step in route or ()} - plain
+        if cell in distances:
+            assert (len(route), crossed) == (distances[cell], set())
+        else:
+            assert route is None or set() < crossed <= hidden

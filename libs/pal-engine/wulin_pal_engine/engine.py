@@ -71,10 +71,20 @@ class Engine:
     def kill(self) -> None:
         self.process.kill()
 
+    def _configure(self) -> None:
+        game = self._installation
+        (self.folder / "data").symlink_to(game.data)
+        lines = ["GamePath=data/", "SavePath=./"]
+        lines += game.window_settings if self._window else ["WindowWidth=320", "WindowHeight=200"]
+        if game.messages is not None:
+            (messages := self.folder / "messages.txt").write_text(game.messages, encoding="utf-8")
+            lines.append(f"MessageFileName={messages}")
+        if game.font:
+            lines.append(f"FontFileName={game.font}")
+        (self.folder / "sdlpal.cfg").write_bytes(os.fsencode("\n".join([*lines, ""])))
+
     def _spawn(self) -> Popen[bytes]:
-        (self.folder / "data").symlink_to(self._installation.data)
-        size = "" if self._window else "WindowWidth=320\nWindowHeight=200\n"
-        (self.folder / "sdlpal.cfg").write_text(f"GamePath=data/\nSavePath=./\n{size}")
+        self._configure()
         # The engine has no use for this service's secrets.
         environment = {name: value for name, value in os.environ.items() if name[:6] != "WULIN_"}
         environment |= {

@@ -2,9 +2,12 @@
 
 import hashlib
 import os
-from dataclasses import dataclass
+import struct
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from wulin_pal_engine.configuration import Configuration
+from wulin_paladin import translations
 from wulin_schemas.ids import content_hash
 from wulin_schemas.problems import Refusal
 
@@ -23,15 +26,40 @@ class Installation:
     data: Path
     engine_hash: str
     data_hash: str
+    messages: str | None = field(default=None, repr=False)
+    """The message file for the engine, if the game is translated."""
+    font: Path | None = None
+    window_settings: tuple[str, ...] = ()
+    untranslated_hash: str | None = None
 
     @staticmethod
     def at(engine: str | Path | None, data: str | Path | None) -> "Installation":
         if not engine or not data:
             raise Refusal("no_engine", f"No SDLPAL engine is attached. {HOW_TO_ATTACH}", 501)
-        engine, data = check_engine(engine), check_data(data)
+        engine, configuration = check_engine(engine), _configuration(data)
+        data, font = check_data(data), configuration.font
         files = _files_by_name(data)
         data_hash = content_hash("".join(_file_hash(files[name]) for name in DATA_FILES).encode())
-        return Installation(engine, data, _file_hash(engine), data_hash)
+        plain = Installation(
+            engine, data, _file_hash(engine), data_hash, None, font, configuration.window_lines
+        )
+        if (translation := configuration.translation()) is None:
+            return plain
+        # Other words take other time to say, and their font sets how many fit in a menu's row.
+        parts = [data_hash, _file_hash(font) if font else "", translation.strip()]
+        return replace(
+            plain,
+            data_hash=content_hash("\n".join(parts).encode()),
+            messages=_completed(translation, files),
+            untranslated_hash=data_hash,
+        )
+
+    def as_recorded(self, data_hash: str) -> "Installation":
+        """For a playthrough with that data. One that began with no translation goes on so."""
+        if data_hash == self.untranslated_hash:
+            return replace(self, data_hash=data_hash, messages=None)
+        self.check_data_is(data_hash)
+        return self
 
     def check_data_is(self, data_hash: str) -> None:
         if data_hash != self.data_hash:
@@ -51,14 +79,32 @@ def check_engine(engine: str | Path) -> Path:
     return path
 
 
-def check_data(data: str | Path) -> Path:
+def _configuration(data: str | Path) -> Configuration:
+    return Configuration.of(_folder(data))
+
+
+def _folder(data: str | Path) -> Path:
     path = Path(data).expanduser().absolute()
     if not path.is_dir():
         raise Refusal("no_game_data", f"The game's data {path} is not a folder.", 501)
+    return path
+
+
+def check_data(data: str | Path) -> Path:
+    """Gives the folder that has the game's files."""
+    path = _folder(_configuration(data).game_folder)
     files = _files_by_name(path)
     if missing := [name for name in DATA_FILES if name not in files]:
         raise Refusal("no_game_data", f"{path} lacks {', '.join(missing)}.", 501)
     return path
+
+
+def _completed(translation: str, files: dict[str, Path]) -> str:
+    word_dat, m_msg, sss = (files[name].read_bytes() for name in ("word.dat", "m.msg", "sss.mkf"))
+    try:
+        return translations.completed(translation, word_dat=word_dat, m_msg=m_msg, sss_mkf=sss)
+    except struct.error:
+        raise Refusal("no_game_data", f"{files['sss.mkf']} is damaged.", 501) from None
 
 
 def _files_by_name(folder: Path) -> dict[str, Path]:

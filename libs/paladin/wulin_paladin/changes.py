@@ -1,10 +1,25 @@
 """What a command changed, in a few words each. The engine only draws most of this."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from wulin_paladin import wire
+from wulin_paladin import scene_changes, wire
 from wulin_paladin.game import Game
+
+_SIGHTS = {
+    "film": "a film played",
+    "picture": "a picture was shown",
+    "shake": "the screen shook",
+    "red": "the screen turned red",
+}
+_STATS = {
+    "level": "level",
+    "hp": "HP",
+    "mp": "MP",
+    "max_hp": "max HP",
+    "max_mp": "max MP",
+    **{stat: stat for stat in ("attack", "magic", "defence", "speed", "luck")},
+}
 
 
 def describe(game: Game) -> Iterator[str]:
@@ -12,22 +27,19 @@ def describe(game: Game) -> Iterator[str]:
     for fought in game.heard(wire.Fought):
         spoils = f": {fought.exp} exp, {fought.cash} cash" if fought.result == "won" else ""
         yield f"battle {fought.team} {fought.result}{spoils}"
+    yield from dict.fromkeys(_SIGHTS[shown.sight] for shown in game.heard(wire.Shown))
+    yield from (f"{a.name} had no effect" for a in game.heard(wire.Applied) if not a.worked)
     for loaded in game.heard(wire.Loaded):
         yield f"back at save {loaded.slot}" if loaded.slot in game.saved_slots else "new game"
     if game.heard(wire.Loaded) or not (before.world and after.world):
         return
-    if before.world.scene != after.world.scene:
-        yield f"entered scene {after.world.scene}"
+    yield from scene_changes.describe(before.world, after.world, game.carried_to)
     if before.cash != after.cash:
         yield f"cash {after.cash - before.cash:+}"
     yield from (f"{name} {count:+}" for (_, name), count in item_changes(game).items())
     yield from _party_changes(before.party, after.party)
     if before.battle and after.battle and not game.heard(wire.Fought):
-        left = {enemy.slot: enemy.hp for enemy in after.battle.enemies}
-        for enemy in before.battle.enemies:
-            if (hp := left.get(enemy.slot)) != enemy.hp:
-                change = "defeated" if hp is None else f"HP {hp - enemy.hp:+}"
-                yield f"{enemy.name} ({enemy.slot + 1}) {change}"
+        yield from _battle_changes(before.battle, after.battle)
 
 
 def item_changes(game: Game) -> dict[tuple[int, str], int]:
@@ -52,11 +64,43 @@ def _party_changes(
         if (old := earlier.pop(member.role, None)) is None:
             yield f"{member.name} joined"
             continue
-        gains = {
-            "level": member.level - old.level,
-            "HP": member.hp - old.hp,
-            "MP": member.mp - old.mp,
-        }
-        yield from (f"{member.name} {stat} {gain:+}" for stat, gain in gains.items() if gain)
-        yield from (f"{member.name} learnt {s.name}" for s in member.spells if s not in old.spells)
+        for stat, label in _STATS.items():
+            if gain := getattr(member, stat) - getattr(old, stat):
+                yield f"{member.name} {label} {gain:+}"
+        told = [
+            *_differences(_names(old.spells), _names(member.spells), "learnt", "forgot"),
+            *_differences(_names(old.equipment), _names(member.equipment), "put on", "took off"),
+            *_differences(old.statuses, member.statuses, "is", "is no longer"),
+            *_differences(old.poisons, member.poisons, "is poisoned with", "is rid of"),
+        ]
+        yield from (f"{member.name} {change}" for change in told)
     yield from (f"{member.name} left" for member in earlier.values())
+
+
+def _battle_changes(before: wire.Battle, after: wire.Battle) -> Iterator[str]:
+    left = {enemy.slot: enemy for enemy in after.enemies}
+    for old in before.enemies:
+        label = f"{old.name} ({old.slot + 1})"
+        if (enemy := left.pop(old.slot, None)) is None:
+            yield f"{label} defeated"
+            continue
+        if enemy.id != old.id:
+            yield f"{label} became {enemy.name}"
+        if enemy.hp != old.hp:
+            yield f"{label} HP {enemy.hp - old.hp:+}"
+        for change in _differences(old.statuses, enemy.statuses, "is", "is no longer"):
+            yield f"{label} {change}"
+    yield from (f"{enemy.name} ({enemy.slot + 1}) appeared" for enemy in left.values())
+    if before.hidden != after.hidden:
+        yield "the party is hidden" if after.hidden else "the party is no longer hidden"
+
+
+def _names(things: Iterable[wire.Named]) -> tuple[str, ...]:
+    return tuple(thing.name for thing in things)
+
+
+def _differences(
+    before: tuple[str, ...], after: tuple[str, ...], gained: str, lost: str
+) -> Iterator[str]:
+    yield from (f"{gained} {name}" for name in after if name not in before)
+    yield from (f"{lost} {name}" for name in before if name not in after)

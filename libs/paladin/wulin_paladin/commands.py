@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal, NamedTuple
 
-from wulin_paladin.geometry import Cell
+from wulin_paladin.geometry import Cell, Facing
 from wulin_paladin.outcomes import refused
+from wulin_paladin.terrain import Monsters
 from wulin_paladin.wire import KEYS, WAIT
 
 MAX_REPEATS = 99
@@ -41,12 +42,16 @@ class Press:
 @dataclass(frozen=True)
 class GoTo:
     cell: Cell
+    monsters: Monsters = "around"
 
 
 @dataclass(frozen=True)
 class Approach:
     event: int
     interact: bool
+    side: Facing | None = None
+    """Of the event, on which the party is to stand."""
+    monsters: Monsters = "around"
 
 
 @dataclass(frozen=True)
@@ -137,6 +142,20 @@ def _slot(verb: Literal["save", "load"], meaning: str) -> Form:
     return Form(f"{verb} SLOT", meaning, "([1-5])", lambda slot: Slot(verb, int(slot)))
 
 
+def _monsters(word: str | None) -> Monsters:
+    return "around" if word is None else "avoid" if word.lower() == "avoid" else "face"
+
+
+def _approach(usage: str, meaning: str, pattern: str, *, interact: bool) -> Form:
+    def build(id: str, side: str | None, monsters: str | None) -> Approach:
+        facing = next((f for f in Facing if side and fold(side).upper() == f.name), None)
+        return Approach(int(id), interact, facing, _monsters(monsters))
+
+    return Form(f"{usage} [from SIDE] [avoid|face]", meaning, pattern + _SIDE + _MONSTERS, build)
+
+
+_SIDE = "(?: from (?:the )?(north|south|east|west))?"
+_MONSTERS = "(?: (avoid|face|fight)(?: monsters)?)?"
 _NUMBER, _PLACE = "([0-9]+)", "(-?[0-9]+),? (-?[0-9]+)"
 FORMS = [
     _question("look", "the observation, with a small map"),
@@ -161,18 +180,23 @@ FORMS = [
         f"scene {_NUMBER}",
         lambda n: GoToScene(int(n)),
     ),
-    Form("goto X Y", "walk there", _PLACE, lambda x, y: GoTo(Cell(int(x), int(y)))),
     Form(
+        "goto X Y [avoid|face]",
+        "walk there; avoid never walks into a monster, and face does not go round one",
+        _PLACE + _MONSTERS,
+        lambda x, y, monsters: GoTo(Cell(int(x), int(y)), _monsters(monsters)),
+    ),
+    _approach(
         "goto event ID",
         "walk up to it, or into an exit or trigger",
         f"event {_NUMBER}",
-        lambda n: Approach(int(n), False),
+        interact=False,
     ),
-    Form(
+    _approach(
         "interact ID",
-        "walk up to an event, and talk or search",
+        "walk up to an event, and talk, search or push; SIDE is north, south, east or west of it",
         f"(?:event )?{_NUMBER}",
-        lambda n: Approach(int(n), True),
+        interact=True,
     ),
     _plain("advance", "read on, until the dialog ends or there is a choice"),
     Form("choose OPTION", "pick from a menu, by number or name", "(.+)", Choose),

@@ -19,16 +19,28 @@ def clean(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in plain).strip()
 
 
+def description(lines: Sequence[str]) -> str:
+    """In desc.dat, a star ends a line."""
+    text = " ".join(lines).replace("*", " ")
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+class _Packed(msgspec.Struct, array_like=True):
+    speaker: str | None
+    text: str
+    portrait: int | None = None
+
+
 def pack_lines(lines: Sequence[DialogLine]) -> bytes:
     """Without their numbers, so that the same words have the same hash."""
-    return msgspec.json.encode([(line.speaker, line.text) for line in lines])
+    rows = [(line.speaker, line.text, line.portrait) for line in lines]
+    return msgspec.json.encode([row if row[2] else row[:2] for row in rows])
 
 
 def unpack_lines(content: bytes, first_seq: int) -> list[DialogLine]:
-    pairs = msgspec.json.decode(content, type=list[tuple[str | None, str]])
     return [
-        DialogLine(seq=seq, speaker=speaker, text=text)
-        for seq, (speaker, text) in enumerate(pairs, first_seq)
+        DialogLine(seq=seq, speaker=row.speaker, text=row.text, portrait=row.portrait)
+        for seq, row in enumerate(msgspec.json.decode(content, type=list[_Packed]), first_seq)
     ]
 
 
@@ -43,9 +55,12 @@ class Transcript:
         if tops_page and not line.centred and line.text.endswith(_COLONS):
             self._speaker, self._speech_goes_on = clean(line.text[:-1]), True
             return
-        if line.centred or (line.row == 0 and not self._speech_goes_on):
+        if line.centred or (line.row == 0 and not (self._speech_goes_on or line.continues)):
             self._speaker = None
         # After a pause mark the engine starts again at the top row, under the same name.
         self._speech_goes_on = "~" in line.text
         if text := clean(line.text):
-            self.lines.append(DialogLine(seq=len(self.lines) + 1, speaker=self._speaker, text=text))
+            seq, speaker = len(self.lines) + 1, self._speaker
+            self.lines.append(
+                DialogLine(seq=seq, speaker=speaker, text=text, portrait=line.portrait)
+            )

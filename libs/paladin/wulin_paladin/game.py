@@ -9,9 +9,10 @@ from typing import TypeVar
 
 from wulin_paladin import wire
 from wulin_paladin.dialog import Transcript
-from wulin_paladin.geometry import Cell, Pixel
+from wulin_paladin.geometry import FACINGS, Cell, Pixel
 from wulin_paladin.outcomes import interrupted, refused
-from wulin_paladin.terrain import Terrain
+from wulin_paladin.passages import Passage, PassageKey
+from wulin_paladin.terrain import Monsters, Terrain
 from wulin_schemas.paladin import DialogLine
 
 T = TypeVar("T")
@@ -20,6 +21,8 @@ N = TypeVar("N", bound=wire.News)
 Plan = Generator[str, wire.Answer, T]
 
 MAX_INPUTS_PER_COMMAND = 2000
+MAX_PLAYING_MS = 30 * 60 * 1000
+"""Of game time, for a scene or a battle that goes on by itself after one key."""
 
 
 def ask(request: str, answer_type: type[A]) -> Plan[A]:
@@ -35,8 +38,9 @@ class Game:
         self.transcript = Transcript()
         self.saved_slots: set[int] = set()
         self.menu_default = state.menu.cursor if state.menu else 0
+        self.passages: dict[PassageKey, Passage] = {}
         self._defeated = False
-        self._floor: tuple[tuple[int, Pixel], frozenset[Cell]] | None = None
+        self._floor: tuple[tuple[int, Pixel, Pixel], frozenset[Cell]] | None = None
         self.begin_command()
 
     def begin_command(self) -> None:
@@ -46,7 +50,10 @@ class Game:
         self.states = [self.state]
         """Every state since the command began."""
         self.news: list[wire.News] = []
+        self._last_press = 0
         self.loads = 0
+        self.carried_to: Cell | None = None
+        """Where a script last put the party, within one scene."""
 
     @property
     def world(self) -> wire.World:
@@ -66,7 +73,25 @@ class Game:
         """The news of this kind since the command began."""
         return [news for news in self.news if isinstance(news, kind)]
 
+    def just_heard(self, kind: type[N]) -> list[N]:
+        """The same, since the last key was pressed."""
+        return [news for news in self.news[self._last_press :] if isinstance(news, kind)]
+
+    def learn(self, passage: Passage) -> None:
+        self.passages[passage.key] = passage
+
     def press(self, input: str) -> Plan[None]:
+        """Goes on until the game has something to ask of its player."""
+        self._last_press, deadline_ms = len(self.news), self.state.clock_ms + MAX_PLAYING_MS
+        yield from self.send(input)
+        while self.state.wait == "playing":
+            if self.state.clock_ms >= deadline_ms:
+                minutes = MAX_PLAYING_MS // 60_000
+                raise interrupted("too_long", f"The game has played by itself for {minutes} min.")
+            yield from self.send(wire.WAIT)
+
+    def send(self, input: str) -> Plan[None]:
+        """Exactly one input."""
         menu = self.state.menu
         if len(self.inputs) >= MAX_INPUTS_PER_COMMAND:
             raise interrupted("too_long", f"Stopped after {MAX_INPUTS_PER_COMMAND} inputs.")
@@ -74,15 +99,27 @@ class Game:
             raise refused("would_quit", "That would end the engine. Stop the playthrough instead.")
         state = yield from ask(wire.request_for(input), wire.State)
         self.inputs.append(input)
+        self._notice_carrying(input, state)
         self._absorb(state)
 
-    def survey(self) -> Plan[Terrain]:
+    def survey(self, monsters: Monsters = "around") -> Plan[Terrain]:
         world = self.world
-        key = (world.map, world.offset)
+        key = (world.map, world.offset, world.view)
         if self._floor is None or self._floor[0] != key:
             grid = yield from ask("grid", wire.Grid)
             self._floor = key, frozenset(map(Cell.at, grid.open))
-        return Terrain(world, self._floor[1])
+        return Terrain(world, self._floor[1], self.passages, monsters)
+
+    def _notice_carrying(self, input: str, state: wire.State) -> None:
+        old, new = self.state.world, state.world
+        if not (old and new) or old.scene != new.scene:
+            self.carried_to = None
+            return
+        steps = [old.cell.step(f) for f in FACINGS if f.key == input and self.state.wait == "world"]
+        # A step forward and a push back leave the party where it was.
+        pushed = steps and any(isinstance(n, wire.Ran) and n.to != n.origin for n in state.news)
+        if pushed or new.cell not in (old.cell, *steps):
+            self.carried_to = new.cell
 
     def _absorb(self, state: wire.State) -> None:
         old, new = self.state.menu, state.menu
@@ -95,6 +132,8 @@ class Game:
             match news:
                 case wire.Line():
                     self.transcript.hear(news)
+                case wire.Ran():
+                    self.learn(Passage.seen_in(news))
                 case wire.Saved():
                     self.saved_slots.add(news.slot)
                 case wire.Fought():

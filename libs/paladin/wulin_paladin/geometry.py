@@ -20,6 +20,10 @@ class Facing(Enum):
     def __init__(self, dx: int, dy: int, key: str) -> None:
         self.dx, self.dy, self.key = dx, dy, key
 
+    @property
+    def opposite(self) -> "Facing":
+        return FACINGS[(FACINGS.index(self) + 2) % 4]
+
 
 FACINGS = tuple(Facing)
 

@@ -1,10 +1,15 @@
 """The game as a player sees it."""
 
+from collections.abc import Mapping
+
 import msgspec
 
-from wulin_paladin import wire
-from wulin_paladin.game import Game, Plan
-from wulin_paladin.geometry import Cell, separation, tile_of
+from wulin_paladin import scenery, wire
+from wulin_paladin.dialog import description
+from wulin_paladin.game import Game, Plan, ask
+from wulin_paladin.geometry import Cell, tile_of
+from wulin_paladin.passages import known
+from wulin_paladin.scenery import notable_events as notable_events
 from wulin_paladin.terrain import Terrain
 from wulin_paladin.wire import ItemFlag, SpellFlag
 from wulin_schemas import paladin as views
@@ -12,6 +17,8 @@ from wulin_schemas import paladin as views
 NEAREST_EVENTS = 10
 
 _MARKS = {"person": "P", "exit": "E", "searchable": "?", "trigger": "!", "object": "o"}
+# The map's first line names these only when they are on it.
+_RARE_MARKS = {"monster": "M", "movable": "S", "passage": "~"}
 _USES = {
     "use": ItemFlag.USABLE,
     "equip": ItemFlag.EQUIPPABLE,
@@ -42,40 +49,44 @@ def observe(game: Game) -> Plan[views.Observation]:
     if state.wait != "world":
         return seen
     terrain, notable = (yield from game.survey()), notable_events(world)
-    # However far away, a way out is worth its tokens.
-    shown = sorted(notable, key=lambda event: _kind(event) != "exit")[:NEAREST_EVENTS]
+    shown = scenery.foremost(notable, terrain.passages, NEAREST_EVENTS)
     return msgspec.structs.replace(
         seen,
-        events=tuple(event_view(terrain, event) for event in notable if event in shown),
+        events=tuple(event_view(terrain, event) for event in shown),
         more_events=len(notable) - len(shown),
     )
 
 
-def notable_events(world: wire.World) -> list[wire.SceneEvent]:
-    """Nearest first."""
-    present = [
-        e for e in world.events if not e.vanished and (e.drawn or (e.trigger and e.scripted))
-    ]
-    return sorted(present, key=lambda event: separation((event.x, event.y), (world.x, world.y)))
-
-
 def event_view(terrain: Terrain, event: wire.SceneEvent) -> views.EventView:
-    reachable = terrain.can_reach(terrain.approaches(event))
-    return views.EventView(id=event.id, kind=_kind(event), at=event.cell, reachable=reachable)
+    tried = (known(terrain.passages, tile) for tile in terrain.tiles(event))
+    passage = next(filter(None, tried), None)
+    return views.EventView(
+        id=event.id,
+        kind=_kind(terrain, event),
+        at=event.cell,
+        reachable=terrain.can_reach(terrain.approaches(event)),
+        to=passage.to if passage and event.trigger else None,
+        to_scene=passage.to_scene if passage else None,
+    )
 
 
-def _kind(event: wire.SceneEvent) -> views.EventKind:
-    if event.is_touched:
-        return "exit" if event.leaves and not event.walks else "trigger"
-    if event.walks:
-        return "person"
-    return "searchable" if event.is_searched and event.scripted else "object"
+def all_events(terrain: Terrain) -> tuple[views.EventView, ...]:
+    return tuple(
+        msgspec.structs.replace(event_view(terrain, event), sprite=event.sprite or None)
+        for event in notable_events(terrain.world)
+    )
+
+
+def _kind(terrain: Terrain, event: wire.SceneEvent) -> views.EventKind:
+    return scenery.kind(event, known(terrain.passages, event))
 
 
 def draw_map(terrain: Terrain, radius: int) -> tuple[str, ...]:
     here = terrain.here
     marks = dict.fromkeys(terrain.hazards, "!")
-    marks |= {event.cell: _MARKS[_kind(event)] for event in notable_events(terrain.world)}
+    for event in notable_events(terrain.world):
+        letter = (_MARKS | _RARE_MARKS)[_kind(terrain, event)]
+        marks |= {tile.cell: letter for tile in terrain.tiles(event)}
     marks[here] = "@"
     near = [cell for cell in here.around(radius) if cell in terrain.floor or cell in marks]
     xs, ys = [cell.x for cell in near], [cell.y for cell in near]
@@ -89,7 +100,8 @@ def draw_map(terrain: Terrain, radius: int) -> tuple[str, ...]:
     rows = [
         "".join(mark(Cell(x, y)) for x in range(left, right + 1)) for y in range(top, bottom + 1)
     ]
-    return (f"top left is {left} {top}; @ you P person E exit ? searchable ! trigger", *rows)
+    rare = "".join(f" {m} {kind}" for kind, m in _RARE_MARKS.items() if m in "".join(rows))
+    return (f"top left is {left} {top}; @ you P person E exit ? searchable ! trigger{rare}", *rows)
 
 
 def valid_actions(game: Game) -> tuple[str, ...]:
@@ -124,7 +136,8 @@ def valid_actions(game: Game) -> tuple[str, ...]:
             "flee": not state.battle.boss,
         }
     else:
-        return ("advance",) if state.wait == "dialog" else ("key KEY", "wait")
+        waits = {"dialog": ("advance",), "playing": ("advance", "key KEY"), "finished": ()}
+        return waits.get(state.wait, ("key KEY", "wait"))
     return tuple(action for action, valid in offers.items() if valid)
 
 
@@ -142,7 +155,13 @@ def _member(member: wire.Member) -> views.MemberView:
     )
 
 
-def sheet(member: wire.Member) -> views.MemberSheet:
+def descriptions() -> Plan[dict[int, str]]:
+    """By the id of an item or a spell."""
+    found = yield from ask("descriptions", wire.Descriptions)
+    return {each.id: description(each.lines) for each in found.objects}
+
+
+def sheet(member: wire.Member, described: Mapping[int, str] = {}) -> views.MemberSheet:
     return views.MemberSheet(
         **msgspec.structs.asdict(_member(member)),
         level=member.level,
@@ -152,28 +171,37 @@ def sheet(member: wire.Member) -> views.MemberSheet:
         defence=member.defence,
         speed=member.speed,
         luck=member.luck,
-        spells=tuple(map(_spell, member.spells)),
+        spells=tuple(_spell(spell, described.get(spell.id, "")) for spell in member.spells),
         equipment=tuple(item.name for item in member.equipment),
     )
 
 
-def _spell(spell: wire.Spell) -> views.SpellView:
+def _spell(spell: wire.Spell, text: str) -> views.SpellView:
     target: views.SpellTarget
     if spell.flags & SpellFlag.AT_ENEMY:
         target = "enemies" if spell.flags & SpellFlag.ALL else "enemy"
     else:
         target = "party" if spell.flags & SpellFlag.ALL else "member"
-    return views.SpellView(id=spell.id, name=spell.name, mp=spell.cost, target=target)
+    return views.SpellView(
+        id=spell.id, name=spell.name, mp=spell.cost, target=target, description=text
+    )
 
 
-def item_view(item: wire.Item) -> views.ItemView:
+def item_view(item: wire.Item, described: Mapping[int, str] = {}) -> views.ItemView:
     can = tuple(verb for verb, flag in _USES.items() if item.flags & flag)
-    return views.ItemView(id=item.id, name=item.name, count=item.count, can=can)
+    text = described.get(item.id, "")
+    return views.ItemView(id=item.id, name=item.name, count=item.count, can=can, description=text)
 
 
 def _menu(menu: wire.Menu, default: int) -> views.MenuView:
     options = tuple(
-        views.OptionView(number=number, name=o.name, price=o.price, enabled=o.enabled)
+        views.OptionView(
+            number=number,
+            name=o.name,
+            price=o.price,
+            enabled=o.enabled,
+            description=description(menu.description) if number == menu.cursor + 1 else "",
+        )
         for number, o in enumerate(menu.options, 1)
     )
     return views.MenuView(

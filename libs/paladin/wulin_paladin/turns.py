@@ -78,7 +78,7 @@ def repeat(game: Game, played: CommandPlayed) -> Plan[str]:
     """Send a recorded command's inputs again, with no planning, and give the digest."""
     game.begin_command()
     for input in played.inputs.split():
-        yield from game.press(input)
+        yield from game.send(input)
     return (yield from ask("digest", wire.Digest)).digest
 
 
@@ -120,12 +120,13 @@ def _look_up(game: Game, question: Question) -> Plan[dict[str, object]]:
         case "map":
             return {"map": observations.draw_map((yield from game.survey()), _MAP_RADIUS)}
         case "events":
-            terrain, events = (yield from game.survey()), observations.notable_events(game.world)
-            return {"events": tuple(observations.event_view(terrain, event) for event in events)}
+            return {"events": observations.all_events((yield from game.survey()))}
         case "party":
-            return {"party": tuple(map(observations.sheet, state.party))}
+            texts = yield from observations.descriptions()
+            return {"party": tuple(observations.sheet(member, texts) for member in state.party)}
         case "inventory":
-            return {"inventory": tuple(map(observations.item_view, state.inventory))}
+            texts = yield from observations.descriptions()
+            return {"inventory": tuple(observations.item_view(i, texts) for i in state.inventory)}
         case "dialog":
             lines, first = game.transcript.lines, max(question.number - 1, 0)
             page = tuple(lines[first : first + DIALOG_PAGE_LINES])

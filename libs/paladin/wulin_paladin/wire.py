@@ -8,7 +8,7 @@ import msgspec
 from wulin_paladin.geometry import FACINGS, Cell, Facing, Pixel
 from wulin_schemas.paladin import Mode
 
-PROTOCOL = 1
+PROTOCOL = 2
 KEYS = (
     *("up", "down", "left", "right", "confirm", "menu", "pgup", "pgdn", "home", "end"),
     *("repeat", "auto", "defend", "use", "throw", "flee", "status", "force"),
@@ -99,6 +99,7 @@ class Battle(msgspec.Struct, frozen=True):
     boss: bool
     turn: int
     enemies: tuple[Enemy, ...]
+    hidden: bool = False
 
 
 class Option(Named, frozen=True):
@@ -112,6 +113,8 @@ class Menu(msgspec.Struct, frozen=True):
     columns: int
     options: tuple[Option, ...]
     cursor: int
+    description: tuple[str, ...] = ()
+    """Of the item or spell under the cursor."""
 
     @property
     def kind(self) -> str:
@@ -136,6 +139,21 @@ class SceneEvent(msgspec.Struct, frozen=True):
     walks: bool
     vanished: bool
     blocks: tuple[Pixel, ...] = ()
+    solid: bool = False
+    sprite: int = 0
+    pose: int = 0
+    """The frame that a thing shows, such as an open lid."""
+    script: int = 0
+    destination: int = 0
+    """The scene that its script names. A player is not told it."""
+    quiet: bool = False
+    """Its script only makes sounds and gestures."""
+    yields: bool = False
+    """Its script moves it, and it is no person who says a word and steps aside."""
+    animated: bool = False
+    """It has a script that runs by itself."""
+    roams: bool = False
+    chases: bool = False
 
     @property
     def cell(self) -> Cell:
@@ -149,6 +167,11 @@ class SceneEvent(msgspec.Struct, frozen=True):
     def is_touched(self) -> bool:
         return self.trigger >= 4 and self.scripted and not self.vanished
 
+    @property
+    def radius(self) -> int:
+        """From how many steps away a touch sets it off."""
+        return min(max(self.trigger, 4), 12) - 4
+
 
 class World(msgspec.Struct, frozen=True):
     scene: int
@@ -157,6 +180,11 @@ class World(msgspec.Struct, frozen=True):
     y: int
     facing: int
     events: tuple[SceneEvent, ...]
+    view: Pixel = (160, 112)
+    """The party's place on the screen. The engine keeps it that far from the map's edge."""
+    night: bool = False
+    chase_range: int = 1
+    followers: int = 0
 
     @property
     def cell(self) -> Cell:
@@ -177,10 +205,39 @@ class Line(Tagged, frozen=True):
     text: str
     row: int
     centred: bool
+    continues: bool = False
+    """The last line's speaker is still on the screen."""
+    portrait: int | None = None
 
 
 class Triggered(Tagged, frozen=True):
     event: int
+
+
+class Ran(Tagged, frozen=True):
+    """An event's script is over. `script`, `at` and `origin` are as they were when it began."""
+
+    event: int
+    script: int
+    at: Pixel
+    scene: int
+    origin: Pixel
+    to_scene: int
+    to: Pixel
+    disturbed: bool
+    """Something was said, asked or fought."""
+
+
+class Applied(Tagged, frozen=True):
+    """The script of an item or a spell is over."""
+
+    id: int
+    name: str
+    worked: bool
+
+
+class Shown(Tagged, frozen=True):
+    sight: Literal["film", "picture", "shake", "red"]
 
 
 class Failed(Tagged, frozen=True):
@@ -202,7 +259,7 @@ class Saved(Tagged, frozen=True):
     slot: int
 
 
-News = Line | Triggered | Failed | Fought | Loaded | Saved
+News = Line | Triggered | Ran | Applied | Shown | Failed | Fought | Loaded | Saved
 
 
 class State(Tagged, frozen=True):
@@ -216,6 +273,8 @@ class State(Tagged, frozen=True):
     inventory: tuple[Item, ...] = ()
     battle: Battle | None = None
     menu: Menu | None = None
+    applying: bool = False
+    """The script of an item or a spell is under way."""
 
     def __post_init__(self) -> None:
         # With no map loaded the bridge reports no party, and then nobody can be given an order.
@@ -225,6 +284,17 @@ class State(Tagged, frozen=True):
 
 class Grid(Tagged, frozen=True):
     open: tuple[Pixel, ...]
+
+
+class Description(msgspec.Struct, frozen=True):
+    id: int
+    lines: tuple[str, ...]
+
+
+class Descriptions(Tagged, frozen=True):
+    """Of what the party carries, and of its spells."""
+
+    objects: tuple[Description, ...]
 
 
 class Digest(Tagged, frozen=True):
@@ -248,5 +318,5 @@ class Error(Tagged, frozen=True):
     reason: str
 
 
-Answer = State | Grid | Digest | Screen | Status | Error
+Answer = State | Grid | Descriptions | Digest | Screen | Status | Error
 decode = msgspec.json.Decoder[Answer](Answer).decode

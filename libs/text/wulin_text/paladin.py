@@ -6,6 +6,7 @@ from wulin_schemas.paladin import (
     BattleView,
     DialogLine,
     EventView,
+    ItemView,
     JournalEntry,
     MemberSheet,
     MemberView,
@@ -34,8 +35,7 @@ def reply_lines(reply: Reply) -> Iterator[str]:
     for member in reply.party or ():
         yield from _sheet(member)
     if reply.inventory is not None:
-        rows = [f"{i.id:>4} {i.name} x{i.count} {' '.join(i.can)}" for i in reply.inventory]
-        yield from rows or ["Nothing is carried."]
+        yield from map(_item, reply.inventory) if reply.inventory else ["Nothing is carried."]
     if live := reply.liveness:
         yield (
             f"{live.verdict}: busy_ms {live.busy_ms}, frame_ms {live.frame_ms}, "
@@ -44,7 +44,16 @@ def reply_lines(reply: Reply) -> Iterator[str]:
 
 
 def dialog_line(line: DialogLine) -> str:
-    return f"{line.seq:>4} {f'{line.speaker}：' if line.speaker else ''}{line.text}"
+    face = f"[face {line.portrait}] " if line.portrait else ""
+    return f"{line.seq:>4} {face}{f'{line.speaker}：' if line.speaker else ''}{line.text}"
+
+
+def _item(item: ItemView) -> str:
+    return f"{item.id:>4} {item.name} x{item.count} {' '.join(item.can)}{_aside(item.description)}"
+
+
+def _aside(description: str) -> str:
+    return f" ({description})" if description else ""
 
 
 def _remembered(reply: Reply) -> Iterator[str]:
@@ -113,12 +122,17 @@ def _sheet(member: MemberSheet) -> Iterator[str]:
     stats = ("attack", "magic", "defence", "speed", "luck")
     yield "  " + ", ".join(f"{stat} {getattr(member, stat)}" for stat in stats)
     yield "  wears: " + (", ".join(member.equipment) or "nothing")
-    yield from (f"  {s.id} {s.name}: {s.mp} MP, on {s.target}" for s in member.spells)
+    for spell in member.spells:
+        use = f"{spell.mp} MP, on {spell.target}"
+        yield f"  {spell.id} {spell.name}: {use}{_aside(spell.description)}"
 
 
 def _event(event: EventView) -> str:
     reach = "" if event.reachable else " (not reachable)"
-    return f"  event {event.id}: {event.kind} at {event.at[0]} {event.at[1]}{reach}"
+    leads = " to {} {}".format(*event.to) if event.to else ""
+    leads += f" to scene {event.to_scene}" if event.to_scene else ""
+    look = f", sprite {event.sprite}" if event.sprite else ""
+    return f"  event {event.id}: {event.kind} at {event.at[0]} {event.at[1]}{leads}{look}{reach}"
 
 
 def _battle(battle: BattleView) -> Iterator[str]:
@@ -134,4 +148,4 @@ def _menu(menu: MenuView) -> Iterator[str]:
         price = "" if option.price is None else f" ({option.price})"
         state = "" if option.enabled else " (disabled)"
         cursor = ">" if option.number == menu.cursor else " "
-        yield f"  {cursor} {option.number} {option.name}{price}{state}"
+        yield f"  {cursor} {option.number} {option.name}{price}{state}{_aside(option.description)}"

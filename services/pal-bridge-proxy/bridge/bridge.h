@@ -12,9 +12,17 @@
 #endif
 
 /* Rises whenever the same inputs could lead to another digest, or a reply changes its shape. */
-#define BRIDGE_PROTOCOL 1
+#define BRIDGE_PROTOCOL 2
 
-typedef enum { WAIT_WORLD, WAIT_DIALOG, WAIT_MENU, WAIT_BATTLE, WAIT_UNKNOWN } Wait;
+typedef enum {
+    WAIT_WORLD,
+    WAIT_DIALOG,
+    WAIT_MENU,
+    WAIT_BATTLE,
+    WAIT_STATUS_SCREEN,
+    WAIT_PLAYING, /* a scene or a battle goes on by itself, and has done so for long */
+    WAIT_FINISHED
+} Wait;
 
 typedef enum {
     MENU_NONE,
@@ -25,7 +33,8 @@ typedef enum {
     MENU_EQUIP_TARGET,
     MENU_SPELL_TARGET,
     MENU_ENEMY_TARGET,
-    MENU_ALLY_TARGET
+    MENU_ALLY_TARGET,
+    MENU_STATUS
 } MenuSource;
 
 typedef struct {
@@ -37,9 +46,57 @@ typedef struct {
     int cursor;      /* MENU_SPELL_TARGET, which highlights no text */
 } Menu;
 
+typedef struct {
+    int x, y;
+} Point;
+
+/* What a script may come to, by any of its first branches. */
+typedef struct {
+    WORD scene; /* that it changes to, or 0 */
+    WORD moved; /* the event that it moves, or 0 */
+    bool is_read, speaks, chases, quiet;
+} Outline;
+
+typedef struct {
+    WORD portrait;
+    bool in_speech;    /* the last line's speaker is still on the screen */
+    bool found_target; /* the party faced what an item's script looked for */
+    bool reached_ending;
+} Trace;
+
+typedef struct {
+    int scripts, applications; /* under way: all of them, and those of items and spells */
+    unsigned disturbances;     /* counts lines, choices and battles */
+    WORD picked;               /* from the menu of items or spells, outside battle */
+    bool picked_spell;
+} Running;
+
+typedef WORD (*ScriptRunner)(WORD entry, WORD subject);
+
+/* news.c */
+extern Json bridge_news;
+Json *news_begin(const char *type);
+void news_end(void);
+
+/* outline.c */
+const SCRIPTENTRY *script_row(int address);
+const Outline *script_outline(WORD entry, bool habit);
+
+/* trace.c */
+extern Trace trace;
+void trace_start(void);
+void trace_end_script(void);
+
+/* running.c */
+extern Running running;
+WORD run_and_tell(ScriptRunner run, WORD entry, WORD subject);
+
+/* descriptions.c */
+void description_report(Json *json, const char *key, WORD id);
+void descriptions_report(Json *json);
+
 /* lockstep.c */
 extern bool bridge_active;
-extern Json bridge_news; /* what happened since the last input */
 void lockstep_stop(Wait wait);
 void lockstep_poll(void);
 void lockstep_delay(unsigned duration_ms);
@@ -48,13 +105,15 @@ void lockstep_unsettle(void);
 
 /* menus.c */
 extern Menu field_menu;
-extern LPCWSTR highlighted_text;
+extern LPCWSTR highlighted_text, confirmed_text;
 bool battle_awaits_orders(void);
 Menu menu_on_screen(void);
 void menu_follow_key(DWORD key);
 void menu_report(Json *json, const Menu *menu);
 
 /* world.c */
+Point party_position(void);
+void report_point(Json *json, const char *key, Point point);
 bool world_is_loaded(void);
 bool world_has_event(WORD id);
 void world_report(Json *json);
@@ -69,6 +128,7 @@ void battle_report(Json *json);
 
 /* capture.c */
 void capture_digest(Json *json);
+uint64_t capture_progress(void);
 void capture_screen(Json *json);
 
 #endif

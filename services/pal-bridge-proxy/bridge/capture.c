@@ -5,6 +5,8 @@
 
 enum { WIDTH = 320, HEIGHT = 200, COLOURS = 256 };
 
+static const uint64_t EMPTY_HASH = 0xCBF29CE484222325u;
+
 /* FNV-1a over 16-bit words, which is what all of the engine's tables are made of. */
 static void mix(uint64_t *hash, const void *table, size_t size_bytes) {
     const WORD *words = table;
@@ -37,15 +39,41 @@ static void mix_world(uint64_t *hash) {
     mix_number(hash, game->dwCash);
 }
 
+static void mix_enemies(uint64_t *hash) {
+    for (int i = 0; gpGlobals->fInBattle && i < MAX_ENEMIES_IN_TEAM; i++) {
+        mix(hash, &g_Battle.rgEnemy[i].e, sizeof g_Battle.rgEnemy[i].e);
+        mix(hash, g_Battle.rgEnemy[i].rgwStatus, sizeof g_Battle.rgEnemy[i].rgwStatus);
+    }
+}
+
+/* Only what lasts: nothing in it changes because time passes, or because someone turns round. */
+uint64_t capture_progress(void) {
+    const GLOBALVARS *game = gpGlobals;
+    uint64_t hash = EMPTY_HASH;
+    for (int i = 0; i < game->g.nEventObject; i++) {
+        const EVENTOBJECT *event = &game->g.lprgEventObject[i];
+        WORD lasting[] = {(WORD)abs(event->sState), event->wTriggerScript, event->wTriggerMode};
+        mix(&hash, lasting, sizeof lasting);
+        if (!event->wAutoScript) mix_number(&hash, PAL_XY(event->x, event->y));
+    }
+    mix(&hash, &game->g.PlayerRoles, sizeof game->g.PlayerRoles);
+    mix(&hash, game->rgInventory, sizeof game->rgInventory);
+    mix(&hash, game->rgPlayerStatus, sizeof game->rgPlayerStatus);
+    mix(&hash, game->rgPoisonStatus, sizeof game->rgPoisonStatus);
+    mix_number(&hash, game->wNumScene);
+    mix_number(&hash, PAL_XY(party_position().x, party_position().y));
+    mix_number(&hash, game->dwCash);
+    for (int i = 0; game->fInBattle && i < MAX_ENEMIES_IN_TEAM; i++)
+        mix_number(&hash, g_Battle.rgEnemy[i].e.wHealth);
+    return hash;
+}
+
 void capture_digest(Json *json) {
-    uint64_t hash = 0xCBF29CE484222325u;
+    uint64_t hash = EMPTY_HASH;
     char digits[17];
     mix_number(&hash, clock_game_ms());
     if (world_is_loaded()) mix_world(&hash);
-    for (int i = 0; gpGlobals->fInBattle && i < MAX_ENEMIES_IN_TEAM; i++) {
-        mix(&hash, &g_Battle.rgEnemy[i].e, sizeof g_Battle.rgEnemy[i].e);
-        mix(&hash, g_Battle.rgEnemy[i].rgwStatus, sizeof g_Battle.rgEnemy[i].rgwStatus);
-    }
+    mix_enemies(&hash);
     snprintf(digits, sizeof digits, "%016llx", (unsigned long long)hash);
     json_word(json, "digest", digits);
 }

@@ -55,6 +55,7 @@ VOID WULIN_HOOK(PAL_ProcessEvent)(VOID) {
 }
 
 VOID WULIN_HOOK(PAL_UpdateParty)(VOID) {
+    running.picked = 0;
     if (bridge_active) lockstep_stop(WAIT_WORLD);
     WULIN_REAL(PAL_UpdateParty)();
 }
@@ -76,6 +77,7 @@ static Menu enter(Menu menu) {
 WORD WULIN_HOOK(PAL_ReadMenu)(LPITEMCHANGED_CALLBACK changed, LPCMENUITEM items, INT count,
                               WORD first, BYTE colour) {
     Menu outer = enter((Menu){.source = MENU_LIST, .items = items, .count = count});
+    running.disturbances++;
     WORD chosen = WULIN_REAL(PAL_ReadMenu)(changed, items, count, first, colour);
     enter(outer);
     return chosen;
@@ -84,6 +86,8 @@ WORD WULIN_HOOK(PAL_ReadMenu)(LPITEMCHANGED_CALLBACK changed, LPCMENUITEM items,
 WORD WULIN_HOOK(PAL_ItemSelectMenu)(LPITEMCHANGED_CALLBACK changed, WORD flags) {
     Menu outer = enter((Menu){.source = MENU_ITEMS, .item_flags = flags});
     WORD chosen = WULIN_REAL(PAL_ItemSelectMenu)(changed, flags);
+    running.picked = chosen;
+    running.picked_spell = false;
     enter(outer);
     return chosen;
 }
@@ -104,6 +108,8 @@ VOID WULIN_HOOK(PAL_EquipItemMenu)(WORD item) {
 WORD WULIN_HOOK(PAL_MagicSelectionMenu)(WORD role, BOOL in_battle, WORD first) {
     enter((Menu){.source = MENU_SPELLS, .role = role});
     WORD spell = WULIN_REAL(PAL_MagicSelectionMenu)(role, in_battle, first);
+    running.picked = spell;
+    running.picked_spell = true;
     /* The caller picks the target in a loop of its own, and always comes back here after it. */
     bool aimed = spell && !(gpGlobals->g.rgObject[spell].magic.wFlags & kMagicFlagApplyToAll);
     enter((Menu){.source = aimed ? MENU_SPELL_TARGET : MENU_NONE});
@@ -117,75 +123,62 @@ VOID WULIN_HOOK(PAL_DrawText)(LPCWSTR text, PAL_POS at, BYTE colour, BOOL shadow
     if ((shade >= 0 && shade < MENUITEM_COLOR_SELECTED_TOTALNUM) ||
         colour == MENUITEM_COLOR_SELECTED_INACTIVE)
         highlighted_text = text;
+    if (colour == MENUITEM_COLOR_CONFIRMED) confirmed_text = text;
     lockstep_progress();
     WULIN_REAL(PAL_DrawText)(text, at, colour, shadow, update, small);
 }
 
 /* News */
 
-static void begin_news(const char *type) {
-    if (!bridge_active) json_clear(&bridge_news); /* nobody will ever collect it */
-    json_open(&bridge_news, NULL, '{');
-    json_word(&bridge_news, "type", type);
-}
-
-static void end_news(void) { json_close(&bridge_news, '}'); }
-
 VOID WULIN_HOOK(PAL_ShowDialogText)(LPCWSTR text) {
     int row = g_TextLib.nCurrentDialogLine;
     BYTE place = g_TextLib.bDialogPosition;
+    bool centred = place == kDialogCenter || place == kDialogCenterWindow;
+    running.disturbances++;
     lockstep_progress();
     /* Told afterwards: a line that opens a new page first waits for the old one to be read. */
     WULIN_REAL(PAL_ShowDialogText)(text);
-    begin_news("line");
-    json_text(&bridge_news, "text", text);
-    json_int(&bridge_news, "row", row);
-    json_bool(&bridge_news, "centred", place == kDialogCenter || place == kDialogCenterWindow);
-    end_news();
+    Json *news = news_begin("line");
+    json_text(news, "text", text);
+    json_int(news, "row", row);
+    json_bool(news, "centred", centred);
+    json_flag(news, "continues", trace.in_speech);
+    if (trace.portrait && !centred) json_int(news, "portrait", trace.portrait);
+    news_end();
+    trace.in_speech = true;
 }
 
 WORD WULIN_HOOK(PAL_RunTriggerScript)(WORD entry, WORD subject) {
-    if (entry && world_has_event(subject) &&
-        gpGlobals->g.lprgEventObject[subject - 1].wTriggerScript == entry) {
-        begin_news("triggered");
-        json_int(&bridge_news, "event", subject);
-        end_news();
-    }
     Menu outer = enter((Menu){.source = MENU_NONE});
-    WORD next = WULIN_REAL(PAL_RunTriggerScript)(entry, subject);
+    WORD next = run_and_tell(WULIN_REAL(PAL_RunTriggerScript), entry, subject);
     enter(outer);
-    if (!g_fScriptSuccess) {
-        begin_news("failed");
-        end_news();
-    }
     return next;
 }
 
 BATTLERESULT WULIN_HOOK(PAL_StartBattle)(WORD team, BOOL boss) {
+    running.disturbances++;
     BATTLERESULT result = WULIN_REAL(PAL_StartBattle)(team, boss);
-    begin_news("fought");
-    json_int(&bridge_news, "team", team);
-    json_word(&bridge_news, "result",
+    Json *news = news_begin("fought");
+    json_int(news, "team", team);
+    json_word(news, "result",
               result == kBattleResultWon     ? "won"
               : result == kBattleResultLost  ? "lost"
               : result == kBattleResultFleed ? "fled"
                                              : "ended");
-    json_int(&bridge_news, "exp", g_Battle.iExpGained);
-    json_int(&bridge_news, "cash", g_Battle.iCashGained);
-    end_news();
+    json_int(news, "exp", g_Battle.iExpGained);
+    json_int(news, "cash", g_Battle.iCashGained);
+    news_end();
     return result;
 }
 
 VOID WULIN_HOOK(PAL_ReloadInNextTick)(INT slot) {
-    begin_news("loaded");
-    json_int(&bridge_news, "slot", slot);
-    end_news();
+    json_int(news_begin("loaded"), "slot", slot);
+    news_end();
     WULIN_REAL(PAL_ReloadInNextTick)(slot);
 }
 
 VOID WULIN_HOOK(PAL_SaveGame)(int slot, WORD times_saved) {
     WULIN_REAL(PAL_SaveGame)(slot, times_saved);
-    begin_news("saved");
-    json_int(&bridge_news, "slot", slot);
-    end_news();
+    json_int(news_begin("saved"), "slot", slot);
+    news_end();
 }

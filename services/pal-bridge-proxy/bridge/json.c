@@ -47,6 +47,10 @@ void json_bool(Json *json, const char *key, bool value) {
     put_string(json, value ? "true" : "false");
 }
 
+void json_flag(Json *json, const char *key, bool value) {
+    if (value) json_bool(json, key, true);
+}
+
 void json_word(Json *json, const char *key, const char *word) {
     json_open(json, key, '"');
     put_string(json, word);

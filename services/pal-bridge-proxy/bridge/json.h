@@ -16,6 +16,8 @@ void json_open(Json *json, const char *key, char bracket);
 void json_close(Json *json, char bracket);
 void json_int(Json *json, const char *key, long long value);
 void json_bool(Json *json, const char *key, bool value);
+/* Writes nothing for false. */
+void json_flag(Json *json, const char *key, bool value);
 /* `word` is one of our own constants and needs no escaping. */
 void json_word(Json *json, const char *key, const char *word);
 void json_text(Json *json, const char *key, const wchar_t *text);

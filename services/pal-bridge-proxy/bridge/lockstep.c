@@ -10,7 +10,11 @@ enum {
     /* Menus act on a key up to one frame late, and a battle passes by members who cannot act. */
     SETTLE_MS = 130,
     DIALOG_POLL_MS = 100,
-    /* An unknown wait: this long with nothing happening, or this long whatever happens. */
+    /* Two loops that have no hook are known by how long they sleep between polls. */
+    KEY_POLL_MS = 5,
+    STATUS_POLL_MS = 1,
+    /* The game also stops after this long with nothing happening, or this long whatever happens.
+     * Recorded inputs mean the same only while every stop stays where it is. */
     STILL_MS = 8000,
     LONGEST_RUN_MS = 180000,
     /* A loop that polls and never sleeps would freeze a clock that only sleeping moves. */
@@ -18,7 +22,6 @@ enum {
 };
 
 bool bridge_active;
-Json bridge_news;
 
 static uint64_t input_ms, progress_ms, unsettled_ms;
 static Json reply;
@@ -40,19 +43,21 @@ static void begin_reply(const char *type) {
 }
 
 static void report_state(Wait wait) {
-    static const char *const WAITS[] = {"world", "dialog", "menu", "battle", "unknown"};
+    static const char *const WAITS[] = {"world", "dialog",  "menu",    "battle",
+                                        "menu",  "playing", "finished"};
     begin_reply("state");
     json_int(&reply, "protocol", BRIDGE_PROTOCOL);
     json_word(&reply, "wait", WAITS[wait]);
     json_int(&reply, "clock_ms", (long long)clock_game_ms());
     json_array(&reply, "news", &bridge_news);
+    json_flag(&reply, "applying", running.applications > 0);
     if (world_is_loaded()) {
         world_report(&reply);
         party_report(&reply);
     }
     if (gpGlobals->fInBattle) battle_report(&reply);
-    if (wait == WAIT_MENU) {
-        Menu menu = menu_on_screen();
+    if (wait == WAIT_MENU || wait == WAIT_STATUS_SCREEN) {
+        Menu menu = wait == WAIT_MENU ? menu_on_screen() : (Menu){.source = MENU_STATUS};
         menu_report(&reply, &menu);
     }
 }
@@ -69,6 +74,9 @@ static void answer(Verb verb, Wait wait) {
     } else if (verb == REQUEST_SCREEN) {
         begin_reply("screen");
         capture_screen(&reply);
+    } else if (verb == REQUEST_DESCRIPTIONS) {
+        begin_reply("descriptions");
+        descriptions_report(&reply);
     } else if (verb == REQUEST_UNKNOWN || verb == REQUEST_TOO_LONG) {
         begin_reply("error");
         json_word(&reply, "reason", verb == REQUEST_UNKNOWN ? "unknown_request" : "line_too_long");
@@ -112,6 +120,7 @@ void lockstep_stop(Wait wait) {
         answer(REQUEST_STATE, wait);
     } else {
         stop_waiting_for_the_display();
+        trace_start();
     }
     for (;;) {
         if (!server_take(&request)) {
@@ -123,6 +132,7 @@ void lockstep_stop(Wait wait) {
         }
     }
     has_had_input = true;
+    if (wait == WAIT_FINISHED) request.key = 0; /* a key at the credits would end the engine */
     json_clear(&bridge_news);
     menu_follow_key(request.key);
     g_InputState.dwKeyPress = request.key;
@@ -135,15 +145,21 @@ void lockstep_progress(void) { progress_ms = clock_game_ms(); }
 
 void lockstep_unsettle(void) { unsettled_ms = clock_game_ms(); }
 
-static void stop_if_lost(void) {
+static Wait unhooked_wait(bool still, unsigned slept_ms) {
+    if (trace.reached_ending) return WAIT_FINISHED;
+    if (still && slept_ms == KEY_POLL_MS) return WAIT_DIALOG;
+    return still && slept_ms == STATUS_POLL_MS ? WAIT_STATUS_SCREEN : WAIT_PLAYING;
+}
+
+static void stop_if_overdue(unsigned slept_ms) {
     static DWORD frame;
     bool round_plays = gpGlobals->fInBattle && g_Battle.BattleResult == kBattleResultOnGoing &&
                        g_Battle.Phase == kBattlePhasePerformAction;
     if (round_plays || frame != gpGlobals->dwFrameNum) lockstep_progress();
     frame = gpGlobals->dwFrameNum;
     uint64_t now_ms = clock_game_ms();
-    if (now_ms - progress_ms >= STILL_MS || now_ms - input_ms >= LONGEST_RUN_MS)
-        lockstep_stop(WAIT_UNKNOWN);
+    bool still = now_ms - progress_ms >= STILL_MS;
+    if (still || now_ms - input_ms >= LONGEST_RUN_MS) lockstep_stop(unhooked_wait(still, slept_ms));
 }
 
 static void keep_alive(void) {
@@ -163,7 +179,7 @@ void lockstep_poll(void) {
     bool in_menu = menu_on_screen().source != MENU_NONE;
     if (!in_menu && !battle_awaits_orders()) {
         lockstep_unsettle();
-        stop_if_lost();
+        stop_if_overdue(0);
     } else if (clock_game_ms() - unsettled_ms >= SETTLE_MS) {
         lockstep_stop(in_menu ? WAIT_MENU : WAIT_BATTLE);
     }
@@ -181,6 +197,6 @@ void lockstep_delay(unsigned duration_ms) {
     if (duration_ms == DIALOG_POLL_MS && g_TextLib.nCurrentDialogLine > 0) {
         lockstep_stop(WAIT_DIALOG);
     } else {
-        stop_if_lost();
+        stop_if_overdue(duration_ms);
     }
 }

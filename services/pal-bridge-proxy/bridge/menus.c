@@ -2,7 +2,7 @@
 #include "bridge.h"
 
 Menu field_menu;
-LPCWSTR highlighted_text;
+LPCWSTR highlighted_text, confirmed_text;
 
 static const MENUITEM BATTLE_MORE[] = {
     {0, BATTLEUI_LABEL_AUTO, TRUE, 0},   {0, BATTLEUI_LABEL_INVENTORY, TRUE, 0},
@@ -47,10 +47,14 @@ void menu_follow_key(DWORD key) {
 typedef struct {
     Json *json;
     int count, cursor;
+    WORD highlighted;
 } Listing;
 
 static void offer(Listing *listing, WORD word, bool enabled, int price) {
-    if (PAL_GetWord(word) == highlighted_text) listing->cursor = listing->count;
+    if (PAL_GetWord(word) == highlighted_text) {
+        listing->cursor = listing->count;
+        listing->highlighted = word;
+    }
     listing->count++;
     json_open(listing->json, NULL, '{');
     report_object(listing->json, word);
@@ -77,7 +81,10 @@ static void offer_items(Listing *listing, WORD flags) {
         offer(listing, row->wItem, left && (item->wFlags & flags),
               flags == kItemFlagSellable ? item->wPrice / 2 : -1);
     }
-    listing->cursor = gpGlobals->iCurInvMenuItem;
+    listing->cursor = gpGlobals->iCurInvMenuItem > 0 ? gpGlobals->iCurInvMenuItem : 0;
+    /* Nothing is described to someone who sells. */
+    listing->highlighted =
+        flags == kItemFlagSellable ? 0 : gpGlobals->rgInventory[listing->cursor].wItem;
 }
 
 static void offer_spells(Listing *listing, WORD role) {
@@ -104,6 +111,17 @@ static void offer_members(Listing *listing, const Menu *menu) {
     if (menu->source == MENU_ALLY_TARGET) listing->cursor = g_Battle.UI.iSelectedIndex;
 }
 
+/* One page for each member, with nothing to choose. */
+static void offer_pages(Listing *listing) {
+    int page = 0;
+    for (int i = 0; i <= gpGlobals->wMaxPartyMemberIndex; i++) {
+        WORD name = gpGlobals->g.PlayerRoles.rgwName[party_role(i)];
+        if (PAL_GetWord(name) == confirmed_text) page = i;
+        offer(listing, name, false, -1);
+    }
+    listing->cursor = page;
+}
+
 static void offer_enemies(Listing *listing) {
     int cursor = 0;
     for (int i = 0; i <= g_Battle.wMaxEnemyIndex && i < MAX_ENEMIES_IN_TEAM; i++) {
@@ -117,9 +135,9 @@ static void offer_enemies(Listing *listing) {
 void menu_report(Json *json, const Menu *menu) {
     static const char *const SOURCES[] = {
         "none",         "list",         "items",        "spells",      "item_target",
-        "equip_target", "spell_target", "enemy_target", "ally_target",
+        "equip_target", "spell_target", "enemy_target", "ally_target", "status",
     };
-    Listing listing = {json, 0, 0};
+    Listing listing = {json, 0, 0, 0};
     bool grid = menu->source == MENU_ITEMS || menu->source == MENU_SPELLS;
     json_open(json, "menu", '{');
     json_word(json, "source", SOURCES[menu->source]);
@@ -131,9 +149,11 @@ void menu_report(Json *json, const Menu *menu) {
     case MENU_ITEMS: offer_items(&listing, menu->item_flags); break;
     case MENU_SPELLS: offer_spells(&listing, menu->role); break;
     case MENU_ENEMY_TARGET: offer_enemies(&listing); break;
+    case MENU_STATUS: offer_pages(&listing); break;
     default: offer_members(&listing, menu);
     }
     json_close(json, ']');
     json_int(json, "cursor", listing.cursor > 0 ? listing.cursor : 0);
+    if (grid && listing.highlighted) description_report(json, "description", listing.highlighted);
     json_close(json, '}');
 }

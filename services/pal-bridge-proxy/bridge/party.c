@@ -10,7 +10,7 @@ WORD spell_cost(WORD spell) {
 
 void report_object(Json *json, WORD id) {
     json_int(json, "id", id);
-    json_text(json, "name", PAL_GetWord(id));
+    json_text(json, "name", PAL_UnescapeText(PAL_GetWord(id)));
 }
 
 static void report_statuses(Json *json, const WORD rounds_left[kStatusAll]) {
@@ -68,7 +68,7 @@ static void report_member(Json *json, int member) {
     json_open(json, "poisons", '[');
     for (int i = 0; i < MAX_POISONS; i++) {
         WORD poison = gpGlobals->rgPoisonStatus[i][member].wPoisonID;
-        if (poison) json_text(json, NULL, PAL_GetWord(poison));
+        if (poison) json_text(json, NULL, PAL_UnescapeText(PAL_GetWord(poison)));
     }
     json_close(json, ']');
     report_learning(json, role);
@@ -95,6 +95,7 @@ void party_report(Json *json) {
 void battle_report(Json *json) {
     json_open(json, "battle", '{');
     json_bool(json, "boss", g_Battle.fIsBoss);
+    json_flag(json, "hidden", g_Battle.iHidingTime != 0);
     json_int(json, "turn", g_Battle.UI.wCurPlayerIndex);
     json_open(json, "enemies", '[');
     for (int i = 0; i <= g_Battle.wMaxEnemyIndex && i < MAX_ENEMIES_IN_TEAM; i++) {

@@ -11,7 +11,7 @@ static const struct {
 } VERBS[] = {
     {"status", REQUEST_STATUS},     {"state", REQUEST_STATE},   {"grid", REQUEST_GRID},
     {"digest", REQUEST_DIGEST},     {"screen", REQUEST_SCREEN}, {"fast on", REQUEST_FAST_ON},
-    {"fast off", REQUEST_FAST_OFF}, {"wait", REQUEST_INPUT},
+    {"fast off", REQUEST_FAST_OFF}, {"wait", REQUEST_INPUT},    {"descriptions", REQUEST_DESCRIPTIONS},
 };
 
 /* In the order of the engine's key bits. */

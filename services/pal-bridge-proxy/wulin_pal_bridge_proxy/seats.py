@@ -96,7 +96,7 @@ class Seats:
         """With the milestones that it began with, whatever the game's folder says by now."""
         async with AsyncExitStack() as held:
             installation = await self._install(held, start.adventure, start.variation)
-            installation.check_data_is(start.data_hash)
+            installation = installation.as_recorded(start.data_hash)
             info = start.game or GameInfo()
             opening = open_session(installation, start.seed, window=self._window, info=info, at=at)
             return await self._seat(id, held, opening)

@@ -178,7 +178,7 @@ async def replay_record(
 ) -> int:
     """The number of commands. Raises `Divergence` at the first that ends otherwise."""
     pages = [page async for page in playthrough.record()]
-    installation.check_data_is(pages[0].data_hash)
+    installation = installation.as_recorded(pages[0].data_hash)
     info = pages[0].game or GameInfo()
     async with open_session(installation, pages[0].seed, window=watch, info=info) as session:
         session.check_title(pages[0].digest)

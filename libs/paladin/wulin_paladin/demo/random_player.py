@@ -27,7 +27,7 @@ def next_command(random: Random, seen: Observation) -> str:
         "KEY": KEYS,
         **dict.fromkeys(["ENEMY", "SLOT", "COUNT", "N"], (1, 2)),
     }
-    usage = random.choice(seen.actions if random.random() < 0.85 else _ANY_TIME)
+    usage = random.choice(seen.actions if random.random() < 0.85 and seen.actions else _ANY_TIME)
     required, _, optional = usage.rstrip("]").partition("[")
     words = f"{required} {optional if random.random() < 0.6 else ''}".split()
     return " ".join(str(random.choice(fillers.get(word, [word]))) for word in words)

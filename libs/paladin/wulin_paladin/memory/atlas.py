@@ -6,7 +6,7 @@ from itertools import pairwise
 import msgspec
 from msgspec.structs import replace
 
-from wulin_paladin import observations, wire
+from wulin_paladin import scenery, wire
 from wulin_paladin.geometry import separation
 from wulin_schemas.paladin import Sighting
 
@@ -82,8 +82,8 @@ class Atlas(msgspec.Struct):
         # Of those that have gone, only the ones that the party dealt with are worth recalling.
         gone = {id: replace(seen, gone=True) for id, seen in known.items() if id in self.tried}
         self.scenes[world.scene] = gone | {
-            event.id: Sighting(id=event.id, kind=observations._kind(event), at=(*event.cell,))
-            for event in observations.notable_events(world)
+            event.id: Sighting(id=event.id, kind=scenery.kind(event), at=(*event.cell,))
+            for event in scenery.notable_events(world)
         }
 
     def _follow(self, before: wire.State, after: wire.State) -> None:

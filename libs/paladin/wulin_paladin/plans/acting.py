@@ -16,34 +16,45 @@ from wulin_paladin.commands import (
 from wulin_paladin.game import Game, Plan
 from wulin_paladin.observations import valid_actions
 from wulin_paladin.outcomes import Outcome, refused
-from wulin_paladin.plans import battle, field, menus, walking
+from wulin_paladin.plans import battle, field, menus, reading, walking
+
+_STORY_MENUS = ("confirm", "shop", "sell")
 
 
 def act(game: Game, action: Action) -> Plan[Outcome]:
     state = game.state
     plan = None
     if isinstance(action, Press):
-        plan = _press(game, action)
+        return (yield from _press(game, action))
+    if action == Plain("advance") and _can_advance(state):
+        plan = _advance(game)
     elif state.wait == "world":
         plan = _in_world(game, action)
-    elif state.wait == "dialog" and action == Plain("advance"):
-        plan = _advance(game)
     elif state.menu:
         plan = _in_menu(game, state.menu, action)
     elif state.wait == "battle" and state.battle:
         plan = _in_battle(game, state.battle, action)
     if plan is None:
-        valid = ", ".join(valid_actions(game))
+        valid = ", ".join(valid_actions(game)) or "nothing"
         raise refused("wrong_mode", f"Not now: the mode is {state.wait}. Valid: {valid}.")
-    return plan
+    outcome = yield from plan
+    yield from field.leave_menus(game)
+    return outcome
+
+
+def _can_advance(state: wire.State) -> bool:
+    """Some commands read their own dialog, so an `advance` after them is no mistake."""
+    if state.menu:
+        return state.menu.kind in _STORY_MENUS
+    return state.wait != "finished"
 
 
 def _in_world(game: Game, action: Action) -> Plan[Outcome] | None:
     match action:
-        case GoTo(cell):
-            return walking.go_to(game, cell)
-        case Approach(event, interact):
-            return walking.approach(game, event, interact=interact)
+        case GoTo(cell, monsters):
+            return walking.go_to(game, cell, monsters)
+        case Approach(event, interact, side, monsters):
+            return walking.approach(game, event, interact=interact, side=side, monsters=monsters)
         case Apply("use"):
             return field.use(game, action)
         case Apply("equip"):
@@ -90,10 +101,12 @@ def _press(game: Game, press: Press) -> Plan[Outcome]:
 
 
 def _advance(game: Game) -> Plan[Outcome]:
-    while game.state.wait == "dialog":
-        yield from game.press("confirm")
+    yield from reading.read_on(game)
+    yield from field.leave_menus(game)
     if game.state.menu:
         return Outcome("choice", "Stopped at a choice.")
+    if not game.inputs:
+        return Outcome("advanced", "Nothing is left to read.")
     return Outcome("advanced", "The dialog is over.")
 
 

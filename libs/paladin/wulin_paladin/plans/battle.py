@@ -4,7 +4,7 @@ from wulin_paladin import wire
 from wulin_paladin.commands import Apply
 from wulin_paladin.game import Game, Plan
 from wulin_paladin.outcomes import Outcome, refused
-from wulin_paladin.plans import menus, naming
+from wulin_paladin.plans import menus, naming, reading
 
 
 def attack(game: Game, battle: wire.Battle, target: str | None) -> Plan[Outcome]:
@@ -45,8 +45,14 @@ def flee(game: Game, battle: wire.Battle) -> Plan[Outcome]:
     if battle.boss:
         raise refused("cannot_flee", "There is no fleeing from this battle.")
     yield from game.press("flee")
+    # An enemy may speak before the member's turn comes.
+    yield from reading.read_on(game, lambda _: not game.heard(wire.Fought))
     if any(fought.result == "fled" for fought in game.heard(wire.Fought)):
         return Outcome("fled", "The party got away.")
+    if game.heard(wire.Fought):
+        return Outcome("flee_failed", "The battle ended before the party got away.")
+    if game.state.wait != "battle":
+        return _ordered(game, battle, "flee")
     return Outcome("flee_failed", "The party did not get away, and lost its turn.")
 
 

@@ -4,7 +4,7 @@ from wulin_paladin import wire
 from wulin_paladin.commands import Apply, Slot
 from wulin_paladin.game import Game, Plan
 from wulin_paladin.outcomes import Halt, Outcome, refused
-from wulin_paladin.plans import menus, naming, walking
+from wulin_paladin.plans import menus, naming, reading, walking
 
 _SYSTEM_WORD, _SAVE_WORD, _LOAD_WORD = 6, 11, 12
 
@@ -71,11 +71,26 @@ def _find_caster(state: wire.State, word: str) -> tuple[int, wire.Spell]:
 
 
 def _finish(game: Game, name: str, past: str) -> Plan[Outcome]:
-    failed = any(isinstance(news, wire.Failed) for news in game.state.news)
+    """Whether it worked is known only when its script is over."""
+    yield from reading.read_on(game, lambda state: state.applying)
+    if game.state.wait == "finished":
+        return Outcome(past, f"{past.title()} {name}.")
+    if game.state.applying:
+        return Outcome("under_way", f"{name} is at work; the game asks something first.")
     yield from menus.close(game)
-    if failed:
+    verdicts = [applied.worked for applied in game.heard(wire.Applied)]
+    before, after = game.before, game.state
+    # Without a script, an item may still be used up, and a spell still costs.
+    spent = (before.party, before.inventory) != (after.party, after.inventory)
+    if not (all(verdicts) if verdicts else spent):
         raise refused("no_effect", f"{name} had no effect.")
     return Outcome(past, f"{past.title()} {name}.")
+
+
+def leave_menus(game: Game) -> Plan[None]:
+    """If an earlier command left a script under way, its menus are still open when it ends."""
+    if game.before.applying and not (game.state.applying or game.state.battle):
+        yield from menus.close(game)
 
 
 def save_or_load(game: Game, order: Slot) -> Plan[Outcome]:
