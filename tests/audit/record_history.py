@@ -11,6 +11,7 @@ import msgspec
 from tests.audit import recorded
 from tests.audit.live import events_of, export, planned_rounds, rated_round, settled
 from tests.harness import eventually
+from tests.story.every_event import cross_the_river
 from tests.tournaments.every_event import hold_tournaments
 from wulin_arena.rulebook import CURRENT
 from wulin_eventlog.entities import Entities
@@ -133,6 +134,7 @@ async def test_record(link, start, key_file):
     await pictures(link)
     await paladin(link)
     await start("mail-egress")
+    await cross_the_river(link, start)
     await link.bus.ask(ErasePlayer(player=player_id))
 
     folder = recorded.FOLDER / f"{len(recorded.folders()) + 1:03}"

@@ -4,6 +4,9 @@ import random
 from datetime import UTC, datetime, timedelta
 from functools import reduce
 
+from msgspec.structs import replace
+
+from tests.story import ferry
 from wulin_schemas import player as events
 from wulin_schemas import tools
 from wulin_schemas.problems import Refusal
@@ -150,7 +153,54 @@ def decisions(rules, seed, count):
             yield decided, state
 
 
+FERRY_CALLS = [
+    *(tools.UseTool(name="sell", arguments={"ware": ware}) for ware in ("map", "lamp")),
+    *(tools.UseTool(name="sell_buns", arguments={"amount": amount}) for amount in (1, 3, 6)),
+    tools.UseTool(name="cross"),
+    tools.SetSwitch(switch="asked"),
+    tools.ClearSwitch(switch="flooded"),
+    tools.ChangeFriendship(change=3),
+]
+
+
+class RandomFerry(ferry.Game):
+    def __init__(self, rules, rng):
+        super().__init__()
+        self.rules, self.rng = rules, rng
+
+    def _answer(self, opened):
+        answer = self.answer(*self.rng.choices(FERRY_CALLS, k=self.rng.randrange(4)))
+        self.do(commands.RecordAnswer(replace(answer, letter=opened.letter), self.world))
+        self.reply("answer", opened.letter)
+
+
+def crossing(rules, seed):
+    """What was decided and when, less what is encrypted."""
+    rng = random.Random(seed)
+    game = RandomFerry(rules, rng)
+    for _ in range(40):
+        game.stopped = rng.random() < 0.1
+        game.send(rng.choice(["ferryman", "hermit"]), rng.choice(["echo", "open sesame", "hello"]))
+        rng.choice([game.wait, game.be_down])(hours=rng.choice([0, 1, 1, 30, 80]))
+        if rng.random() < 0.1:
+            game.grant(counts={"coins": 18})
+        if rng.random() < 0.07:
+            game.do(commands.Reset())
+    for _ in range(22):
+        game.send("hermit", "hello")
+    return [
+        (time, [replace(event, **dict.fromkeys(_encrypted(event))) for event in decided])
+        for time, decided in game.timed
+    ]
+
+
+def _encrypted(event):
+    return (name for name in event.__struct_fields__ if isinstance(getattr(event, name), Encrypted))
+
+
 def story(rules):
+    for seed in range(3 if rules.extended else 0):
+        yield f"crossing {seed}", crossing(rules, seed)
     for seed in range(6):
         yield (
             f"player {seed}",

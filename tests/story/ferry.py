@@ -1,4 +1,7 @@
-"""A world with all that version 2 of the rules adds, and a game of it with a clock of its own."""
+"""A world with all that version 2 of the rules adds, and a game of it with a clock of its own.
+
+The pins of tests/rules are made with this world, so edit a copy.
+"""
 
 import dataclasses
 from datetime import timedelta

@@ -53,6 +53,8 @@ def sealed():
 class Table:
     """One player, with no log and no services. `decisions` is what the log would hold."""
 
+    rules = None
+
     def __init__(self, world=None):
         self.world = world or shipped()
         self.edition = 1
@@ -60,7 +62,7 @@ class Table:
         self.decisions = []
 
     def do(self, command):
-        events = list(player.decide(command, self.state))
+        events = list(player.decide(command, self.state, self.rules))
         self.state = reduce(player.evolve, events, self.state)
         self.decisions += [events] if events else []
         return events

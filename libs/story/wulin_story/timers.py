@@ -97,8 +97,8 @@ def fire(command: FireTimer, state: Player, rules: StoryRules) -> list[PlayerEve
         day = next_day(command.world, state)
         if day is None or day.due != timer.due:
             return []
-        passed = [TimerFired(timer=DAYS, edition=command.edition), DaysPassed(days=day.number)]
-        return with_milestones(passed, command.world, state.progress)
+        fired = TimerFired(timer=DAYS, edition=command.edition)
+        return with_milestones([fired, DaysPassed(days=day.number)], command.world, state.progress)
     due = unwritten(command.world, state).get(command.timer)
     if due is None or reply is None or (reply.answers, reply.occasion) != (0, due.occasion):
         return []

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections import deque
 
+from msgspec.structs import replace
+
 from wulin_schemas.world import MAX_COUNT, Condition, Term
 from wulin_story.conditions import any_of, opposite
 from wulin_story.source.findings import Place
@@ -140,23 +142,23 @@ class _Reader:
         highest = MAX_COUNT
         match counted:
             case ["days"]:
-                kind, highest = {"about": "days"}, MAX_DAYS
+                kind, highest = Term(about="days"), MAX_DAYS
             case ["letters"]:
-                kind = {"about": "letters"}
+                kind = Term(about="letters")
             case ["letters", "to", who]:
                 place.knows("character", who, names.characters)
-                kind = {"about": "letters", "character": who}
+                kind = Term(about="letters", character=who)
             case [key] if key in names.numbers:
-                kind = {"about": "argument", "key": key}
+                kind = Term(about="argument", key=key)
             case [key] if not key.isdigit():
                 if place.knows("count", key, [*names.counts, *names.numbers, *BUILT_IN_COUNTS]):
                     highest = names.counts[key].max
-                kind = {"about": "count", "key": key}
+                kind = Term(about="count", key=key)
             case _:
                 raise _Unreadable("write a count, then the sign, then a number: 'coins >= 3'")
         number = read_integer(text, 0, highest, place)
-        reached = (Term(**kind, at_least=number),)
-        passed = (Term(**kind, at_least=number + 1),)
+        reached = (replace(kind, at_least=number),)
+        passed = (replace(kind, at_least=number + 1),)
         return {
             ">=": reached,
             ">": passed,
