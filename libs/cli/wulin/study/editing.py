@@ -20,6 +20,9 @@ from wulin_workspace.folder import Folder
 Server = Callable[[], Awaitable[str]]
 """Gives the address of a server, which it may first have to start."""
 
+# Not every OSError: a full disk is no contestant's fault, and must stop the study.
+_WRECKED_FOLDER = Refusal, IsADirectoryError, NotADirectoryError, FileNotFoundError, PermissionError
+
 
 class Editor(Protocol):
     async def take_turn(self, task: Task, turn: Turn, allowance: Allowance, folder: Folder) -> None:
@@ -66,7 +69,7 @@ class Editing:
                 await self._editors[task.contestant.name].take_turn(task, turn, allowance, folder)
         except Unavailable:
             raise
-        except (Refusal, IsADirectoryError, NotADirectoryError, FileNotFoundError) as error:
+        except _WRECKED_FOLDER as error:
             if task.contestant.model:
                 raise
             # A terminal agent can wreck its own folder, and that must not stop the others.

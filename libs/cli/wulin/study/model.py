@@ -29,7 +29,7 @@ _TRIES = 3
 _BYTES_PER_TOKEN = 3
 _SHORTEST_ANSWER_TOKENS = 100
 
-_CODE_BLOCK = re.compile(r"^ *```\w*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
+_CODE_BLOCK = re.compile(r"^ *```[^`\n]*\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 _HOW_TO = (
     "Use your tools, and when you have finished, answer with no tool call. If you cannot call"
     " tools, answer with the whole script in one ```js block, and that is submitted."
@@ -53,7 +53,7 @@ class Model:
                 async with asyncio.timeout(task.study.budget.seconds - turn.seconds):
                     turn.end(await conversation.run())
             except TimeoutError:
-                turn.end("out_of_time")
+                turn.end("out_of_time", conversation.last_failure)
             except ProviderFailed as error:
                 if error.failure.fault != "account":
                     return turn.end("provider_failed", str(error))
@@ -64,6 +64,8 @@ class Model:
 
 class _Conversation:
     def __init__(self, provider: Provider, task: Task, turn: Turn, tools: Tools) -> None:
+        self.last_failure = ""
+        """The provider's words, while a call waits to be made again."""
         self._provider = provider
         self._task = task
         self._turn = turn
@@ -81,6 +83,7 @@ class _Conversation:
             if room < _SHORTEST_ANSWER_TOKENS:
                 return "out_of_tokens"
             completion = await self._ask(min(room, self._task.contestant.max_tokens))
+            self.last_failure = ""
             self._keep(completion, prompt_tokens)
         return "finished"
 
@@ -122,7 +125,7 @@ class _Conversation:
                 wait_s = self._task.study.budget.seconds
                 return await self._provider.complete(_sendable(self._messages), max_tokens, wait_s)
             except ProviderFailed as error:
-                failure = error.failure
+                failure, self.last_failure = error.failure, str(error)
                 self._spent.unanswered_calls -= failure.fault != "server"
                 if failure.fault != "later" and (failure.fault != "server" or attempt >= _TRIES):
                     raise

@@ -29,7 +29,11 @@ MOST_REPEATS = 100
 _Name = Annotated[str, Meta(min_length=1, max_length=64)]
 _Price = Annotated[float, Meta(ge=0, le=100_000)]
 _Names = str | list[str]
-_OUR_OPTIONS = {"model", "messages", "tools", "stream", "n", "max_tokens", "max_completion_tokens"}
+# These would get past the budget, or put a key where it is not hidden from the report.
+_OUR_OPTIONS = {
+    *("model", "messages", "tools", "stream", "n", "max_tokens", "max_completion_tokens"),
+    *("max_retries", "num_retries", "api_base", "api_key"),
+}
 _ONLY_FOR_MODELS = ("api_base", "api_key_env", "usd_per_million_tokens", "options")
 
 
