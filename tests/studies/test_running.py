@@ -150,7 +150,7 @@ async def test_whoever_hangs_or_wrecks_its_folder_stops_nobody(run, models, tmp_
     assert [turn.ending for turn in turns_of(report, "wrecker")] == ["crashed", "crashed"]
 
 
-async def test_models_and_their_budgets(run, models):
+async def test_models_and_their_budgets(run, models, tmp_path):
     trial = "try_code", {"code": STARTER, "opponent": "shaolin_novice"}
     reads = says(None, ("read_guide", {"section": "Maps"}))
     report = await run(
@@ -197,6 +197,8 @@ async def test_models_and_their_budgets(run, models):
     assert "## You, in 2 matches" in told[1]
     assert told[2].startswith("Refused, out_of_trials")
     assert models.heard("endless")[1][-1]["content"].startswith("## Maps")
+    record = json.loads(next(tmp_path.glob("out/turns/*/*/*-costly.json")).read_bytes())
+    assert [message["role"] for message in record["messages"]].count("tool") == 8
     assert "on fire" in turns["down"].detail
     assert (len(models.heard("down")), turns["down"].spent.unanswered_calls) == (3, 3)
 
