@@ -135,6 +135,7 @@ async def test_time_words_and_coins_from_a_file_as_windows_saves_it(tmp_path, ca
         ("{to: hermit, write: a, duel: drawn, says: b}", "unknown outcome"),
         ("{to: hermit, write: a, calls: sell, says: b}", "write it as 'sell WARE'"),
         ("{to: hermit, write: Hello, friend, says: b}", "put text in quotes"),
+        ("{to: hermit, write: A shadow?, says: b}", "put text in quotes"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(step, mistake):

@@ -89,7 +89,8 @@ class _Terminal:
             watcher.join()
 
     def _read(self) -> str:
-        lines, self._prompt = [], f"to {self._game.to}@ > "
+        lines: list[str] = []
+        self._prompt = f"to {self._game.to}@ > "
         say("")
         while True:
             line = input(self._prompt)

@@ -128,6 +128,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str, place: Place) -> None:
         problem = f"a key must end with a plain colon and space, not this {character}"
     elif problem.startswith("mapping values"):
         problem += "; put text in quotes if it contains ': '"
+    elif problem.startswith("expected ',' or"):
+        problem += "; inside brackets, put text in quotes if it contains any of ? : , [ ] { }"
     elif "'\\t'" in problem:
         problem = "this line has a tab; use spaces"
     place.at(line).mistake(f"not valid YAML: {problem}")
