@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 TRANSCRIPT = Path(__file__).with_name("transcript.jsonl.gz")
+CHECKPOINT = Path("checkpoint.bin")
 QUESTIONS = ("grid", "digest", "screen", "descriptions")
 IDLE = {"type": "status", "busy": False, "busy_ms": 0, "frame_ms": 0, "keys_queued": 0}
 
@@ -34,10 +35,17 @@ def serve():
     for request in map(str.strip, client.makefile()):
         if is_input(request):
             place = next_place(place, request)
+        # Its dice are in the recording, so all that a checkpoint must hold is the place.
+        elif request == "checkpoint":
+            CHECKPOINT.write_text(place)
+        elif request == "restore":
+            place = CHECKPOINT.read_text()
         key = f"{place} {request if request in QUESTIONS else 'state'}"
         if key not in answers:
             sys.exit(f"{request!r} was not recorded here")
         answer = IDLE if request == "status" else answers[key]
+        if request == "restore":
+            answer = answer | {"news": []}
         for news in answer.get("news", ()):
             if news["type"] == "saved":
                 Path(f"{news['slot']}.rpg").write_text(place)

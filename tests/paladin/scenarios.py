@@ -80,4 +80,23 @@ MISHAPS = [
     tuple(line.replace("DEFENDING", "defend " * 49 + "defend").split(" -> "))
     for line in _MISHAPS.strip().splitlines()
 ]
-RECORDED = [WALK, [line for line, _ in MISHAPS]]
+# They go on from the walkthrough, once the sleeper is awake.
+TRAVELS_FROM = WALK[: WALK.index("goto event 10")]
+TRAVELS = [
+    ("goto scene 3", "unknown_scene"),
+    ("goto scene 1", "arrived"),
+    ("goto scene 2", "arrived"),
+    ("goto event 10", "triggered"),
+    ("goto scene 1", "wrong_mode"),
+    ("key auto", "pressed"),
+    ("goto event 11", "triggered"),
+    ("goto scene 1", "arrived"),
+    # The sleeper is back across the path, and the party still knows the way.
+    ("load 1", "loaded"),
+    ("goto scene 3", "no_path"),
+]
+RECORDED = [
+    WALK,
+    [line for line, _ in MISHAPS],
+    [*TRAVELS_FROM, *(line for line, _ in TRAVELS)],
+]

@@ -260,7 +260,8 @@ class Session:
     async def _moment(self) -> Moment | None:
         image = await moving.take_image(self.engine)
         saves = {slot: self.engine.read_save(slot) for slot in sorted(self.game.saved_slots)}
-        return Moment(self.digest, image, saves, self.memory) if image else None
+        passages = tuple(self.game.passages.values())
+        return Moment(self.digest, image, saves, self.memory, passages) if image else None
 
     async def _move(self, moment: Moment, number: int) -> bool:
         """Go on in a new engine, provided that it shows the same game."""

@@ -13,6 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from wulin_paladin.memory.remembering import Memory
+from wulin_paladin.passages import Passage
 from wulin_schemas.ids import content_hash, derive_id
 from wulin_schemas.paladin import JournalEntry
 
@@ -35,6 +36,7 @@ class Moment(NamedTuple):
     """The engine's tables, as the bridge wrote them."""
     saves: dict[int, bytes]
     memory: Memory
+    passages: tuple[Passage, ...]
 
 
 class _Head(msgspec.Struct, frozen=True):
@@ -45,6 +47,7 @@ class _Head(msgspec.Struct, frozen=True):
     pages: list[str]
     """The journal. A full page never changes, so it is stored once however long the game runs."""
     memory: Memory
+    passages: tuple[Passage, ...]
 
 
 def dice(seed: int, number: int) -> int:
@@ -69,6 +72,7 @@ def pack(moment: Moment) -> dict[str, bytes]:
         saves={slot: keep(save) for slot, save in moment.saves.items()},
         pages=[keep(_encode(page)) for page in pages],
         memory=replace(moment.memory, entries=[]),
+        passages=moment.passages,
     )
     return {keep(encoded := _encode(head)): encoded} | parts
 
@@ -81,7 +85,8 @@ def unpack(parts: Mapping[str, bytes]) -> Moment:
         pages = [_decode(parts[page], list[JournalEntry]) for page in head.pages]
         memory = replace(head.memory, entries=[entry for page in pages for entry in page])
         saves = {slot: parts[digest] for slot, digest in head.saves.items()}
-        return Moment(head.digest, zlib.decompress(parts[head.image]), saves, memory)
+        image = zlib.decompress(parts[head.image])
+        return Moment(head.digest, image, saves, memory, head.passages)
     except (KeyError, zlib.error, msgspec.DecodeError) as error:
         raise Unreadable(f"a part cannot be read: {type(error).__name__}") from error
 

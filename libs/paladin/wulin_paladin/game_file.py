@@ -1,6 +1,7 @@
 """`wulin.toml`, in a game's folder: its title, its milestones, and whether anyone may see it."""
 
 import tomllib
+import unicodedata
 from typing import Annotated
 
 import msgspec
@@ -84,7 +85,8 @@ def _name(given: str | dict[str, str]) -> Name:
         if tag.casefold() not in _TAGS:
             raise _bad(f"{tag!r} is not one of the languages {', '.join(LANGUAGES)}.")
         name[_TAGS[tag.casefold()]] = " ".join(text.split())
-    if not name or not all(text and text.isprintable() for text in name.values()):
+    has_control = any(unicodedata.category(c) == "Cc" for c in "".join(name.values()))
+    if has_control or not (name and all(name.values())):
         raise _bad(f"A name is one line of text, and {given!r} is not.")
     return name
 

@@ -126,6 +126,12 @@ void report_object(Json *json, WORD id);
 void party_report(Json *json);
 void battle_report(Json *json);
 
+/* checkpoint.c */
+void checkpoint_write(void);
+void checkpoint_begin_restoring(void);
+void checkpoint_empty_new_game(void);
+void checkpoint_finish_restoring(void);
+
 /* capture.c */
 void capture_digest(Json *json);
 uint64_t capture_progress(void);

@@ -18,6 +18,8 @@ uint64_t clock_real_ms(void) {
 
 uint64_t clock_game_ms(void) { return game_ms; }
 
+void clock_set(uint64_t now_ms) { game_ms = now_ms; }
+
 void clock_pass(uint32_t duration_ms) {
     game_ms += duration_ms;
     if (fast_forward) return;

@@ -8,6 +8,7 @@
 
 uint64_t clock_real_ms(void);
 uint64_t clock_game_ms(void);
+void clock_set(uint64_t now_ms);
 void clock_pass(uint32_t duration_ms);
 void clock_set_fast(bool fast);
 bool clock_is_fast(void);

@@ -56,6 +56,7 @@ VOID WULIN_HOOK(PAL_ProcessEvent)(VOID) {
 
 VOID WULIN_HOOK(PAL_UpdateParty)(VOID) {
     running.picked = 0;
+    checkpoint_finish_restoring();
     if (bridge_active) lockstep_stop(WAIT_WORLD);
     WULIN_REAL(PAL_UpdateParty)();
 }
@@ -175,6 +176,7 @@ VOID WULIN_HOOK(PAL_ReloadInNextTick)(INT slot) {
     json_int(news_begin("loaded"), "slot", slot);
     news_end();
     WULIN_REAL(PAL_ReloadInNextTick)(slot);
+    checkpoint_empty_new_game();
 }
 
 VOID WULIN_HOOK(PAL_SaveGame)(int slot, WORD times_saved) {

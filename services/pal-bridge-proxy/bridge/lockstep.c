@@ -65,6 +65,7 @@ static void report_state(Wait wait) {
 static void answer(Verb verb, Wait wait) {
     if (verb == REQUEST_FAST_ON || verb == REQUEST_FAST_OFF)
         clock_set_fast(verb == REQUEST_FAST_ON);
+    if (verb == REQUEST_CHECKPOINT && wait == WAIT_WORLD) checkpoint_write();
     if (verb == REQUEST_GRID) {
         begin_reply("grid");
         world_report_grid(&reply);
@@ -126,6 +127,10 @@ void lockstep_stop(Wait wait) {
         if (!server_take(&request)) {
             tend_window();
         } else if (request.verb == REQUEST_INPUT) {
+            break;
+        } else if (request.verb == REQUEST_RESTORE && !has_had_input) {
+            checkpoint_begin_restoring();
+            request.key = kKeyMenu; /* at the title, it begins a new game */
             break;
         } else {
             answer(request.verb, wait);

@@ -9,9 +9,17 @@ static const struct {
     const char *line;
     Verb verb;
 } VERBS[] = {
-    {"status", REQUEST_STATUS},     {"state", REQUEST_STATE},   {"grid", REQUEST_GRID},
-    {"digest", REQUEST_DIGEST},     {"screen", REQUEST_SCREEN}, {"fast on", REQUEST_FAST_ON},
-    {"fast off", REQUEST_FAST_OFF}, {"wait", REQUEST_INPUT},    {"descriptions", REQUEST_DESCRIPTIONS},
+    {"status", REQUEST_STATUS},
+    {"state", REQUEST_STATE},
+    {"grid", REQUEST_GRID},
+    {"digest", REQUEST_DIGEST},
+    {"screen", REQUEST_SCREEN},
+    {"descriptions", REQUEST_DESCRIPTIONS},
+    {"fast on", REQUEST_FAST_ON},
+    {"fast off", REQUEST_FAST_OFF},
+    {"checkpoint", REQUEST_CHECKPOINT},
+    {"restore", REQUEST_RESTORE},
+    {"wait", REQUEST_INPUT},
 };
 
 /* In the order of the engine's key bits. */

@@ -32,7 +32,7 @@ def continued(entry: JournalEntry, more: JournalEntry) -> JournalEntry | None:
 def search(entries: Sequence[JournalEntry], words: str) -> list[JournalEntry]:
     """The entries that have every one of the words, newest first. A repeat is given once."""
     wanted = _plain(words).split()
-    found = {}
+    found: dict[tuple[int, int | None, str], JournalEntry] = {}
     for entry in reversed(entries):
         text = _plain(" ".join(_texts(entry)))
         if all(word in text for word in wanted):
