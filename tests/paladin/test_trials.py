@@ -9,11 +9,15 @@ from itertools import chain
 import pytest
 
 from tests.harness import ROOT
-from tests.paladin.trials import opcodes, playing, waits
+from tests.paladin.trials import ground, opcodes, playing, situations, waits
 from tests.paladin.trials.ground import Trial
 from wulin_pal_engine.engine import EngineLost
+from wulin_pal_engine.installation import Installation
+from wulin_pal_engine.session import open_session
+from wulin_paladin.turns import question_in
 
 UNDEFINED = (0x32, 0x48, 0x72, 0x9D)
+QUESTIONS = ("events", "look", "map", "party", "inventory", "screenshot")
 
 
 @pytest.mark.parametrize("name", playing.TRIALS)
@@ -26,6 +30,21 @@ async def test_on_the_engine(name, real_engine):
 def test_on_the_recording():
     told = {name: playing.on_recording(name) for name in playing.TRIALS}
     assert told == {name: trial.lines() for name, trial in playing.TRIALS.items()}
+
+
+@pytest.mark.parametrize("name", [*waits.TABLE, *situations.TRIALS])
+async def test_questions_change_nothing(name, real_engine, tmp_path):
+    ground.write(trial := playing.TRIALS[name], tmp_path)
+
+    async def play(questions):
+        async with open_session(Installation.at(real_engine, tmp_path), playing.SEED) as session:
+            for line in (line for line, _ in trial.lines() if not question_in(line)):
+                await session.play(line)
+                for question in questions:
+                    await session.do(question)
+            return session.history
+
+    assert await play(QUESTIONS) == await play(())
 
 
 @pytest.mark.parametrize("opcode", UNDEFINED)

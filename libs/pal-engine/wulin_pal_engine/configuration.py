@@ -1,6 +1,5 @@
 """The `sdlpal.cfg` in a game's folder, read as the engine reads it."""
 
-import codecs
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -81,10 +80,11 @@ def _read_text(path: Path, limit_bytes: int, errors: str) -> str:
         content = file.read(limit_bytes + 1)
     if len(content) > limit_bytes:
         raise Refusal("no_game_data", f"{path} is larger than {limit_bytes:,} bytes.", 501)
-    is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = content.decode("utf-16" if is_wide else "utf-8-sig", errors)
+        text = content.decode("utf-8-sig", errors)
     except UnicodeDecodeError as error:
         detail = f"{path} is not UTF-8 at byte {error.start}; save it as UTF-8."
         raise Refusal("no_game_data", detail, 501) from None
+    if "\0" in text:
+        raise Refusal("no_game_data", f"{path} has zero bytes in it; save it as UTF-8.", 501)
     return re.sub(r"\r\n?", "\n", text)

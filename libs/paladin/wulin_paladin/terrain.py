@@ -26,7 +26,9 @@ class Stance(NamedTuple):
     cell: Cell
     facing: Facing | None = None
     """None if any will do."""
-    enters: bool = False
+
+
+class Entrance(Stance):
     """The party must step into the place, as it does to set off a trigger from one side."""
 
 
@@ -252,12 +254,12 @@ class Terrain:
 
     def _ending(self, goal: Stance) -> tuple[Cell, list[Step]] | None:
         """A place to walk to, and the step that then leaves the party in the stance."""
-        cell, facing, enters = goal
+        cell, facing = goal
         if cell not in self._flood:
             return None
         if facing is None:
             return cell, []
-        if not enters:
+        if not isinstance(goal, Entrance):
             if cell in self.barriers:
                 return None
             if self._flood[cell][1] is facing:
@@ -278,13 +280,16 @@ def _from_side(event: SceneEvent, stances: Iterable[Stance], side: Facing) -> li
         dx, dy = stance.cell.x - event.cell.x, stance.cell.y - event.cell.y
         return dx * side.dx + dy * side.dy, dx * side.dy - dy * side.dx
 
-    facing = [s for s in stances if s.facing is side.opposite and offset(s)[0] + s.enters > 0]
+    def is_on_that_side(stance: Stance) -> bool:
+        return offset(stance)[0] >= (0 if isinstance(stance, Entrance) else 1)
+
+    facing = [s for s in stances if s.facing is side.opposite and is_on_that_side(s)]
     return [stance for stance in facing if offset(stance)[1] == 0] or facing
 
 
 def _entrances(event: SceneEvent, zone: Sequence[Cell], side: Facing) -> list[Stance]:
     edge = [cell for cell in zone if cell.step(side) not in zone]
-    return _from_side(event, [Stance(cell, side.opposite, enters=True) for cell in edge], side)
+    return _from_side(event, [Entrance(cell, side.opposite) for cell in edge], side)
 
 
 def facing_stances(event: SceneEvent, slack: int) -> list[Stance]:

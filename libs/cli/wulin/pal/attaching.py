@@ -74,7 +74,7 @@ def bridge(
     out
         Where the object files go.
     wrap
-        Hook in with the linker's --wrap. Apple's has none; see docs/paladin.md.
+        Hook in with the linker's --wrap. Apple's has none; see docs/paladin-engine.md.
     sdl
         The SDL that the engine is built with. Default: the newest that pkg-config knows.
     """
@@ -96,6 +96,8 @@ async def doctor(*, engine: EngineOption = None, game: GameOption = None) -> Non
         raise Refusal("no_engine", HOW_TO_ATTACH)
     installation = Installation.at(engine, game)
     say(f"ok    data hash: {installation.data_hash}")
+    if installation.messages is not None:
+        say("ok    translation: the message file that sdlpal.cfg names")
     await _try_out(installation)
 
 
