@@ -58,6 +58,7 @@ class Provider:
     def __init__(self):
         self.requests = []
         self.paths = []
+        self.heads = []
         self.routes = {}
         self.plan = []
         self.otherwise = lambda request: says(f"You wrote: {letter_in(request)}")
@@ -75,6 +76,7 @@ class Provider:
                 request = json.loads(body)
                 self.requests.append(request)
                 self.paths.append(path)
+                self.heads.append(head)
                 response = self.plan.pop(0) if self.plan else self.otherwise
             response = response(request) if callable(response) else response
             response = await response if inspect.isawaitable(response) else response

@@ -1,10 +1,12 @@
 """`wulin world test`, and the states that a writer may start from."""
 
 import itertools
+import re
 import shutil
 
 import pytest
 
+from tests.harness import ROOT
 from tests.story import ferry
 from tests.story.playing import NOON, read
 from wulin.commands import world as world_command
@@ -88,11 +90,28 @@ async def test_a_secret_that_comes_out_too_soon_fails(tea, capsys, file, old, ne
         await testing.command(tea)
 
 
+async def test_a_secret_is_watched_before_the_first_step_earns_it(tea, capsys):
+    path = tea / "characters/shu.md"
+    path.write_text(path.read_text().replace("## Knows when friend", "## Knows"))
+    (tea / "walkthroughs/win.yaml").write_text(f"steps:\n- {{{TEA}, expect: friend}}\n")
+    assert "shu's prompt has 'hid the fan'" in await printed_by_failing(tea, capsys)
+
+
+async def test_the_manuals_examples_pass(tea, capsys):
+    examples = re.findall("```yaml\n(.*?)```", (ROOT / "docs/writing.md").read_text(), re.S)
+    for name, text in zip(("manual", "secrets"), examples, strict=True):
+        (tea / f"walkthroughs/{name}.yaml").write_text(text)
+    await testing.command(tea)
+    assert "Walkthroughs passed: 2. Secrets watched: 1." in capsys.readouterr().out
+
+
 async def test_a_test_that_could_not_fail_is_refused(tea, capsys):
     (tea / "walkthroughs/win.yaml").write_text(f"steps:\n- {{{TEA}}}\n")
     assert "win.yaml:1: error: this checks nothing" in await printed_by_failing(tea, capsys)
     (tea / "walkthroughs/secrets.yaml").write_text("jar: {words: rice jra, until: has fan}")
     assert "none of the words of 'jar'" in await printed_by_failing(tea, capsys)
+    (tea / "walkthroughs/secrets.yaml").write_text("jar: {words: rice jar, until: not has fan}")
+    assert "holds from the start" in await printed_by_failing(tea, capsys)
     shutil.rmtree(tea / "walkthroughs")
     with pytest.raises(Refusal, match="has no walkthrough"):
         await testing.command(tea)

@@ -14,7 +14,7 @@ import pytest
 from tests.harness import WULIN, clean_environment
 from tests.story import ferry
 from tests.story.playing import read
-from tests.story.provider import fails, letter_in, results_in, says
+from tests.story.provider import fails, letter_in, results_in, running_provider, says
 from wulin.story import playing, prompting, rehearsing, testing
 from wulin.story.folder import world_in
 from wulin.story.game import MAX_UNDO, Game
@@ -272,6 +272,18 @@ async def test_a_rehearsal_that_is_cut_short_reports_what_it_spent(tea, model, c
     monkeypatch.delenv("WULIN_MODEL")
     with pytest.raises(Refusal, match="set WULIN_MODEL"):
         await rehearsing.command(tea)
+
+
+async def test_a_players_model_of_another_provider_gets_no_key_of_the_characters(
+    tea, model, monkeypatch
+):
+    async with running_provider() as other:
+        monkeypatch.setenv("HOSTED_VLLM_API_BASE", f"{other.url}/v1")
+        other.plan = [says("To: shu@\nTea")]
+        await rehearsing.command(tea, player=("lost",), letters=1, player_model="hosted_vllm/a")
+    assert [list(map(is_a_player, each.requests)) for each in (other, model)] == [[True], [False]]
+    key = model.settings["model_api_key"].encode()
+    assert key in model.heads[0] and key not in other.heads[0]
 
 
 @pytest.mark.parametrize(

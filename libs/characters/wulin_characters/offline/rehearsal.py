@@ -51,6 +51,7 @@ async def rehearse(
     """Until an ending, or for so many turns. The player waits for each delayed answer."""
     player, watch = ModelPlayer(run.player, session.world, language), LeakWatch(secrets)
     watch.take_as_earned(session)
+    run.leaks += watch.leaks_after(Outcome(), session)
     ledger = Ledger(progress=session.state.progress)
     _bring_up_to_date(run, ledger, session, Outcome())
     for _ in range(turns):

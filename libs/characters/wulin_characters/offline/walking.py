@@ -27,6 +27,7 @@ class Walked:
 async def walk(walkthrough: Walkthrough, world: World, secrets: Sequence[Secret]) -> Walked:
     session, watch = Session(world), LeakWatch(secrets)
     walked = Walked(0, Outcome(), Progress(), [])
+    at_the_start = watch.leaks_after(Outcome(), session)
     for number, step in enumerate(walkthrough.steps, 1):
         try:
             outcome = await session.do(step.action)
@@ -36,7 +37,7 @@ async def walk(walkthrough: Walkthrough, world: World, secrets: Sequence[Secret]
             *_state_faults(step, world, session.state.progress),
             *_event_faults(step, outcome),
             *_phrase_faults(step, outcome),
-            *map(str, watch.leaks_after(outcome, session)),
+            *map(str, at_the_start + watch.leaks_after(outcome, session)),
         ]
         walked = Walked(number, outcome, session.state.progress, faults)
         if faults:

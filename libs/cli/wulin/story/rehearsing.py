@@ -64,7 +64,7 @@ async def command(
     language
         The players': en, ja, zh-Hant or zh-Hans. Default: the world's own.
     player_model
-        Another model for the players, with the same WULIN_MODEL_API_* settings.
+        Another model for the players. One of another provider needs that provider's variables.
     """
     world = world_in(folder, quiet=json)
     secrets, actions = secrets_in(folder, world), opening_actions(folder, world, after, given)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
+from msgspec.structs import replace
 
 from wulin.options import Flag
 from wulin.story.folder import action_of, walkthrough_in
@@ -55,6 +56,9 @@ def configured_model(name: str | None = None) -> ChatModel | None:
     settings = read_settings(ModelSettings, os.environ)
     if not (name := name or settings.model):
         return None
+    if settings.model and name.partition("/")[0] != settings.model.partition("/")[0]:
+        # One provider's key must not go to another.
+        settings = replace(settings, model_api_key=None, model_api_base=None)
     # Importing it takes seconds.
     from wulin_characters.language_model import LanguageModel
 

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from wulin_schemas.inbox import MAX_TEXT_CHARACTERS
+from wulin_schemas.player import Progress
 from wulin_schemas.tools import AnyTool, RefusalReason
 from wulin_schemas.world import Condition, World
+from wulin_story.progress import holds
 from wulin_story.source.conditions import read_condition
 from wulin_story.source.durations import read_duration
 from wulin_story.source.effects import split_list
@@ -148,11 +150,14 @@ def _read_secret(key: str, value: Value, world: World) -> Secret:
     words = tuple(word for text in _texts(fields["words"]) for word in split_list(text))
     if fields["words"].given and not (words and all(map(can_be_said, words))):
         fields["words"].place.mistake("each of the words needs a letter or a digit")
-    until = fields["until"]
+    mistakes, place = len(value.place.findings), fields["until"].place
+    until = read_condition(fields["until"].text() or None, vocabulary_of(world), place)
+    if until and len(place.findings) == mistakes and holds(until, world, Progress()):
+        place.mistake("this holds from the start, so the secret would never be watched")
     return Secret(
         key=key,
         words=words,
-        until=read_condition(until.text() or None, vocabulary_of(world), until.place),
+        until=until,
         known_by=tuple(_keys(fields["known_by"], "character", [*world.characters])),
         place=value.place,
     )
