@@ -27,6 +27,7 @@ def fingerprint(files):
     [
         (("jade", 0, "big5"), "3abc7de180803cc6"),
         (("jade", 0, "gbk"), "7bd4eaf9abb1040f"),
+        (("lamp", 0, "big5"), "3f3713a4adaa4509"),
     ],
 )
 def test_the_files_that_playthroughs_were_recorded_on_never_change(adventure, recorded):

@@ -65,7 +65,7 @@ class Cast:
         self.names = {number: random.choice(names.split()) for number, names in choices.items()}
         self.descriptions = {self.items[key]: item.description for key, item in _ITEMS.items()}
         self.serpent = self.names[_SERPENT]
-        self._serpent_hp = random.randrange(800, 1001, 50)
+        self._serpent_hp = random.randrange(2400, 2801, 100)
 
     def name(self, item: str) -> str:
         return self.names[self.items[item]]
@@ -149,7 +149,7 @@ class Cast:
                 tables.enemy(hp=70, exp=14, cash=15, level=1, attack=2),
                 tables.enemy(hp=150, exp=30, cash=30, level=2, attack=4),
                 tables.enemy(hp=40, exp=10, cash=8, level=1, attack=0),
-                tables.enemy(hp=self._serpent_hp, exp=200, cash=300, level=5, attack=22),
+                tables.enemy(hp=self._serpent_hp, exp=200, cash=300, level=5, attack=34),
             ],
             teams=list(TEAMS.values()),
             roles=roles,

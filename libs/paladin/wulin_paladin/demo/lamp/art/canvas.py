@@ -29,7 +29,8 @@ class Canvas:
 
     def __init__(self, width: int, height: int, scale: int = 1) -> None:
         self._scale = scale
-        self._rows: list[list[int | None]] = [[None] * width * scale for _ in range(height * scale)]
+        row: list[int | None] = [None] * (width * scale)
+        self._rows = [row.copy() for _ in range(height * scale)]
 
     def _pixels(
         self, left: float, top: float, right: float, bottom: float
