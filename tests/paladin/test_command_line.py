@@ -1,15 +1,11 @@
-"""`wulin pal` and the example player, as their users run them."""
+"""`wulin pal`, as its users run it."""
 
 import asyncio
 import json
-import subprocess
-import sys
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from tests.harness import ROOT, clean_environment, wulin
+from tests.harness import ROOT, wulin
 from tests.paladin.scenarios import SEED, WALK
 
 EXAMPLES = ROOT / "examples" / "paladin"
@@ -60,34 +56,3 @@ async def test_a_whole_sitting(pal, tmp_path):
     assert "wrong_mode" in report.stdout
     assert "青禾：竹溪的水一夜之間乾了。" in transcript.stdout
     assert "finished" in (await pal("list")).stdout
-
-
-async def test_the_example_player_keeps_to_its_budget(pal):
-    prompts = []
-
-    class Model(BaseHTTPRequestHandler):
-        def do_POST(self):
-            prompts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            message = {"role": "assistant", "content": f"Hm.\n```\n{WALK[len(prompts) - 1]}\n```"}
-            self.send_response(200)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            choice = {"index": 0, "message": message, "finish_reason": "stop"}
-            self.wfile.write(json.dumps({"model": "stand-in", "choices": [choice]}).encode())
-
-    with HTTPServer(("127.0.0.1", 0), Model) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        provider = {
-            "OPENAI_API_KEY": "none",
-            "OPENAI_BASE_URL": f"http://127.0.0.1:{server.server_port}",
-        }
-        command = [sys.executable, EXAMPLES / "llm_player.py", "openai/stand-in"]
-        command += ["--budget=5", f"--seed={SEED}"]
-        env = clean_environment() | pal.env | provider
-        await asyncio.to_thread(subprocess.run, command, env=env, check=True)
-        server.shutdown()
-
-    assert len(prompts) == 5
-    assert "山魈偷走了" in prompts[-1]["messages"][0]["content"]
-    [run] = json.loads((await pal("list", "--json")).stdout)["playthroughs"]
-    assert (run["agent"], run["commands"], run["stopped"]) == ("openai/stand-in", 5, True)

@@ -4,10 +4,13 @@ import sys
 import warnings
 
 import gymnasium
+import msgspec
 import pytest
 from gymnasium.utils.env_checker import check_env
 
 from tests.paladin.scenarios import SEED, WALK
+from wulin_paladin.explorer.exploring import explore
+from wulin_schemas.paladin import Reply
 from wulin_schemas.problems import Refusal
 
 pytestmark = pytest.mark.usefixtures("short_tmp")
@@ -64,6 +67,23 @@ def test_valid_actions_are_understood(real_engine):
             reasons |= {info["reply"]["reason"]} if info["reply"]["status"] == "refused" else set()
         assert env.render().shape == (200, 320, 3)
     assert reasons <= {"no_effect", "wrong_target", "no_path", "out_of_reach"}
+
+
+async def test_valid_actions_are_enough_to_win(real_engine):
+    """It is played from a running event loop, as in a notebook."""
+    with make(real_engine, "lamp") as env:
+
+        class Checked:
+            _, info = env.reset(seed=5)
+
+            async def do(self, line):
+                offered = self.info["valid_actions"]
+                *_, self.finished, _, self.info = env.step(line)
+                assert line in offered or "number" not in self.info["reply"]
+                return msgspec.convert(self.info["reply"], Reply)
+
+        await explore(game := Checked())
+    assert game.finished
 
 
 def test_with_no_engine_it_says_how_to_attach_one(monkeypatch):

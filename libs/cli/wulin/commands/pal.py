@@ -6,11 +6,13 @@ from cyclopts import App, Group
 
 from wulin.pal.attaching import bridge, demo, doctor
 from wulin.pal.history import compare, list_, replay, report, transcript
+from wulin.pal.measuring import measure
 from wulin.pal.playing import do, new, play, stop
 
 SUBCOMMANDS: dict[str, list[Callable[..., object]]] = {
     "Attach an engine": [demo, bridge, doctor],
     "Play": [new, play, do, stop],
+    "Compare players": [measure],
     "Look back": [list_, report, transcript, compare, replay],
 }
 
