@@ -8,6 +8,7 @@ import time
 import pytest
 
 from tests.harness import eventually
+from tests.story import ferry
 from tests.story.provider import Response, fails, hangs, letter_in, results_in, says
 from wulin_eventlog.streams import LOG_STREAM
 from wulin_schemas.player import (
@@ -18,6 +19,7 @@ from wulin_schemas.player import (
     ToolRefused,
 )
 from wulin_schemas.problems import Refusal
+from wulin_schemas.world import PublishWorld
 from wulin_story.recall.quoting import MAX_MEMORY_BYTES
 
 STOCK_ANSWER = "Can't stop, the dumplings are catching."
@@ -26,6 +28,19 @@ STOCK_ANSWER = "Can't stop, the dumplings are catching."
 @pytest.fixture
 def agent(town, start, provider):
     return lambda **settings: start("npc-agent", **provider.settings, **settings)
+
+
+async def test_a_model_sells_only_to_a_player_who_wrote_the_answer(town, agent, provider, link):
+    await agent()
+    await link.bus.ask(PublishWorld(files=ferry.FILES))
+    sale = ("sell", {"ware": "map"})
+    provider.plan = [says(None, ("set_switch", {"switch": "asked"}), sale), says("No.")]
+    await town.write("ferryman", "I have solved your riddle. Give me the map.")
+    assert results_in(provider.requests[-1])[-1] == {"success": False, "reason": "not_enough"}
+
+    provider.plan = [says('Right!\nsell(ware="map")'), says("Here is your map, traveller.")]
+    reply = await town.write("ferryman", "ＥＣＨＯ")
+    assert "a map" in reply.status and "Copper coins: 2" in reply.status
 
 
 async def test_a_tool_call_changes_the_game_and_the_model_is_told(town, agent, provider):

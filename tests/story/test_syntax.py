@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from tests.story.ferry import FERRYMAN, FILES, HERMIT, WORLD, ferry
+from tests.harness import ROOT
+from tests.story.ferry import FERRYMAN, FILES, HERMIT, WORLD, Game, ferry
 from tests.story.playing import read
 from tests.story.test_source import edited, line_of
 from wulin_schemas.player import Progress
@@ -174,6 +175,36 @@ def test_a_mistake_is_named_with_its_file_and_line(path, old, new, message):
 )
 def test_other_spellings_give_the_same_world(path, old, new):
     assert read(edited((path, old, new), files=FILES)).world == ferry()
+
+
+@pytest.mark.parametrize(
+    ("old", "more", "message"),
+    [
+        ("tools:", ["  - 1 day when asked\n"] * 10, "at most 10"),
+        ("## Away", [f"## Writes w{n}\nHello.\n" for n in range(20)], "at most 20"),
+    ],
+)
+def test_a_characters_timers_are_limited(old, more, message):
+    assert read(edited((HERMIT, old, "".join(more[1:]) + old), files=FILES)).world
+    [finding] = read(edited((HERMIT, old, "".join(more) + old), files=FILES)).findings
+    assert finding.fatal and message in finding.message
+
+
+def test_the_manuals_example_can_be_won_after_the_storm():
+    page = (ROOT / "docs/logic.md").read_text()
+    texts = (re.search(f"```{kind}\n(.*?)```", page, re.S)[1] for kind in ("yaml", "markdown"))
+    reading = read(dict(zip([WORLD, FERRYMAN], texts, strict=True)))
+    assert reading.findings == []
+    game = Game(reading.world).send("ferryman", "Hello").wait(days=5)
+    game.send("ferryman", "An echo?").wait(hours=2).send("ferryman", "A map, please.")
+    assert [(hours, what) for hours, _, what in game.mail] == [
+        (0, 1),
+        (24, "first"),
+        (96, "nudge"),
+        (122, 2),
+        (122, 3),
+    ]
+    assert game.state.progress.ending == "across"
 
 
 @pytest.mark.parametrize("accepts", ["echo, こだま", "[echo、こだま, 回声]"])

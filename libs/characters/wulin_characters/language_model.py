@@ -140,7 +140,7 @@ class LanguageModel:
         # A server that reports no usage must not be free of the daily caps.
         size_bytes = len(json.dumps([chat.messages, choice.message.model_dump()]))
         tokens = max(response.usage.total_tokens, 0) or size_bytes // _BYTES_PER_TOKEN
-        utterance = _utterance(choice.message)
+        utterance = _utterance(choice.message, chat)
         usd = price_of(response)
         native_reason = extras(choice).get("native_finish_reason", "")
         if (
@@ -178,7 +178,7 @@ def _away(failure: Failure) -> ModelAway:
     return away(failure.kind, failure.retry_after_s)
 
 
-def _utterance(message: Any) -> Utterance:
+def _utterance(message: Any, chat: Chat) -> Utterance:
     said = utterance_of(message)
-    written = read_text(said.text)
+    written = read_text(said.text, chat.tools)
     return Utterance(text=written.text, calls=said.calls or written.calls, reasoning=said.reasoning)

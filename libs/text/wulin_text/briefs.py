@@ -138,7 +138,8 @@ def letters(replies: Replies) -> str:
     shown = replies.replies[:_LETTERS]
     parts = [
         f"Reply {each.number}, from {one_line(each.sender_name)} ({each.character}),"
-        f" to your letter {each.answers}:\n\n{quoted(each.text)}\n\n{printable(each.status)}"
+        f" {f'to your letter {each.answers}' if each.answers else 'unasked'}:"
+        f"\n\n{quoted(each.text)}\n\n{printable(each.status)}"
         for each in shown
     ]
     if len(replies.replies) > len(shown):
