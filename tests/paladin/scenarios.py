@@ -85,7 +85,7 @@ TRAVELS_FROM = WALK[: WALK.index("goto event 10")]
 TRAVELS = [
     ("goto scene 3", "unknown_scene"),
     ("goto scene 1", "arrived"),
-    ("goto scene 2", "arrived"),
+    ("goto scene 2 avoid", "arrived"),
     ("goto event 10", "triggered"),
     ("goto scene 1", "wrong_mode"),
     ("key auto", "pressed"),

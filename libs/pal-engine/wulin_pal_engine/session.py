@@ -1,5 +1,6 @@
 """One playthrough on this machine's engine, with its memory and its score. It needs no server."""
 
+import logging
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from typing import NamedTuple
@@ -32,6 +33,8 @@ from wulin_schemas.playthrough import (
     NoteWritten,
 )
 from wulin_schemas.problems import Refusal
+
+logger = logging.getLogger(__name__)
 
 Launch = Callable[[int], Engine]
 """Gives an engine, not yet started, whose game goes on at that command."""
@@ -120,7 +123,7 @@ class Session:
         """A line that is neither a question nor a note."""
         number, self._content = self.next_number, {}
         self.game.begin_command()
-        checkpoint = await self._checkpoint() if self._checkpoint_is_due() else None
+        checkpoint = await self.take_checkpoint() if self._checkpoint_is_due() else None
         game = self.game
         played = await self.engine.run(turns.play(game, line, number, self.memory.atlas))
         slots, lines = sorted({saved.slot for saved in game.heard(wire.Saved)}), game.new_lines
@@ -241,7 +244,7 @@ class Session:
             or self._engine_inputs >= checkpoints.EVERY_INPUTS
         )
 
-    async def _checkpoint(self) -> Checkpoint | None:
+    async def take_checkpoint(self) -> Checkpoint | None:
         """If it fails, the game stays in its engine, and only a resume takes longer."""
         number = self.next_number
         moment = await self._moment()
@@ -255,6 +258,7 @@ class Session:
                 }
                 self._stored_parts = set(parts)
                 return Checkpoint(number=number, part_hashes=tuple(parts))
+        logger.warning("no checkpoint could be taken before command %d", number)
         return None
 
     async def _moment(self) -> Moment | None:

@@ -32,6 +32,7 @@ class Note:
 @dataclass(frozen=True)
 class GoToScene:
     scene: int
+    monsters: Monsters = "around"
 
 
 @dataclass(frozen=True)
@@ -175,10 +176,10 @@ FORMS = [
     Form("scene N", "who stood where in it", _NUMBER, lambda n: Question("scene", int(n))),
     Form("note TEXT", "write in the journal, for later", "(.+)", Note),
     Form(
-        "goto scene N",
+        "goto scene N [avoid|face]",
         "travel by known ways, until something happens",
-        f"scene {_NUMBER}",
-        lambda n: GoToScene(int(n)),
+        f"scene {_NUMBER}" + _MONSTERS,
+        lambda n, monsters: GoToScene(int(n), _monsters(monsters)),
     ),
     Form(
         "goto X Y [avoid|face]",

@@ -33,7 +33,7 @@ def play(game: Game, line: str, number: int, atlas: Atlas | None = None) -> Plan
         action = parse(line)
         assert not isinstance(action, Question | Note)
         if isinstance(action, GoToScene):
-            outcome = yield from travel(game, atlas or Atlas(), action.scene)
+            outcome = yield from travel(game, atlas or Atlas(), action.scene, action.monsters)
         else:
             outcome = yield from act(game, action)
     except Halt as halt:

@@ -9,9 +9,10 @@ from typing import Literal
 from wulin.pal.options import EngineOption, GameOption
 from wulin.printing import say
 from wulin_pal_engine.compiling import compile_bridge
+from wulin_pal_engine.games import game_info
 from wulin_pal_engine.installation import HOW_TO_ATTACH, Installation, check_data, check_engine
 from wulin_pal_engine.session import open_session
-from wulin_paladin import adventures
+from wulin_paladin import adventures, game_file
 from wulin_paladin.demo import pack
 from wulin_schemas.problems import Refusal
 
@@ -98,6 +99,8 @@ async def doctor(*, engine: EngineOption = None, game: GameOption = None) -> Non
     say(f"ok    data hash: {installation.data_hash}")
     if installation.messages is not None:
         say("ok    translation: the message file that sdlpal.cfg names")
+    goals = [milestone.goal for milestone in game_info(installation.data).milestones]
+    say(f"ok    milestones: {', '.join(goals) or f'none, since {game_file.NAME} lists none'}")
     await _try_out(installation)
 
 
@@ -115,4 +118,9 @@ async def _try_out(installation: Installation) -> None:
     async with open_session(installation, seed=1) as again:
         for command in played:
             await again.repeat(command)
-    say("ok    a second run ends in the same state")
+        say("ok    a second run ends in the same state")
+        if again.game.state.wait == "world":
+            if not await again.take_checkpoint():
+                detail = "A checkpoint failed, so resuming will be slow. Link the bridge again."
+                raise Refusal("no_checkpoint", detail)
+            say("ok    a third engine goes on from a checkpoint")

@@ -54,6 +54,7 @@ async def new(
         started = await start(wulin, agent, seed, adventure=adventure, variation=variation)
     note = f"Started {started.id} with seed {started.seed}; its socket is {started.socket}"
     print(printable(note), file=sys.stderr)
+    print(printable(f"Watch it at {server.rstrip('/')}/playthroughs/{started.id}"), file=sys.stderr)
     print(started.token)
 
 

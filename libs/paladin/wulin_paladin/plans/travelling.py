@@ -6,9 +6,10 @@ from wulin_paladin.memory.atlas import Atlas, Join
 from wulin_paladin.observations import valid_actions
 from wulin_paladin.outcomes import Halt, Outcome, interrupted, refused
 from wulin_paladin.plans import walking
+from wulin_paladin.terrain import Monsters
 
 
-def travel(game: Game, atlas: Atlas, goal: int) -> Plan[Outcome]:
+def travel(game: Game, atlas: Atlas, goal: int, monsters: Monsters) -> Plan[Outcome]:
     """It plans again in each scene, since a way that was open may have closed."""
     if game.state.wait != "world":
         valid = ", ".join(valid_actions(game))
@@ -24,7 +25,7 @@ def travel(game: Game, atlas: Atlas, goal: int) -> Plan[Outcome]:
         join = next((way for way in ways if blocked.get(way.event) != area), None)
         if join is None:
             raise (interrupted if len(passed) > 1 else refused)("no_path", cause)
-        if obstacle := (yield from _take(game, join, goal)):
+        if obstacle := (yield from _take(game, join, goal, monsters)):
             blocked[join.event] = area
             cause = f"The way on from scene {scene} is event {join.event}. {obstacle}"
         else:
@@ -35,10 +36,10 @@ def travel(game: Game, atlas: Atlas, goal: int) -> Plan[Outcome]:
     return Outcome("arrived", f"Came to scene {goal}{by}." if passed[1:] else "Already there.")
 
 
-def _take(game: Game, join: Join, goal: int) -> Plan[str | None]:
+def _take(game: Game, join: Join, goal: int, monsters: Monsters) -> Plan[str | None]:
     """None if the party went through. Otherwise, what kept it in the scene."""
     try:
-        yield from walking.approach(game, join.event, interact=True)
+        yield from walking.approach(game, join.event, interact=True, monsters=monsters)
     except Halt as halt:
         if halt.outcome.status == "refused":
             return halt.outcome.detail
