@@ -16,7 +16,7 @@ UNWINNABLE = {
 }
 
 
-async def command(*, rounds: Rounds = 3, quests: Count = 20, json: JsonOption = False) -> None:
+async def command(*, rounds: Rounds = 7, quests: Count = 20, json: JsonOption = False) -> None:
     """Check a large world that can be won, and three that each have one mistake.
 
     Parameters

@@ -1,6 +1,7 @@
 """The phrases of a character's file that name a tool: a permit, and a scripted call."""
 
 import re
+import unicodedata
 
 from wulin_schemas.tools import (
     AnyTool,
@@ -29,7 +30,7 @@ def split_when(text: str) -> tuple[str, str | None]:
 
 
 def read_permit(text: str, names: Vocabulary, place: Place) -> Permit | None:
-    head, when = split_when(text)
+    head, when = split_when(unicodedata.normalize("NFKC", text))
     condition = read_condition(when, names, place)
     tool, *arguments = head.split() or [""]
     if not _is_tool(tool, names, place):
@@ -44,7 +45,7 @@ def read_permit(text: str, names: Vocabulary, place: Place) -> Permit | None:
 
 
 def read_call(text: str, names: Vocabulary, place: Place) -> AnyTool | None:
-    match text.lower().split() or [""]:
+    match unicodedata.normalize("NFKC", text).lower().split() or [""]:
         case ["change_friendship", change]:
             return ChangeFriendship(change=read_integer(change, -10, 10, place))
         case ["set_switch", key]:

@@ -55,7 +55,10 @@ def read_words(key: str, block: Value, names: Vocabulary) -> Words:
                 "this is one phrase, which a player must write whole. List alternatives like "
                 "[echo, こだま] with plain commas; in one phrase, write a space for the comma"
             )
-    to = [(who.lower().removesuffix("@"), place) for who, place in _phrases(fields["to"])]
+    to = [
+        (unicodedata.normalize("NFKC", who).lower().removesuffix("@"), place)
+        for who, place in _phrases(fields["to"])
+    ]
     return Words(
         accepts=tuple(phrase for phrase, _ in accepts),
         about=_short_text(fields["about"], MAX_DESCRIPTION_CHARS),
