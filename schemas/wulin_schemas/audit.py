@@ -4,6 +4,7 @@ A position counts the log's records from 1. A note is text with signatures, as C
 """
 
 from datetime import datetime
+from typing import Literal
 
 import msgspec
 
@@ -63,6 +64,8 @@ class Closing(msgspec.Struct, frozen=True, kw_only=True):
     seal: Seal
     standings: str | None
     """A note with the hash of the leaderboard as it is served at that very record."""
+    cosigned: tuple[str, ...] = ()
+    """Checkpoints up to this seal's, with the signatures of witnesses."""
 
 
 class CloseExport(Request[Closing], frozen=True, kw_only=True):
@@ -101,3 +104,56 @@ class ProveConsistency(Request[ConsistencyProof], frozen=True, kw_only=True):
     service = "replay-store"
     old_size: int
     size: int | None = None
+
+
+class WitnessStatus(msgspec.Struct, frozen=True, kw_only=True):
+    """A witness of the operator's policy, and the last checkpoint that it cosigned."""
+
+    name: str
+    key: str
+    checkpoint: str | None = None
+    size: int = 0
+    time: datetime | None = None
+
+
+class ListWitnesses(Request[list[WitnessStatus]], frozen=True, kw_only=True):
+    service = "replay-store"
+
+
+class AddCosignature(Request[None], frozen=True, kw_only=True):
+    """From a witness that fetches checkpoints itself, since the server cannot reach it."""
+
+    service = "replay-store"
+    checkpoint: str
+    """With the log's signature and the witness's."""
+
+
+class SealedRecord(msgspec.Struct, frozen=True, kw_only=True):
+    position: int
+    record: str
+    """The stored bytes. As a string, they stay the same when the JSON around them is laid out."""
+
+
+class Inclusions(msgspec.Struct, frozen=True, kw_only=True):
+    checkpoint: str
+    paths: list[list[bytes]]
+    """RFC 9162's inclusion proof of each record."""
+
+
+class Receipt(Inclusions, frozen=True, kw_only=True):
+    """A few records, and the proof that they are in the log."""
+
+    key: str
+    handovers: tuple[str, ...]
+    records: list[SealedRecord]
+    earlier: list[Inclusions] = []
+    """For witnesses whose last checkpoint is an earlier one."""
+
+
+class GetReceipt(Request[Receipt], frozen=True, kw_only=True):
+    service = "replay-store"
+    timeout_s = 20
+    of: Literal["submission", "match", "tournament"]
+    id: str
+    version: int = 0
+    """Of a submission, whose `id` is its fighter's."""

@@ -5,9 +5,12 @@ import re
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 
+from msgspec.structs import replace
+
 from wulin_audit import lines
 from wulin_audit.lines import CheckpointLine, HandoverLine
 from wulin_audit.seal_stream import SealStream
+from wulin_audit.seals import Opened
 from wulin_audit.statements import Checkpoint, Handover
 from wulin_eventlog.reading import read
 from wulin_runtime.link import Link
@@ -65,7 +68,7 @@ class Export:
                 async for seal, end in stops:
                     async for chunk in self._lines_up_to(seal):
                         yield chunk
-                    standings = closing.standings if seal is closing.seal else None
+                    standings = closing.standings if self._position == self.size else None
                     yield lines.encode(
                         CheckpointLine(seal.checkpoint, self._checkpointed, end, standings)
                     )
@@ -73,24 +76,40 @@ class Export:
 
     async def _stops(self, follow: bool) -> AsyncGenerator[tuple[Seal, bool], None]:
         """The seals whose checkpoints go into the file, and whether each may be its end."""
-        last = self._closing.seal
+        last, cosigned = self._closing.seal, self._cosigned_seals()
         spacing = min((self.size - self._position) // _CHECKPOINTS, _WIDEST_SPACING)
-        handed_over_at = [Handover.of(note).at.size for note in last.handovers]
         async with aclosing(self._seals.beyond(self._position)) as seals:
             async for seal in seals:
                 size = Checkpoint.of(seal.checkpoint).size
                 if size >= self.size:
                     break
-                handovers_due = last.handovers[: sum(at <= size for at in handed_over_at)]
-                if size > self._position + spacing and seal.handovers == handovers_due:
+                for due in [at for at in cosigned if self._position < at <= size]:
+                    yield cosigned[due], False
+                if size > self._position + spacing and seal.handovers == self._handovers_at(size):
                     yield seal, False
+        for due in [at for at in cosigned if self._position < at < self.size]:
+            yield cosigned[due], False
         if self.size > self._position or self.size == 0:
-            yield last, True
+            yield cosigned.get(self.size, last), True
         if follow:
             async with aclosing(self._seals.beyond(self.size, follow=True)) as seals:
                 async for seal in seals:
                     if Checkpoint.of(seal.checkpoint).size > self._position:
                         yield seal, True
+
+    def _cosigned_seals(self) -> dict[int, Seal]:
+        """By size, smallest first."""
+        seals = {}
+        for note in self._closing.cosigned:
+            size = Checkpoint.of(note).size
+            seal = replace(self._closing.seal, checkpoint=note, handovers=self._handovers_at(size))
+            # One that was signed just before a rotation has no place in the file.
+            with suppress(Refusal):
+                seals[size] = Opened.of(seal).seal
+        return dict(sorted(seals.items()))
+
+    def _handovers_at(self, size: int) -> tuple[str, ...]:
+        return tuple(n for n in self._closing.seal.handovers if Handover.of(n).at.size <= size)
 
     async def _lines_up_to(self, seal: Seal) -> AsyncGenerator[bytes, None]:
         for note in seal.handovers[self._handovers_sent :]:

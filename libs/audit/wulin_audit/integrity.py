@@ -1,7 +1,7 @@
 """Checking that an export's records are the ones that were sealed, in one pass."""
 
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import IO
@@ -42,13 +42,19 @@ class SealCheck:
     With no key, signatures are passed over: good enough to explore a file, not to trust it.
     """
 
-    def __init__(self, key: PublicKey | None, since: str | None = None) -> None:
+    def __init__(
+        self,
+        key: PublicKey | None,
+        since: str | None = None,
+        on_checkpoint: Callable[[str], None] = lambda note: None,
+    ) -> None:
         self.keys = [key] if key else []
         self.handovers: list[Handover] = []
         self.checkpoint: Checkpoint | None = None
         self.checkpoint_note = ""
         self.checkpoints = 0
         self._since = (Checkpoint.of(since), Note.parse(since)) if since else None
+        self._on_checkpoint = on_checkpoint
         self._root_at_since = EMPTY_ROOT
         self._tree = Frontier()
         self._line = 0
@@ -149,6 +155,7 @@ class SealCheck:
             raise Refusal("out_of_order", detail + "one was dropped or repeated.")
         self.checkpoint, self.checkpoint_note, self._ended = checkpoint, note, line.end
         self.checkpoints += 1
+        self._on_checkpoint(note)
         self._sealed_line = self._line
         return checkpoint
 

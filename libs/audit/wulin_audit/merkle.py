@@ -78,6 +78,40 @@ def consistency_path(subtree: Subtree, old_size: int, size: int) -> list[bytes]:
     return path[::-1]
 
 
+def root_from_inclusion(leaf: bytes, index: int, size: int, path: Sequence[bytes]) -> bytes | None:
+    """The root that the path leads to. None if it cannot be a path of that leaf."""
+    on_left, start, end = [], 0, size
+    while end - start > 1:
+        middle = _split(start, end)
+        on_left.append(index >= middle)
+        start, end = (middle, end) if index >= middle else (start, middle)
+    if not 0 <= index < size or len(path) != len(on_left):
+        return None
+    for node, is_left in zip(path, reversed(on_left), strict=True):
+        leaf = node_hash(node, leaf) if is_left else node_hash(leaf, node)
+    return leaf
+
+
+def roots_from_consistency(
+    old_size: int, old_root: bytes, size: int, path: Sequence[bytes]
+) -> tuple[bytes, bytes] | None:
+    """The old and the new root that the path leads to, for 0 < `old_size` < `size`."""
+    on_left, start, end = [], 0, size
+    while old_size < end:
+        middle = _split(start, end)
+        on_left.append(old_size > middle)
+        start, end = (middle, end) if old_size > middle else (start, middle)
+    # A path leaves out its first hash if that is the old root itself.
+    nodes = list(path) if start else [old_root, *path]
+    if len(nodes) != len(on_left) + 1:
+        return None
+    old = new = nodes[0]
+    for node, is_left in zip(nodes[1:], reversed(on_left), strict=True):
+        old = node_hash(node, old) if is_left else old
+        new = node_hash(node, new) if is_left else node_hash(new, node)
+    return old, new
+
+
 def _span(subtree: Subtree, start: int, end: int) -> bytes:
     width = end - start
     if width.bit_count() == 1:

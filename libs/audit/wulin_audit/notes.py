@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64decode, b64encode
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -12,10 +13,11 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from wulin_schemas.problems import Refusal
 
 MIN_SECRET_CHARS = 32
+KEY_NAME = r"[^\s\x00-\x1f+]+"
 
 _ED25519 = b"\1"
 _KEY = re.compile(r"([!-*,-~]+)\+[0-9a-f]{8}\+([A-Za-z0-9+/]{44})")
-_NOTE = re.compile(r"((?:[ -~]+\n)+)\n((?:— [!-~]+ [A-Za-z0-9+/=]+\n){1,100})")
+_NOTE = re.compile(rf"((?:[ -~]+\n)+)\n((?:— {KEY_NAME} [A-Za-z0-9+/=]+\n){{1,100}})")
 
 
 @dataclass(frozen=True)
@@ -36,10 +38,10 @@ class PublicKey:
 
     @property
     def id(self) -> bytes:
-        return sha256(self.name.encode() + b"\n" + _ED25519 + self.raw).digest()[:4]
+        return key_id(self.name, _ED25519 + self.raw)
 
     def __str__(self) -> str:
-        return f"{self.name}+{self.id.hex()}+{b64encode(_ED25519 + self.raw).decode()}"
+        return key_text(self.name, _ED25519 + self.raw)
 
 
 class PrivateKey:
@@ -81,16 +83,45 @@ class Note:
     def lines(self) -> list[str]:
         return self.text.splitlines()
 
+    def __str__(self) -> str:
+        return self.text + "\n" + "".join(self.signatures)
+
+    def with_signatures(self, lines: Iterable[str]) -> "Note":
+        return Note(self.text, tuple(dict.fromkeys([*self.signatures, *lines])))
+
     def is_signed_by(self, key: PublicKey) -> bool:
         for line in self.signatures:
-            _, name, encoded = line.split()
             with suppress(ValueError, InvalidSignature):
-                signature = decode_base64(encoded)
-                if (name, signature[:4]) == (key.name, key.id):
+                name, signer, signature = split_signature(line)
+                if (name, signer) == (key.name, key.id):
                     verifier = Ed25519PublicKey.from_public_bytes(key.raw)
-                    verifier.verify(signature[4:], self.text.encode())
+                    verifier.verify(signature, self.text.encode())
                     return True
         return False
+
+
+def merged(notes: Iterable[str]) -> list[str]:
+    """One note for each text, with all the signatures that it has."""
+    by_text: dict[str, Note] = {}
+    for note in map(Note.parse, notes):
+        by_text[note.text] = by_text.get(note.text, note).with_signatures(note.signatures)
+    return [str(note) for note in by_text.values()]
+
+
+def key_id(name: str, typed_key: bytes) -> bytes:
+    """`typed_key` is the byte that names the algorithm, then the public key."""
+    return sha256(name.encode() + b"\n" + typed_key).digest()[:4]
+
+
+def key_text(name: str, typed_key: bytes) -> str:
+    return f"{name}+{key_id(name, typed_key).hex()}+{b64encode(typed_key).decode()}"
+
+
+def split_signature(line: str) -> tuple[str, bytes, bytes]:
+    """The key's name, its id and the signature."""
+    _, name, encoded = line.split()
+    raw = decode_base64(encoded)
+    return name, raw[:4], raw[4:]
 
 
 def sign(text: str, *signers: tuple[str, PrivateKey]) -> str:

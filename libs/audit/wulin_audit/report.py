@@ -4,6 +4,7 @@ from typing import Literal
 
 import msgspec
 
+from wulin_audit.witnessing.coverage import Witnessed
 from wulin_schemas.problems import Problem
 
 MAX_LISTED = 1000
@@ -41,6 +42,14 @@ class Succession(msgspec.Struct, frozen=True, kw_only=True):
     lost: int | None
 
 
+class Unplayed(msgspec.Struct):
+    """Matches that were asked for and never played. A gap is one that was passed over."""
+
+    fighter: str | None = None
+    backlog: int = 0
+    gaps: int = 0
+
+
 class Checked(msgspec.Struct, kw_only=True):
     """How much of each thing was checked. Zero means that nothing is claimed about it."""
 
@@ -68,6 +77,11 @@ class Report(msgspec.Struct, kw_only=True):
     unconfirmed: Findings = msgspec.field(default_factory=Findings)
     doubtful_forfeits: Findings = msgspec.field(default_factory=Findings)
     never_played: Findings = msgspec.field(default_factory=Findings)
+    unplayed: Unplayed = msgspec.field(default_factory=Unplayed)
+    """Of `never_played`, all but those of a cancelled tournament."""
+    unplayed_by_fighter: list[Unplayed] = []
+    witnessed: Witnessed | None = None
+    """None if no policy was given."""
     needs_upgrade: bool = False
     """Some of the `unconfirmed` records were made by a later release."""
 

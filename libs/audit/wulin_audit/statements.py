@@ -86,6 +86,16 @@ def open_handover(note: str, key: PublicKey) -> Handover:
     return handover
 
 
+def keys_from(trusted: PublicKey, first: str, handovers: Iterable[str]) -> list[PublicKey]:
+    """A trusted key of a log, and each key that it led to. `first` is the log's first key."""
+    keys = [PublicKey.parse(first)]
+    for note in handovers:
+        keys.append(open_handover(note, keys[-1]).key)
+    if trusted not in keys:
+        raise Refusal("wrong_key", f"This is of the log {keys[0]}, not of {trusted}.")
+    return keys[keys.index(trusted) :]
+
+
 def standings_text(at: Checkpoint, board: Iterable[FighterView], rules: str = FIRST_VERSION) -> str:
     digest = sha256()
     for fighter in board:

@@ -11,6 +11,8 @@ from wulin_audit.meaning.standings import SavedBoard
 from wulin_audit.notes import PublicKey
 from wulin_audit.report import Report, Succession
 from wulin_audit.rerun import Progress, Rerun
+from wulin_audit.witnessing.coverage import Coverage, Witnessed
+from wulin_audit.witnessing.policy import Policy
 
 
 def verify(
@@ -22,9 +24,15 @@ def verify(
     meaning: bool = True,
     rerun_workers: int = 0,
     progress: Progress = lambda done, total: None,
+    policy: Policy | None = None,
+    allow_unwitnessed: int = 0,
 ) -> Report:
-    """`since` is a checkpoint that was kept. With no `rerun_workers`, no code is run."""
-    report, seals = Report(), SealCheck(key, since)
+    """`since` is a checkpoint that was kept. With no `rerun_workers`, no code is run.
+
+    The quorum of the `policy` must cover all but the newest `allow_unwitnessed` records.
+    """
+    coverage = Coverage(policy or Policy())
+    report, seals = Report(), SealCheck(key, since, coverage.take)
     with closing(open_scratch()) as db:
         history = HistoryCheck(db, report, saved_board)
         try:
@@ -37,6 +45,8 @@ def verify(
             return Report(verdict="broken", broken=broken.problem)
         _note_seals(report, seals)
         report.checked.kept_checkpoints = int(since is not None)
+        if policy:
+            _note_witnesses(report, coverage.of(report.checked.records), allow_unwitnessed)
         if meaning:
             history.finish(report.checked.records)
         if rerun_workers:
@@ -55,3 +65,11 @@ def _note_seals(report: Report, seals: SealCheck) -> None:
         size, abandoned = handover.at.size, handover.abandons
         lost = max(abandoned.size - size, 0) if abandoned else None
         report.handovers.append(Succession(size=size, key=str(handover.key), lost=lost))
+
+
+def _note_witnesses(report: Report, witnessed: Witnessed, allowed: int) -> None:
+    report.witnessed, size = witnessed, report.checked.records
+    if size - witnessed.records > allowed:
+        first = witnessed.records + 1
+        detail = f"No quorum of witnesses has cosigned records {first} to {size}."
+        report.unconfirmed.add("unwitnessed", first, "", detail)

@@ -43,6 +43,15 @@ def written_whole(path: Path, *, private: bool = True) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
+def sync_folder(path: Path) -> None:
+    """A new or renamed file outlasts a power cut only once its folder is synced too."""
+    folder = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
+
+
 def read_text(path: Path) -> str:
     with expecting_utf8(path), path.open(encoding="utf-8-sig") as file:
         text = file.read(MAX_KEPT_BYTES + 1)

@@ -43,7 +43,7 @@ COMMANDS = {
         "bench": "Measure speed against a baseline in the same run.",
     },
     "Check the history": {
-        "audit": "Export the sealed log, and verify an export.",
+        "audit": "Export the sealed log, verify it, and be its witness.",
         "log": "Explore the log: tail, show, trace, parked.",
         "data": "Write matches, ratings, tournaments and findings as CSV or JSONL.",
     },

@@ -2,6 +2,7 @@
 
 import sqlite3
 from datetime import datetime
+from typing import Any
 
 import msgspec
 from msgspec.structs import asdict
@@ -27,13 +28,18 @@ from wulin_schemas.views import (
 
 
 def version(db: sqlite3.Connection, request: GetVersion) -> VersionRecord:
-    row = db.execute(
-        "SELECT * FROM versions WHERE fighter = ? AND version = ?",
-        (request.fighter, request.version),
-    ).fetchone()
-    if row is None:
-        raise Refusal("unknown_version", f"This fighter has no version {request.version}.", 404)
-    return msgspec.convert(dict(row), VersionRecord)
+    return msgspec.convert(_version_row(db, request.fighter, request.version), VersionRecord)
+
+
+def submission_sequence(db: sqlite3.Connection, fighter: str, number: int) -> int:
+    return int(_version_row(db, fighter, number)["sequence"])
+
+
+def _version_row(db: sqlite3.Connection, fighter: str, number: int) -> dict[str, Any]:
+    query = "SELECT * FROM versions WHERE fighter = ? AND version = ?"
+    if (row := db.execute(query, (fighter, number)).fetchone()) is None:
+        raise Refusal("unknown_version", f"This fighter has no version {number}.", 404)
+    return dict(row)
 
 
 def one_match(db: sqlite3.Connection, request: GetMatch) -> MatchView:

@@ -24,7 +24,7 @@ _TABLES = f"""{board_tables.TABLES};
 {tournament_tables.TABLES};
 
 CREATE TABLE versions (
-    fighter TEXT, version INTEGER, code_hash TEXT, submitted TEXT,
+    fighter TEXT, version INTEGER, code_hash TEXT, submitted TEXT, sequence INTEGER,
     wins INTEGER DEFAULT 0, losses INTEGER DEFAULT 0, draws INTEGER DEFAULT 0,
     PRIMARY KEY (fighter, version)) WITHOUT ROWID;
 
@@ -61,12 +61,13 @@ class _Batch:
         self._matches: dict[str, _Match] = {}
 
     def fighter_changed(self, record: Record, event: FighterEvent) -> None:
-        fighter = record.envelope.entity
+        fighter, time = record.envelope.entity, record.envelope.time.isoformat()
         self.board.fighter_changed(record, event)
         if isinstance(event, CodeSubmitted):
             self._db.execute(
-                "INSERT INTO versions (fighter, version, code_hash, submitted) VALUES (?, ?, ?, ?)",
-                (fighter, event.code_version, event.code_hash, record.envelope.time.isoformat()),
+                """INSERT INTO versions (fighter, version, code_hash, submitted, sequence)
+                VALUES (?, ?, ?, ?, ?)""",
+                (fighter, event.code_version, event.code_hash, time, record.sequence),
             )
 
     def match_scheduled(self, record: Record, event: MatchScheduled) -> None:

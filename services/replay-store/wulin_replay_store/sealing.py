@@ -1,26 +1,33 @@
 """Wiring the sealer, and answering for checkpoints and proofs."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 from msgspec.structs import replace
 
 from wulin_audit import merkle
-from wulin_audit.notes import sign
+from wulin_audit.notes import merged, sign
 from wulin_audit.seals import CannotSeal, Opened
 from wulin_audit.statements import Checkpoint, standings_text
 from wulin_eventlog.projections import Projector
 from wulin_replay_store.board_queries import leaderboard
+from wulin_replay_store.cosigning import Cosigning
+from wulin_replay_store.receipts import Receipts
 from wulin_replay_store.sealer import Sealer
 from wulin_replay_store.tree_tables import TREE, Tree
 from wulin_runtime.service import Service
 from wulin_schemas.audit import (
+    AddCosignature,
     CloseExport,
     Closing,
     ConsistencyProof,
+    GetReceipt,
     GetSealStatus,
     InclusionProof,
+    ListWitnesses,
     ProveConsistency,
     ProveInclusion,
     SealStatus,
@@ -34,15 +41,24 @@ _WHOLE_BOARD = GetLeaderboard(offset=0, limit=-1)
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     seal_key_file: str | None = None
     """One secret a line, oldest first. Every replica gets the same file."""
+    witness_policy_file: str | None = None
+    witness_every_s: Annotated[float, msgspec.Meta(ge=1)] = 10
 
 
 def wire(service: Service, arena: Projector) -> None:
-    key_file = service.settings(Settings).seal_key_file
-    tree = service.project(TREE)
-    sealer = Sealer(
-        service.log, tree, Path(key_file) if key_file else None, Path(service.common.data_dir)
+    settings = service.settings(Settings)
+    key_file, policy_file = (
+        Path(name) if name else None
+        for name in (settings.seal_key_file, settings.witness_policy_file)
     )
-    notary = Notary(sealer, arena)
+    sealer = Sealer(service.log, service.project(TREE), key_file, Path(service.common.data_dir))
+    cosigning = Cosigning(service, sealer, policy_file)
+    notary = Notary(sealer, arena, cosigning)
+    if policy_file:
+        service.run(partial(cosigning.run, settings.witness_every_s))
+    service.answer(ListWitnesses, cosigning.status)
+    service.answer(AddCosignature, cosigning.add)
+    service.answer(GetReceipt, Receipts(service.log, arena, sealer, cosigning).receipt)
     service.run(sealer.run)
     service.answer(GetSealStatus, notary.status)
     service.answer(CloseExport, notary.close_export)
@@ -51,9 +67,10 @@ def wire(service: Service, arena: Projector) -> None:
 
 
 class Notary:
-    def __init__(self, sealer: Sealer, arena: Projector) -> None:
+    def __init__(self, sealer: Sealer, arena: Projector, cosigning: Cosigning) -> None:
         self._sealer = sealer
         self._arena = arena
+        self._cosigning = cosigning
 
     async def status(self, _: GetSealStatus) -> SealStatus:
         last = await self._latest()
@@ -71,6 +88,15 @@ class Notary:
         )
 
     async def close_export(self, _: CloseExport) -> Closing:
+        # Read first: a witness that moves past the export's end meanwhile can add nothing to it.
+        before = await self._cosigning.kept()
+        closing = await self._closing()
+        notes = [*before, *await self._cosigning.gather(closing.seal.checkpoint)]
+        size = Checkpoint.of(closing.seal.checkpoint).size
+        within = merged(note for note in reversed(notes) if Checkpoint.of(note).size <= size)
+        return replace(closing, cosigned=tuple(within))
+
+    async def _closing(self) -> Closing:
         """The export ends at the record that the board was read at, so the two can be compared."""
         try:
             async with self._arena.current() as db:

@@ -1,6 +1,7 @@
 """Fighters, ladder rounds, matches and diagnoses. Each method refuses what cannot have happened."""
 
 import sqlite3
+from collections.abc import Callable, Iterator
 
 import msgspec
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from wulin_arena import fighter, ladder
 from wulin_arena.diagnose import DIAGNOSIS_RULES, diagnose
 from wulin_arena.match import seed_of
 from wulin_arena.ranking import rounds
+from wulin_audit.meaning.omissions import OmissionCheck
 from wulin_audit.meaning.scratch import Shelf
 from wulin_audit.report import Report
 from wulin_schemas.diagnosis import MatchDiagnosed
@@ -35,6 +37,7 @@ class MatchFacts(msgspec.Struct, frozen=True, omit_defaults=True):
 class ArenaCheck:
     def __init__(self, db: sqlite3.Connection, report: Report) -> None:
         self.matches = Shelf[MatchFacts](db, "matches", MatchFacts)
+        self.omissions = OmissionCheck()
         self._report = report
         self._fighters = Shelf[fighter.Fighter](db, "fighters", fighter.Fighter)
         self._versions = Shelf[tuple[str, str]](db, "versions", tuple[str, str])
@@ -87,6 +90,7 @@ class ArenaCheck:
             raise Refusal("not_scheduled", f"No such {event.purpose} match had been scheduled.")
         if known.played:
             raise Refusal("played_twice", "The match had been played already.")
+        self.omissions.match_played(known.position)
         facts = replace(known, position=position, played=event)
         try:
             rules = self._diagnosis_rules
@@ -116,12 +120,23 @@ class ArenaCheck:
             if expected != _hash(event.reports):
                 raise Refusal("wrong_diagnosis", "The match folds to another diagnosis.")
 
-    def list_unplayed(self) -> None:
+    def list_unplayed(self, is_cancelled: Callable[[str], bool] = lambda _: False) -> None:
+        """`is_cancelled` is asked about a tournament."""
+        self.omissions.count(self._list_each_unplayed(is_cancelled), self._report)
+
+    def _list_each_unplayed(
+        self, is_cancelled: Callable[[str], bool]
+    ) -> Iterator[tuple[int, MatchScheduled]]:
         for match_id, facts in self.matches.items():
             if facts.played is None:
-                how = "paired" if facts.only_paired else "scheduled"
-                sort = "tournament" if facts.scheduled.tournament else facts.scheduled.purpose
+                match, how = facts.scheduled, "paired" if facts.only_paired else "scheduled"
+                sort = "tournament" if match.tournament else match.purpose
                 detail = f"This {sort} match was {how}, and not played."
+                if match.tournament and is_cancelled(match.tournament):
+                    detail += " The tournament was cancelled."
+                else:
+                    detail += " It was passed over." * self.omissions.is_gap(facts.position)
+                    yield facts.position, match
                 self._report.never_played.add(how, facts.position, f"match/{match_id}", detail)
 
     def expect(self, position: int, paired: dict[str, MatchScheduled]) -> None:

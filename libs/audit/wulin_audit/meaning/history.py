@@ -63,7 +63,7 @@ class HistoryCheck:
 
     def finish(self, size: int) -> None:
         if not self._stopped:
-            self.arena.list_unplayed()
+            self.arena.list_unplayed(self._tournaments.is_cancelled)
             self._standings.finish(size)
 
     def _judge(self, record: Record) -> None:
@@ -114,6 +114,7 @@ class HistoryCheck:
 
     def _check(self, record: Record) -> None:
         envelope, position = record.envelope, record.sequence
+        self.arena.omissions.pass_time(envelope.time)
         if MATCH.holds(record):
             for fact in MATCH.events(record):
                 if isinstance(fact, MatchScheduled):

@@ -69,6 +69,9 @@ class TournamentCheck:
             if recorded != right:
                 raise Refusal(*_FINDINGS.get(type(recorded or right), _OTHER_DECISION))
 
+    def is_cancelled(self, tournament: str) -> bool:
+        return (self._states.get(tournament) or Tournament()).status == "cancelled"
+
     def _check_facts(self, event: TournamentEvent, time: datetime, state: Tournament) -> None:
         """What the entity takes on trust: the time, and what it is told of a fighter."""
         deadline = state.terms.deadline

@@ -1,14 +1,16 @@
-"""`wulin audit`: export the sealed log, and verify an export."""
+"""`wulin audit`: export the sealed log, verify it, and be its witness."""
 
 from cyclopts import App
 
-command = App(name="audit", help="Export the sealed log, and verify an export.")
+command = App(name="audit", help="Export the sealed log, verify it, and be its witness.")
 for module, name, summary in (
-    ("verify", "verify", "Check an export, with no server."),
-    ("sealed", "export", "Write the sealed log to a file."),
-    ("sealed", "key", "Print the public key that auditors need."),
-    ("sealed", "checkpoint", "Print the latest checkpoint."),
-    ("sealed", "erasures", "Print the ids of the players who have been erased."),
-    ("sealed", "rotate", "Hand the seals over to a new private key."),
+    ("history.verify", "verify", "Check an export, with no server."),
+    ("history.receipts", "receipt", "Check the receipt of one result, with no server."),
+    ("witness.command", "witness", "Cosign a server's checkpoints, and catch a second history."),
+    ("history.sealed", "export", "Write the sealed log to a file."),
+    ("history.sealed", "key", "Print the public key that auditors need."),
+    ("history.sealed", "checkpoint", "Print the latest checkpoint."),
+    ("history.sealed", "erasures", "Print the ids of the players who have been erased."),
+    ("history.sealed", "rotate", "Hand the seals over to a new private key."),
 ):
-    command.command(f"wulin.history.{module}:{name}", name=name, help=summary)
+    command.command(f"wulin.{module}:{name}", name=name, help=summary)

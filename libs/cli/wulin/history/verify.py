@@ -1,7 +1,6 @@
 """`wulin audit verify`."""
 
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -12,12 +11,12 @@ from rich.progress import Progress
 
 from wulin.files import read_text
 from wulin.history.checkpoints import read_checkpoint
+from wulin.history.trust import read_trust, witnesses_in_words
 from wulin.options import Flag, JsonOption
 from wulin.printing import say, say_json
 from wulin_audit import verification
 from wulin_audit.integrity import chunks_of
 from wulin_audit.meaning.standings import SavedBoard
-from wulin_audit.notes import PublicKey
 from wulin_audit.report import Findings, Report, Succession
 from wulin_sandbox.pool import usable_cores
 from wulin_schemas.problems import Refusal
@@ -35,7 +34,9 @@ _CANNOT_CHECK = "UNCONFIRMED: cannot check what a later release wrote; upgrade w
 def verify(
     file: Path,
     *,
-    key: str,
+    key: str | None = None,
+    policy: Path | None = None,
+    allow_unwitnessed: Annotated[int, Parameter(validator=validators.Number(gte=0))] = 0,
     since: Path | None = None,
     leaderboard: Path | None = None,
     rerun: Flag = False,
@@ -53,8 +54,12 @@ def verify(
         The export.
     key
         The log's public key, or a file that holds it.
+    policy
+        The witnesses that you trust, and their quorum. Its `log` line can replace --key.
+    allow_unwitnessed
+        How many of the newest records may lack the quorum.
     since
-        A file with a checkpoint that you kept. The export must extend it.
+        A checkpoint, a receipt or a witness's evidence that you kept. The export must extend it.
     leaderboard
         A reply of /api/v1/leaderboard that you saved. The matches must lead to it.
     rerun
@@ -66,6 +71,7 @@ def verify(
     """
     if seals_only and (rerun or leaderboard):
         raise Refusal("bad_flags", "--seals-only leaves out what --rerun and --leaderboard need.")
+    public_key, witnesses = read_trust(key, policy)
     console = Console(stderr=True)
     with (
         file.open("rb") as export,
@@ -84,7 +90,9 @@ def verify(
 
         report = verification.verify(
             chunks_of(reading),
-            _public_key(key),
+            public_key,
+            policy=witnesses,
+            allow_unwitnessed=allow_unwitnessed,
             since=read_checkpoint(since) if since else None,
             saved_board=_saved_board(leaderboard) if leaderboard else None,
             meaning=not seals_only,
@@ -96,12 +104,6 @@ def verify(
     else:
         say(_in_words(report, seals_only, rerun))
     sys.exit(EXIT_STATUS[report.verdict])
-
-
-def _public_key(key: str) -> PublicKey:
-    with suppress(OSError):
-        key = read_text(Path(key))
-    return PublicKey.parse(key.strip())
 
 
 def _saved_board(path: Path) -> SavedBoard:
@@ -121,6 +123,9 @@ def _in_words(report: Report, seals_only: bool, rerun: bool) -> str:
     lines += map(_handover_in_words, report.handovers)
     if checked.kept_checkpoints:
         lines.append("Since      it extends the checkpoint that you kept")
+    if witnessed := report.witnessed:
+        covered = f"the quorum covers {witnessed.records} of {checked.records} records"
+        lines += [f"Witnesses  {covered}", *witnesses_in_words(witnessed)]
     if not seals_only:
         standings = f"{checked.standings} compared" if checked.standings else "none to compare"
         code = f"{checked.matches_rerun} matches run again" if rerun else "not run (--rerun)"
@@ -133,6 +138,7 @@ def _in_words(report: Report, seals_only: bool, rerun: bool) -> str:
             f"Code       {code}",
         ]
     lines += _section("Scheduled and never played", report.never_played)
+    lines += _unplayed_in_words(report)
     lines += _section(
         "Watchdog forfeits that run well within their limits", report.doubtful_forfeits
     )
@@ -146,9 +152,20 @@ def _section(title: str, findings: Findings) -> list[str]:
     if not findings.count:
         return []
     shown = findings.listed[:_SHOWN]
-    rows = [f"  record {f.position}, {f.entity}: {f.detail}".replace("\n", " ") for f in shown]
+    places = (", ".join(filter(None, (f"record {f.position}", f.entity))) for f in shown)
+    rows = [f"  {at}: {f.detail}".replace("\n", " ") for at, f in zip(places, shown, strict=True)]
     more = [f"  and {findings.count - len(shown)} more (--json)"] * (findings.count > len(shown))
     return ["", f"{title}: {findings.count}", *rows, *more]
+
+
+def _unplayed_in_words(report: Report) -> list[str]:
+    total, rows = report.unplayed, report.unplayed_by_fighter
+    if not total.gaps + total.backlog:
+        return []
+    title = f"Of those, {total.gaps} were passed over for an hour or more, and {total.backlog} wait"
+    shown = [f"  {r.fighter}: {r.gaps} passed over, {r.backlog} waiting" for r in rows[:_SHOWN]]
+    more = [f"  and {len(rows) - _SHOWN} more (--json)"] * (len(rows) > _SHOWN)
+    return ["", title, *shown, *more]
 
 
 def _handover_in_words(handover: Succession) -> str:

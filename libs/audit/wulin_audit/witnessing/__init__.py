@@ -1,0 +1,1 @@
+"""Witnesses: those who sign that they have seen only one history. No I/O."""

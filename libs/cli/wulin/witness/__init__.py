@@ -1,0 +1,1 @@
+"""`wulin audit witness`: cosigning a server's checkpoints."""
