@@ -64,10 +64,11 @@ async def test_a_translated_game_is_played_in_its_own_words(real_engine, game):
     ("name", "content"),
     [
         ("SDLPAL.CFG", SETTING),
+        ("sdlpal.cfg", b'MessageFileName="en.txt"'),
         ("sdlpal.cfg", b"\xef\xbb\xbf messagefilename = EN.TXT \r\n\r\n"),
         ("sdlpal.cfg", b"MessageFileName=.\\en.txt\r#MessageFileName=fr.txt"),
         ("sdlpal.cfg", "# 訊息檔\n".encode("big5") + SETTING + b"GamePath=C:\\PAL\nFontFileName="),
-        ("en.txt", b"\xef\xbb\xbf" + ENGLISH.replace("\n", "\r\n").encode() + b"\r\n"),
+        ("en.txt", b"\xef\xbb\xbf" + ENGLISH.replace("\n", " \r\n").encode() + b"\r\n"),
     ],
 )
 def test_files_as_people_save_them_give_the_same_game(recording, game, name, content):

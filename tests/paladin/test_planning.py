@@ -98,6 +98,7 @@ def test_neither_exits_nor_things_crowd_out_people_nor_they_the_exits():
         ("goto 2 0", "@E.", "no_path", "Event 1 is in the way, at 1 0."),
         ("goto 2 0", "@T.", "no_path", "Event 1 is in the way, at 1 0."),
         ("goto 2 0", "@P.", "no_path", "Event 1 is in the way, at 1 0."),
+        ("goto 3 0", "@P.P ...#", "no_path", "Event 2 is in the way, at 3 0."),
         ("goto 2 0", "@#.", "no_path", "No way leads there from here."),
         ("goto 1 0", "@#.", "no_path", "Nobody can stand at 1 0."),
         (

@@ -28,7 +28,7 @@ class Configuration:
         # Its comments may be in any code page.
         text = _read_text(path, MAX_CONFIGURATION_BYTES, "surrogateescape") if path else ""
         pairs = (line.partition("=") for line in text.split("\n"))
-        values = {name.strip().lower(): value.strip() for name, _, value in pairs}
+        values = {name.strip().lower(): value.strip().strip('"') for name, _, value in pairs}
         return Configuration(folder, {name: value for name, value in values.items() if value})
 
     @property
@@ -87,4 +87,5 @@ def _read_text(path: Path, limit_bytes: int, errors: str) -> str:
         raise Refusal("no_game_data", detail, 501) from None
     if "\0" in text:
         raise Refusal("no_game_data", f"{path} has zero bytes in it; save it as UTF-8.", 501)
-    return re.sub(r"\r\n?", "\n", text)
+    # To the engine, a name with a space after its colon is no speaker.
+    return "\n".join(line.rstrip(" \t") for line in re.split(r"\r\n?|\n", text))

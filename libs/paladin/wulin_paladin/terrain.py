@@ -215,7 +215,7 @@ class Terrain:
         parts: list[tuple[SceneEvent | None, Terrain]] = [(None, self)]
         for first, part in parts:
             for event, landing in ways:
-                is_new = not any(other._can_stand_at(landing) for _, other in parts)
+                is_new = not any(other.can_stand_at(landing) for _, other in parts)
                 if is_new and part._can_walk_to(part.approaches(event)):
                     x, y = self.pixel(landing)
                     moved = replace(self.world, x=x, y=y)
@@ -224,7 +224,7 @@ class Terrain:
                     parts.append((first or event, there))
         return [(first, part) for first, part in parts if first]
 
-    def _can_stand_at(self, cell: Cell) -> bool:
+    def can_stand_at(self, cell: Cell) -> bool:
         return cell in self._flood and cell not in self.barriers
 
     def route(self, goals: Iterable[Stance]) -> list[Step] | None:
@@ -268,7 +268,7 @@ class Terrain:
             if not self.is_free(cell.step(facing)):
                 return cell, [Step(facing, cell)]
         behind = cell.step(facing, -1)
-        if self._can_stand_at(behind) and self.is_free(cell):
+        if self.can_stand_at(behind) and self.is_free(cell):
             return behind, [Step(facing, cell)]
         return None
 

@@ -188,7 +188,10 @@ def _may_clear(terrain: Terrain, aim: _Aim, route: list[Step] | None) -> bool:
 def _why_not(game: Game, terrain: Terrain, aim: _Aim) -> Halt:
     for of_triggers in (False, True):
         emptied = terrain.emptied(of_triggers=of_triggers)
-        for _, cell in emptied.route(aim.goals(emptied)) or ():
+        cells = [step.cell for step in emptied.route(aim.goals(emptied)) or ()]
+        # Whoever the party can walk round is not in the way.
+        passed = max((n for n, cell in enumerate(cells) if terrain.can_stand_at(cell)), default=0)
+        for cell in cells[passed:]:
             blocker = terrain.bodies.get(cell) or terrain.barriers.get(cell)
             if blocker and blocker not in aim.targets:
                 detail = f"Event {blocker} is in the way, at {cell}."
