@@ -73,6 +73,7 @@ class CloseExport(Request[Closing], frozen=True, kw_only=True):
 
     service = "replay-store"
     timeout_s = 30
+    repeatable = True
 
 
 class InclusionProof(msgspec.Struct, frozen=True, kw_only=True):
@@ -124,6 +125,7 @@ class AddCosignature(Request[None], frozen=True, kw_only=True):
     """From a witness that fetches checkpoints itself, since the server cannot reach it."""
 
     service = "replay-store"
+    repeatable = True
     checkpoint: str
     """With the log's signature and the witness's."""
 

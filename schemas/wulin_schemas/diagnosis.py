@@ -42,6 +42,7 @@ class ExplainMatch(Request[MatchDiagnosis], frozen=True, kw_only=True):
     """Console output and error text are included only for the side that `reader` fought on."""
 
     service = "diagnostics"
+    repeatable = True
     match: str
     reader: str | None
     language: str
@@ -52,6 +53,7 @@ class ReviewLosses(Request[Patterns], frozen=True, kw_only=True):
 
     service = "diagnostics"
     timeout_s = 60
+    repeatable = True
     fighter: str
     matches: list[str]
     language: str

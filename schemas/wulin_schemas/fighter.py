@@ -67,6 +67,7 @@ class SubmitCode(Request[CodeVersion], frozen=True, kw_only=True):
 
     service = "arena-sim"
     timeout_s = 60
+    repeatable = True
     fighter: str
     code: str
     replaces: int | None = None

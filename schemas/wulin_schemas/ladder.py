@@ -103,6 +103,7 @@ class Proposal(msgspec.Struct, frozen=True, kw_only=True):
 class ProposeRound(Request[Proposal], frozen=True, kw_only=True):
     service = "replay-store"
     timeout_s = 60
+    repeatable = True
     at_s: int
     unless_seen: int | None = None
     """The `seen` of a proposal that had no round. The work is skipped if nothing is new."""

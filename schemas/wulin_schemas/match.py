@@ -66,6 +66,7 @@ class ScheduleChallenge(Request[None], frozen=True, kw_only=True):
     """The challenger is side a. Asking again with the same id changes nothing."""
 
     service = "arena-sim"
+    repeatable = True
     match: str
     challenger: str
     opponent: str
@@ -89,6 +90,7 @@ class ScheduleDuel(Request[None], frozen=True, kw_only=True):
 
     service = "arena-sim"
     timeout_s = 60
+    repeatable = True
     match: str
     player: str
     a: Duellist

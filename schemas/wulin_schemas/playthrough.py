@@ -293,6 +293,7 @@ class GetPlaythroughDiagnosis(Request[PlaythroughDiagnosis], frozen=True):
 
 class ComparePlaythroughs(Request[Comparison], frozen=True):
     service = "diagnostics"
+    repeatable = True
     milestones: list[str]
     agents: tuple[str, ...] = ()
 

@@ -18,6 +18,8 @@ class Request(msgspec.Struct, Generic[Reply], frozen=True, kw_only=True):
 
     service: ClassVar[str]
     timeout_s: ClassVar[float] = 10
+    repeatable: ClassVar[bool] = False
+    """Two replicas may carry it out. One named Get…, List…, Find…, Count… or Prove… always is."""
 
 
 class Answer(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -25,6 +27,8 @@ class Answer(msgspec.Struct, frozen=True, omit_defaults=True):
 
     result: msgspec.Raw = msgspec.Raw(b"null")
     problem: Problem | None = None
+    heartbeats: bool = False
+    """This replica sends heartbeats while it works on a request."""
 
 
 class CheckReady(Request[None], frozen=True):
@@ -49,6 +53,11 @@ class RebuildProgress(msgspec.Struct, frozen=True, kw_only=True):
     """None in the first message, which only says that this projection is there."""
     done: bool
     error: str | None = None
+
+
+def is_repeatable(request: Request[Any]) -> bool:
+    only_reads = type(request).__name__.startswith(("Get", "List", "Find", "Count", "Prove"))
+    return only_reads or request.repeatable
 
 
 def subject_of(request: type[Request[Any]], service: str, replica: str | None = None) -> str:

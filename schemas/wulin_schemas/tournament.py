@@ -141,6 +141,7 @@ class OpenTournament(Request[None], frozen=True, kw_only=True):
     """Asking again with the same id and terms changes nothing."""
 
     service = "arena-sim"
+    repeatable = True
     tournament: str
     terms: Terms
     invitation_hashes: tuple[str, ...] = ()
@@ -150,6 +151,7 @@ class IssueInvitations(Request[list[int]], frozen=True, kw_only=True):
     """The reply has their numbers. A hash that the tournament has already keeps its number."""
 
     service = "arena-sim"
+    repeatable = True
     tournament: str
     hashes: list[str]
 

@@ -17,6 +17,7 @@ class Trial(Series, frozen=True, kw_only=True):
 class RunTrial(Request[Trial], frozen=True, kw_only=True):
     service = "arena-sim"
     timeout_s = 120
+    repeatable = True
     fighter: str
     code: str
     sect: str
@@ -31,6 +32,7 @@ class RunTrial(Request[Trial], frozen=True, kw_only=True):
 class RunGauntlet(Request[Gauntlet], frozen=True, kw_only=True):
     service = "arena-sim"
     timeout_s = 120
+    repeatable = True
     fighter: str
     code: str
     sect: str
@@ -50,6 +52,7 @@ class RunRematch(Request[Rematch], frozen=True, kw_only=True):
 
     service = "arena-sim"
     timeout_s = 120
+    repeatable = True
     fighter: str
     code: str
     match: str

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 from nats.aio.msg import Msg
 from prometheus_client import Counter, Histogram
 
@@ -48,7 +49,7 @@ async def answer(
             detail = f"Something broke. The server's log has it under {correlation}."
             reply = Answer(problem=Problem(code="internal_error", detail=detail, status=500))
     ANSWERED.labels(name, reply.problem.status if reply.problem else 200).inc()
-    return msgspec.json.encode(reply)
+    return msgspec.json.encode(replace(reply, heartbeats=True))
 
 
 def _decode(body: bytes, request_type: type[Request[Any]]) -> object:

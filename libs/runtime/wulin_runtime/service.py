@@ -21,6 +21,7 @@ from wulin_eventlog.streams import LOG_STREAM
 from wulin_runtime.alarms import Alarms
 from wulin_runtime.answers import answer
 from wulin_runtime.append_guard import GuardedJetStream
+from wulin_runtime.heartbeats import HeartbeatSender
 from wulin_runtime.link import Link, inbox_of
 from wulin_runtime.reactions import Reaction
 from wulin_runtime.rebuilding import rebuild_on_request
@@ -65,6 +66,8 @@ class Service(Link):
         self._checks: list[Callable[[], Awaitable[None]]] = []
         self._resources = AsyncExitStack()
         self._doors: list[AbstractAsyncContextManager[Any]] = []
+        self._heartbeats = HeartbeatSender(client)
+        self.run(self._heartbeats.run)
         self.answer(CheckReady, lambda _: self.check_ready())
         self.answer(RetryParked, self._retry_parked)
         self.run(partial(answer_roll_calls, client, name, self.check_ready, self.alarms))
@@ -87,7 +90,12 @@ class Service(Link):
 
         The handler returns the reply or raises a `Refusal`.
         """
-        self._answers[subject_of(request, self.name, replica)] = partial(answer, request, handler)
+
+        async def handle(message: Msg) -> bytes:
+            with self._heartbeats.during(message):
+                return await answer(request, handler, message)
+
+        self._answers[subject_of(request, self.name, replica)] = handle
 
     def react(
         self,
