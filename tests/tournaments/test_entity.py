@@ -7,6 +7,7 @@ from itertools import combinations
 
 import msgspec
 import pytest
+from msgspec.structs import astuple
 
 from tests.rules.tournament_scenarios import BEFORE, DEADLINE, SECRET, Cup, by_luck, contender
 from wulin_arena.tournament import rounds
@@ -186,6 +187,18 @@ def test_swiss_finds_the_best_and_gives_way_to_a_round_robin_in_a_small_field():
         cup = Cup(size, **terms)
         cup.do(Close(SECRET, DEADLINE))
         assert rounds.schedule_of(cup.state).format == expected
+
+
+def test_swiss_pairs_by_lot_and_by_the_standings_in_turn():
+    def pairs(judge):
+        results = Cup(32, format="swiss", rounds=3).play(judge).state.results
+        return [
+            {result[:2] for result in map(astuple, results[at : at + 16])} for at in (0, 16, 32)
+        ]
+
+    # The results differ, so only what the lot pairs is shared. It avoids earlier opponents.
+    shared = [len(a & b) for a, b in zip(pairs(higher_wins), pairs(by_luck(1)), strict=True)]
+    assert shared[0] == 16 and shared[1] < 8 < shared[2]
 
 
 def test_a_knockout_gives_byes_and_level_ties_to_the_higher_placed_and_upsets_count():

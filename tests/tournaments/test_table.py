@@ -1,6 +1,9 @@
 import random
 from itertools import combinations
 
+import pytest
+
+from wulin.bench.tournament import simulated_meetings
 from wulin_arena.tournament.table import MEAN_RATING, Meeting, Score, cross_table, standings
 
 
@@ -33,6 +36,16 @@ def test_the_intervals_hold_the_truth_about_as_often_as_they_say():
         held += [
             p.low <= truth[p.entry] <= p.high for p in standings(truth, round_robin(truth, draw))
         ]
+    assert 0.92 <= sum(held) / len(held) <= 0.99
+
+
+@pytest.mark.parametrize("spread", [60, 250])
+def test_so_do_those_of_swiss_in_a_close_field_and_a_wide_one(spread):
+    draw, held = random.Random(3), []
+    for _ in range(6):
+        truth = field(draw, 32, spread)
+        placings = standings(truth, simulated_meetings("swiss", truth, draw))
+        held += [p.low <= truth[p.entry] <= p.high for p in placings]
     assert 0.92 <= sum(held) / len(held) <= 0.99
 
 

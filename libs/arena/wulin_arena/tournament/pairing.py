@@ -13,6 +13,14 @@ def round_robin_pairs(field: Sequence[str], number: int) -> list[Pair]:
     return [(seats[at], seats[-1 - at]) for at in range(len(seats) // 2) if seats[at]]
 
 
+def is_paired_by_lot(swiss_round: int) -> bool:
+    """Every other round is. If only neighbours met, early luck would never be corrected.
+
+    The ratings of a close field would then drift apart by much more than their intervals.
+    """
+    return swiss_round % 2 == 1
+
+
 def swiss_pairs(order: Sequence[str], earlier: Sequence[Pair]) -> list[Pair]:
     """From the top of `order`, each meets the nearest that it has not met. No pair meets twice.
 

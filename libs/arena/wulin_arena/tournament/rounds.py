@@ -14,7 +14,7 @@ from wulin_arena.distinct import game_key
 from wulin_arena.ladder import rated_match
 from wulin_arena.standings import result_for
 from wulin_arena.tournament import knockout, table
-from wulin_arena.tournament.pairing import Pair, round_robin_pairs, swiss_pairs
+from wulin_arena.tournament.pairing import Pair, is_paired_by_lot, round_robin_pairs, swiss_pairs
 from wulin_arena.tournament.state import Tournament, evolve, lot_of
 from wulin_schemas.combat import Recording, Side
 from wulin_schemas.ids import derive_id
@@ -126,7 +126,12 @@ def bracket_of(state: Tournament) -> list[list[KnockoutTie]]:
 def _pairs(state: Tournament, format: Format, number: int) -> list[Pair]:
     if format == "round_robin":
         return round_robin_pairs(state.field, number)
-    order = [placing.entry for placing in standings_of(state)]
+    if is_paired_by_lot(number):
+        assert state.closed
+        lot = lot_of(state, state.closed.secret)
+        order = sorted(state.field, key=lambda fighter: derive_id(lot, number, fighter))
+    else:
+        order = [placing.entry for placing in standings_of(state)]
     return swiss_pairs(order, [(result.first, result.second) for result in state.results])
 
 

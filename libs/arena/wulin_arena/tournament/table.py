@@ -15,6 +15,10 @@ MEAN_RATING = 1500
 
 # A 95% interval reaches this many hundredths of a standard error each way.
 _INTERVAL_PERCENT = 196
+# That error takes the opponents' strengths as known. In Swiss they are not, because each has met
+# only a few. So this much is added, times the share of the field that an entry has not met. The
+# number comes from simulated fields (`wulin bench tournament`).
+_UNMET_PERCENT = 55
 # Every entry starts with one draw against an average opponent. That keeps groups that have not
 # met each other on one scale.
 _AVERAGE = ""
@@ -81,7 +85,9 @@ def standings(entries: Iterable[str], meetings: Iterable[Meeting]) -> list[Placi
     for entry, against in table.items():
         distinct = [Total(o, max(s.matches - s.repeats, 1), 0) for o, s in against.items()]
         error = standard_error(fitted[entry], [_FIRST_DRAW, *distinct], strengths)
-        lead, reach = fitted[entry] - mean, error * _INTERVAL_PERCENT // 100
+        others = len(table) - 1
+        percent = _INTERVAL_PERCENT + _UNMET_PERCENT * (others - len(against)) // (others or 1)
+        lead, reach = fitted[entry] - mean, error * percent // 100
         placings.append(
             Placing(
                 entry=entry,

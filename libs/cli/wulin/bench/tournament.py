@@ -3,7 +3,7 @@
 import random
 import sys
 from datetime import UTC, datetime, timedelta
-from itertools import cycle
+from itertools import cycle, product
 from statistics import correlation, mean, median
 from time import perf_counter
 from typing import Annotated
@@ -15,7 +15,7 @@ from wulin.bench._system import System, running, scratch_folder
 from wulin.client import Client
 from wulin.options import JsonOption
 from wulin_arena.rulebook import CURRENT
-from wulin_arena.tournament.pairing import Pair, round_robin_pairs, swiss_pairs
+from wulin_arena.tournament.pairing import Pair, is_paired_by_lot, round_robin_pairs, swiss_pairs
 from wulin_arena.tournament.rules import TOURNAMENT_RULES
 from wulin_arena.tournament.table import MEAN_RATING, Meeting, standings
 from wulin_client.tournaments import Tournaments
@@ -25,7 +25,7 @@ from wulin_schemas.tournament_views import TournamentOrder
 
 _FORMATS: tuple[Format, ...] = ("round_robin", "swiss")
 _EVERY_MAP = len(CURRENT.maps)
-_SPREAD = 250
+_SPREADS = (60, 250)
 _CHALLENGE_EVERY_S = 5
 
 Size = Annotated[int, Parameter(validator=validators.Number(gte=4))]
@@ -53,7 +53,11 @@ async def command(
     served
         Also play on a system.
     """
-    figures = [figure for each in _FORMATS for figure in _simulate(each, entries, simulated)]
+    figures = [
+        figure
+        for each, spread in product(_FORMATS, _SPREADS)
+        for figure in _simulate(each, entries, spread, simulated)
+    ]
     if not served:
         return show(Report(figures=figures, skipped=["a tournament on a server: --served"]), json)
     order = TournamentOrder(
@@ -101,25 +105,27 @@ async def _hold(system: System, order: TournamentOrder, entries: int) -> Report:
     )
 
 
-def _simulate(format: Format, entries: int, fields: int) -> list[Figure]:
+def _simulate(format: Format, entries: int, spread: int, fields: int) -> list[Figure]:
     held, correlations = [], []
     for seed in range(fields):
         draw = random.Random(seed)
-        strengths = [draw.gauss(0, _SPREAD) for _ in range(entries)]
+        strengths = [draw.gauss(0, spread) for _ in range(entries)]
         truth = {str(n): MEAN_RATING + s - mean(strengths) for n, s in enumerate(strengths)}
-        placings = standings(truth, _meetings(format, truth, draw))
+        placings = standings(truth, simulated_meetings(format, truth, draw))
         held += [each.low <= truth[each.entry] <= each.high for each in placings]
         true_order = sorted(truth, key=lambda entry: -truth[entry])
         true_places = [true_order.index(each.entry) for each in placings]
         correlations.append(correlation(range(entries), true_places))
-    title = f"{entries} simulated entries, {format}"
+    title = f"{entries} simulated entries, {format}, deviation {spread}"
     return [
         Figure(f"{title}: rank correlation with the truth", mean(correlations), "mean"),
         Figure(f"{title}: intervals that hold the truth", 100 * mean(held), "percent"),
     ]
 
 
-def _meetings(format: Format, truth: dict[str, float], draw: random.Random) -> list[Meeting]:
+def simulated_meetings(
+    format: Format, truth: dict[str, float], draw: random.Random
+) -> list[Meeting]:
     size, matches = len(truth), 2 * _EVERY_MAP
     swiss_rounds = (size - 1).bit_length() + TOURNAMENT_RULES.current.extra_swiss_rounds
     meetings: list[Meeting] = []
@@ -127,7 +133,10 @@ def _meetings(format: Format, truth: dict[str, float], draw: random.Random) -> l
     def pairs(number: int) -> list[Pair]:
         if format == "round_robin":
             return round_robin_pairs(list(truth), number)
-        order = [placing.entry for placing in standings(truth, meetings)]
+        if is_paired_by_lot(number):
+            order = draw.sample(list(truth), size)
+        else:
+            order = [placing.entry for placing in standings(truth, meetings)]
         return swiss_pairs(order, [(each.first, each.second) for each in meetings])
 
     rounds = size - 1 + size % 2 if format == "round_robin" else min(swiss_rounds, size // 2)
