@@ -146,7 +146,11 @@ async def test_whoever_hangs_or_wrecks_its_folder_stops_nobody(run, models, tmp_
     assert not psutil.pid_exists(int(pid.read_text()))
 
     wrecker = shell("wrecker", "rm -r mailbox .wulin; touch mailbox")
-    report = await run(f"rounds = 2\n{wrecker}", out="wrecked")
+    # Like an interactive agent, it waits to be told, and never exits.
+    waiter = shell("waiter", 'echo hi; read line; echo "$line" >> NOTES.md; touch DONE; sleep 600')
+    report = await run(f"rounds = 2\n{wrecker}{waiter}", out="wrecked")
+    last = turns_of(report, "waiter")[1]
+    assert (last.ending, last.notes.count("TASK.md")) == ("finished", 2)
     assert [turn.ending for turn in turns_of(report, "wrecker")] == ["crashed", "crashed"]
 
 
