@@ -228,6 +228,7 @@ class PlaythroughSummary(msgspec.Struct, frozen=True, kw_only=True):
     milestones: int | None = None
     """How many the game lists. With none, the score counts scenes, items and battles won."""
     finished: bool = False
+    last_played: datetime | None = None
 
 
 class PlaythroughPage(msgspec.Struct, frozen=True):

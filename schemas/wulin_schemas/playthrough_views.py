@@ -1,7 +1,5 @@
 """Playthroughs for those who watch: agents side by side, and one playthrough at any command."""
 
-from datetime import datetime
-
 import msgspec
 
 from wulin_schemas.paladin import Reply
@@ -70,7 +68,6 @@ class Position(msgspec.Struct, frozen=True, kw_only=True):
 
     playthrough: PlaythroughSummary
     title: Name
-    last_played: datetime
     number: int
     milestones: list[MilestoneView]
     scenes: list[SceneVisit]

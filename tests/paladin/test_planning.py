@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from wulin_paladin import turns, wire
 from wulin_paladin.game import MAX_INPUTS_PER_COMMAND, Game
 from wulin_paladin.geometry import FACINGS, Cell, Facing
+from wulin_paladin.memory.atlas import Atlas, Join
 from wulin_paladin.observations import NEAREST_EVENTS, observe
 from wulin_paladin.terrain import Stance, Terrain
 
@@ -165,6 +166,25 @@ def test_a_crowded_scene_shows_its_nearest_events():
     seen, _ = run(observe, "@" + "?" * 14 + "#?")
     assert [each.id for each in seen.events] == list(range(1, NEAREST_EVENTS + 1))
     assert seen.more_events == 5
+
+
+def test_a_commands_reply_lists_six_events_and_counts_the_rest():
+    def reply(game):
+        return (yield from turns.report(game, (yield from turns.play(game, "wait", 1))))
+
+    seen = run(reply, "@" + "?" * 7 + "PPP" + "E." * 3)[0].observation
+    assert Counter(each.kind for each in seen.events) == {"searchable": 2, "person": 2, "exit": 2}
+    assert seen.more_events == 7
+
+
+def test_a_journey_stops_when_something_happens():
+    def ambush(frame, state):
+        fought = wire.Fought(team=1, result="won", exp=0, cash=0)
+        return replace(state, news=(fought,) * (frame == 1))
+
+    atlas = Atlas(scenes={1: {}, 2: {}}, joins={1: Join(event=1, scene=1, to_scene=2)})
+    played, _ = run(lambda game: turns.play(game, "goto scene 2", 1, atlas), "@....E", ambush)
+    assert (played.status, played.reason, played.inputs) == ("interrupted", "battle", "right right")
 
 
 def test_a_battle_with_no_party_leaves_only_raw_keys():

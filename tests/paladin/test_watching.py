@@ -104,5 +104,6 @@ async def test_a_playthrough_is_watched_live_stepped_through_and_ranked(
                 assert await page.evaluate("document.documentElement.scrollWidth") == 360, path
         ranked = page.locator("#standings tbody th > a")
         await expect(ranked).to_have_text([MARKUP + "W" * 40, "idle"])
+        await expect(page.locator(".runs .state.live")).to_have_count(1)
         await browser.close()
     assert complaints == []

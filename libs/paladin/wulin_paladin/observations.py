@@ -15,6 +15,8 @@ from wulin_paladin.wire import ItemFlag, SpellFlag
 from wulin_schemas import paladin as views
 
 NEAREST_EVENTS = 10
+EVENTS_AFTER_A_COMMAND = 6
+"""Each costs about 19 tokens, in every reply."""
 
 _MARKS = {"person": "P", "exit": "E", "searchable": "?", "trigger": "!", "object": "o"}
 # The map's first line names these only when they are on it.
@@ -27,7 +29,7 @@ _USES = {
 }
 
 
-def observe(game: Game) -> Plan[views.Observation]:
+def observe(game: Game, most_events: int = NEAREST_EVENTS) -> Plan[views.Observation]:
     state, world = game.state, game.state.world
     seen = views.Observation(
         mode=state.wait,
@@ -49,7 +51,7 @@ def observe(game: Game) -> Plan[views.Observation]:
     if state.wait != "world":
         return seen
     terrain, notable = (yield from game.survey()), notable_events(world)
-    shown = scenery.foremost(notable, terrain.passages, NEAREST_EVENTS)
+    shown = scenery.foremost(notable, terrain.passages, most_events)
     return msgspec.structs.replace(
         seen,
         events=tuple(event_view(terrain, event) for event in shown),

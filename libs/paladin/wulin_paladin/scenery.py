@@ -7,8 +7,8 @@ from wulin_paladin.passages import Passage, Passages, known
 from wulin_paladin.wire import SceneEvent, World
 from wulin_schemas.paladin import EventKind
 
-# However far away they are, this many exits and this many people are listed.
-_PLACES_KEPT = 4
+# However far away they are, exits may take this share of the list, and so may people.
+_SHARE_KEPT = 0.4
 
 
 def kind(event: SceneEvent, passage: Passage | None = None) -> EventKind:
@@ -71,7 +71,8 @@ def foremost(events: Sequence[SceneEvent], passages: Passages, count: int) -> li
     kinds = {event.id: kind(event, known(passages, event)) for event in events}
     ways = [event for event in events if kinds[event.id] in ("exit", "passage")]
     people = [event for event in events if kinds[event.id] == "person"]
-    kept = {event.id for event in (*ways[:_PLACES_KEPT], *people[:_PLACES_KEPT])}
+    places = round(count * _SHARE_KEPT)
+    kept = {event.id for event in (*ways[:places], *people[:places])}
     ranked = sorted(events, key=lambda event: (event.id not in kept, kinds[event.id] == "object"))
     shown = {event.id for event in ranked[:count]}
     return [event for event in events if event.id in shown]

@@ -87,7 +87,7 @@ def report(game: Game, played: CommandPlayed) -> Plan[Reply]:
     return msgspec.structs.replace(
         bare_report(played),
         dialog=game.new_lines,
-        observation=(yield from observations.observe(game)),
+        observation=(yield from observations.observe(game, observations.EVENTS_AFTER_A_COMMAND)),
     )
 
 

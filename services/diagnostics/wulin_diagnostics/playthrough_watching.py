@@ -1,7 +1,6 @@
 """The queries behind the pages of playthroughs. None grows with a playthrough's length."""
 
 import sqlite3
-from datetime import datetime
 
 import msgspec
 
@@ -97,7 +96,6 @@ def steps(db: sqlite3.Connection, request: GetRecordedSteps) -> RecordedSteps:
     position = Position(
         playthrough=summary(row),
         title=info.title,
-        last_played=datetime.fromisoformat(row["last_played"]),
         number=number,
         milestones=[MilestoneView(each.name, points.get(each.goal)) for each in info.milestones],
         scenes=[SceneVisit(*visit) for visit in visits],

@@ -130,8 +130,7 @@ class Playthroughs:
         """None is kept of a game whose art nobody may be shown."""
         if not (session.info.public or self._seats.settings.pal_public):
             return None
-        progress = reply.progress
-        if not (self._seats.picture_is_due(id) or (progress and progress.finished)):
+        if not (self._seats.picture_is_due(id) or reply.progress):
             return None
         with suppress(EngineLost):
             if picture := await session.picture():

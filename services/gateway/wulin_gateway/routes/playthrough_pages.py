@@ -14,6 +14,7 @@ from wulin_gateway.usecases.playthrough_watching import PlaythroughWatching
 from wulin_gateway.usecases.playthroughs import Playthroughs
 from wulin_paladin.game_file import in_language
 from wulin_runtime.service import Service
+from wulin_schemas.playthrough import PlaythroughSummary
 
 PLAYTHROUGHS_PER_PAGE = 20
 LIVE_FOR = timedelta(minutes=5)
@@ -38,6 +39,7 @@ def router(service: Service) -> Router:
             page=await playthroughs.page(agent, before, PLAYTHROUGHS_PER_PAGE, game),
             agent=agent,
             before=before,
+            is_live=_is_live,
             named=partial(in_language, language=language(request)),
         )
 
@@ -49,9 +51,13 @@ def router(service: Service) -> Router:
             "playthrough.html",
             view=steps,
             follows=command is None,
-            is_live=datetime.now(UTC) - steps.position.last_played < LIVE_FOR,
+            is_live=_is_live,
             map=scene_map.draw(steps),
             named=partial(in_language, language=language(request)),
         )
 
     return Router("/", route_handlers=[compared, watched], include_in_schema=False)
+
+
+def _is_live(run: PlaythroughSummary) -> bool:
+    return datetime.now(UTC) - (run.last_played or run.started) < LIVE_FOR
