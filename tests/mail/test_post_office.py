@@ -31,6 +31,7 @@ async def test_a_designer_writes_and_reads_in_a_browser(inn, office):
         await page.get_by_label("Jack").check()
         await page.get_by_role("button", name="Send").click()
         await expect(page.get_by_role("alert")).to_contain_text("not a mail address")
+        await expect(page.locator("#letters")).not_to_contain_text("No letters yet.")
 
         await page.get_by_label("From", exact=True).fill(PLAYER)
         await page.get_by_label("梅").check()

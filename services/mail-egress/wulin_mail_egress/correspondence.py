@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
+from itertools import starmap
 from typing import TypeVar
 
 from wulin_mail.index import LetterIndex, Place
@@ -45,7 +46,7 @@ class Archive:
                     identity.player, request.after, request.answering, PAGE_SIZE
                 )
                 if page := await _page(places, self._index.reply_at):
-                    return [await self._reply(*pair) for pair in page]
+                    return await asyncio.gather(*starmap(self._reply, page))
             if time.monotonic() >= deadline:
                 return []
             await asyncio.sleep(pause_s)
@@ -59,8 +60,8 @@ class Archive:
         letters = await _page(await index.newest_letters(player, PAGE_SIZE), index.letter_at)
         replies = await _page(await index.newest_replies(player, PAGE_SIZE), index.reply_at)
         return Correspondence(
-            letters=tuple([await self._letter(*pair) for pair in reversed(letters)]),
-            replies=tuple([await self._reply(*pair) for pair in reversed(replies)]),
+            letters=tuple(await asyncio.gather(*starmap(self._letter, reversed(letters)))),
+            replies=tuple(await asyncio.gather(*starmap(self._reply, reversed(replies)))),
         )
 
     async def _letter(self, record: Record, event: LetterReceived) -> SentLetter:
@@ -95,8 +96,7 @@ async def _page(
     """As many of the first as fit in one answer, and always one."""
     page: list[tuple[Record, E]] = []
     size_bytes = 0
-    for place in places:
-        record, event = await event_at(place)
+    for record, event in await asyncio.gather(*map(event_at, places)):
         size_bytes += len(event.content.ciphertext)
         if page and size_bytes > _PAGE_BYTES:
             break

@@ -37,7 +37,7 @@ def router(service: Service) -> Router:
         try:
             exchanges = await office.exchanges(sender)
         except Refusal as unread:
-            exchanges, refusal = [], refusal or unread
+            exchanges, refusal = None, refusal or unread
         keys = {character.address: character.key for character in characters}
 
         def write_to(address: str) -> str:
