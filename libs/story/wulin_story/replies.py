@@ -92,7 +92,7 @@ def _status(character: str, world: World, progress: Progress, scripted: bool) ->
     language = reader_of(world)
     words = notices(language)
     sentences = []
-    if known := world.characters.get(character):
+    if (known := world.characters.get(character)) and _has_friendships(world, progress):
         key = stage_with(character, world, progress)
         stage = world.stage_names.get(key) or words.default_stages.get(key, key.replace("_", " "))
         points = progress.friendship_with(character)
@@ -109,6 +109,14 @@ def _status(character: str, world: World, progress: Progress, scripted: bool) ->
     if language not in (spoken := languages_of(world)):
         names = words.between_items.join(OWN_NAMES[each] for each in spoken)
         yield words.untranslated.format(languages=names)
+
+
+def _has_friendships(world: World, progress: Progress) -> bool:
+    """In a story without them, even an aunt would be called a stranger."""
+    permits = (permit for each in world.characters.values() for permit in each.permits)
+    return any(permit.tool == "change_friendship" for permit in permits) or any(
+        map(progress.friendship_with, world.characters)
+    )
 
 
 def _hints(world: World, progress: Progress) -> str:

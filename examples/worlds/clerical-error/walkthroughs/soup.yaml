@@ -2,7 +2,7 @@ title: The patient way, in which nobody is collected
 steps:
   - {to: ox, write: There has been a mistake., expect: queued, says: "Spirit coins: 2"}
   - {to: ox, write: "The form, please.", expect: not has form, says: It is five}
-  - {to: bao, write: "Auntie, I need money.", expect: [funeral_booked, coins = 2]}
+  - {to: bao, write: "Auntie, I need money.", expect: [funeral_booked, coins = 2], never_says: stranger}
   - {to: meng, write: "May I see Tuesday's page?", says: "What am I?"}
   - {to: meng, write: "A shadow?", expect: not said riddle, says: Try again}
   - {to: meng, write: "It's my NAME!", expect: has page}
