@@ -77,6 +77,7 @@ class Session:
         """The commands since the title, or since the checkpoint that it was restored from."""
         self.running = AsyncExitStack()
         """Ends the engine."""
+        self.takes_checkpoints = True
         self._launch = launch
         self._fast = True
         self._change: Progress | None = None
@@ -239,7 +240,9 @@ class Session:
 
     def _checkpoint_is_due(self) -> bool:
         """Only while the party can walk: no script, menu or battle is then under way."""
-        return self.game.state.wait == "world" and (
+        if not self.takes_checkpoints or self.game.state.wait != "world":
+            return False
+        return (
             self.next_number - self._engine_began >= checkpoints.EVERY_COMMANDS
             or self._engine_inputs >= checkpoints.EVERY_INPUTS
         )
@@ -310,6 +313,8 @@ async def open_session(
             raise Refusal("no_bridge", detail, 501)
         digest = (await engine.run(ask("digest", wire.Digest))).digest
         session = Session(engine, title, digest, info, launch)
+        # Each would close the window that someone is watching, and open another.
+        session.takes_checkpoints = not window
         session.running = starting.pop_all()
     async with aclosing(session):
         yield session

@@ -26,7 +26,7 @@ BENCHMARKS = {
     "appends": "--rounds=1 --appends=2",
     "memory": "--letters=5 --questions=1 --no-growth",
     "worlds": "--rounds=1 --quests=2",
-    "pal": "--rounds=1",
+    "pal": "--rounds=1 --explored=0 --long-game=150",
     "growth": "--rounds=1 --matches=10 --letters=1 --requests=1",
     "footprint": "--starts=1 --idle-s=1",
 }
