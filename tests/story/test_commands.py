@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from datetime import timedelta
 
 import httpx
@@ -9,14 +10,16 @@ import pytest
 
 from tests.harness import AUDITOR_TOKEN, OPERATOR_TOKEN, eventually, wulin
 from tests.mail.postal import PLAYER as ADDRESS
+from tests.story import ferry
 from tests.story.playing import NOON, WALKTHROUGH, Table, shipped
 from wulin.commands import player, world
 from wulin.local.folder import DataFolder
 from wulin.story.operator import operator_client
 from wulin_schemas.delivery import DELIVERY
-from wulin_schemas.player import GetPlayerHistory, LetterSetAside
+from wulin_schemas.player import GetPlayerHistory, LetterDelayed, LetterSetAside
 from wulin_schemas.problems import Refusal
 from wulin_schemas.tools import GiveItem
+from wulin_schemas.world import PublishWorld
 from wulin_story.ledger import Ledger, quest_report
 
 
@@ -99,6 +102,19 @@ async def test_players_are_listed_shown_and_reported(run, town):
     steps = json.loads(await run(world.report, json=True))["steps"]
     assert [(s["done"], s["here"]) for s in steps[:4]] == [(2, 0), (1, 1), (0, 1), (0, 0)]
     assert "bell/find_clue" in await run(world.report)
+
+
+async def test_counts_and_words_are_granted_and_shown_with_what_is_due(run, town):
+    await town.link.bus.ask(PublishWorld(files=ferry.FILES))
+    await town.write("ferryman", "Hello")
+    await run(player.grant, ADDRESS, count=("coins=7",), said=("password",))
+    await town.write("ferryman", "A map")
+    await town.post("hermit", "Hello")
+    await eventually(lambda: town.events(LetterDelayed))
+    shown = await run(player.show, ADDRESS)
+    assert "the operator grants count coins=7, said password" in shown
+    assert "sell ware=map: count coins -3 (now 4), give_item map" in shown
+    assert re.findall(r"Due: +\S+ \S+  (.*)", shown) == ["letter 3", "ferryman/storm", "days"]
 
 
 async def test_grant_reset_and_block(run, town):

@@ -12,6 +12,7 @@ from tests.mail.postal import PLAYER as ADDRESS
 from tests.mail.postal import reply_to, send, text_of
 from wulin_characters.model import Answer
 from wulin_characters.scripted import ScriptedModel
+from wulin_gateway.usecases.post_office import PostOffice
 from wulin_npc_agent.desk import Desk
 from wulin_npc_agent.main import wire_with
 from wulin_npc_agent.settings import Settings
@@ -143,9 +144,11 @@ async def test_no_timer_writes_to_a_player_who_has_stopped_or_is_erased(
     player = await town.player(stopped)
     await link.bus.ask(StopMailTo(player=player, reason="asked", idempotency_key="1"))
     let_time_pass()
-    await start("npc-agent")
+    restarted = await start("npc-agent")
 
     await town.replies(2, playing)
+    [exchange] = await PostOffice(restarted).exchanges(playing)
+    assert [reply.answers for reply in exchange.replies] == [1, 0]
     await timers_are(town, stopped)
     await settled(link)
     assert await occasions(town, stopped) == ["answer"]
@@ -153,6 +156,30 @@ async def test_no_timer_writes_to_a_player_who_has_stopped_or_is_erased(
     assert await link.parking.parked() == []
     await link.bus.ask(ResumeMailTo(address=stopped))
     await timers_are(town, stopped, "host/wages")
+
+
+async def test_a_timer_that_fails_raises_an_alarm_holds_up_nobody_and_is_tried_again(
+    town, start, link, let_time_pass, monkeypatch
+):
+    agent = await start("npc-agent", retry_s=0.01)
+    await link.bus.ask(PublishWorld(files=FILES))
+    unlucky, lucky = "a@example.com", "b@example.com"
+    for address in (unlucky, lucky):
+        await town.post("host", "Any work?", address)
+        await timers_are(town, address, "host/wages")
+    await settled(link)
+    failing, is_stopped = {await town.player(unlucky)}, Desk.is_stopped
+
+    async def faulty(desk, player):
+        assert player not in failing
+        return await is_stopped(desk, player)
+
+    monkeypatch.setattr(Desk, "is_stopped", faulty)
+    let_time_pass()
+    await town.replies(2, lucky)
+    await eventually(lambda: "timer_failed" in agent.alarms.raised())
+    failing.clear()
+    assert (await town.replies(2, unlucky))[1].text == "Here is your pay."
 
 
 class Costly(ScriptedModel):

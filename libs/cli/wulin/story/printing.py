@@ -23,7 +23,6 @@ _NOTES = {
     "LetterHeld": "letter {letter} waits: {reason}",
     "LetterSetAside": "letter {letter} is set aside",
     "MemoryCondensed": "{character} notes: {summary}",
-    "GiftGranted": "the operator grants {gift}",
     "ProgressReset": "the operator resets the story",
     "PlayerBlocked": "the operator blocks the player",
     "PlayerUnblocked": "the operator lifts the block",
@@ -95,6 +94,8 @@ def transcript(entries: Iterable[HistoryEntry]) -> Iterator[str]:
                 yield from (_note(f"timer {name} is cancelled") for name in data["cancelled"])
                 for name, due in data["started"].items():
                     yield _note(f"timer {name} is due at {_time(due)}")
+            case "GiftGranted":
+                yield _note(f"the operator grants {_gift(data['gift'])}")
             case "LetterDelayed":
                 yield _note(f"letter {data['letter']} is delayed until {_time(data['until'])}")
             case name if name in _NOTES:
@@ -102,12 +103,27 @@ def transcript(entries: Iterable[HistoryEntry]) -> Iterator[str]:
 
 
 def _changes(data: Mapping[str, Any]) -> str:
-    described = (
-        f"{change['about']} {change['key']} {change['by']:+}"
-        + (f" (now {change['total']})" if change["about"] in ("count", "friendship") else "")
-        for change in data["changes"]
-    )
-    return f": {', '.join(described)}" if data["changes"] else ""
+    return f": {', '.join(map(_change, data['changes']))}" if data["changes"] else ""
+
+
+def _change(change: Mapping[str, Any]) -> str:
+    match change["about"]:
+        case "switch":
+            return f"{'set' if change['total'] else 'clear'}_switch {change['key']}"
+        case "item":
+            return f"{'give' if change['total'] else 'take'}_item {change['key']}"
+    return "{about} {key} {by:+} (now {total})".format_map(change)
+
+
+def _gift(gift: Mapping[str, Any]) -> str:
+    given = [
+        *(f"item {key}" for key in gift["items"]),
+        *(f"switch {key}" for key in gift["switches"]),
+        *(f"friendship {key}={number}" for key, number in gift["friendship"].items()),
+        *(f"count {key}={number}" for key, number in gift.get("counts", {}).items()),
+        *(f"said {key}" for key in gift.get("words", ())),
+    ]
+    return ", ".join(given)
 
 
 def _time(encoded: str) -> str:
