@@ -16,7 +16,7 @@ from wulin_paladin.demo.vocabulary import SIMPLIFIED
 from wulin_paladin.dialog import Transcript, clean
 from wulin_paladin.outcomes import Halt
 from wulin_paladin.playthrough import Claim, RecordCommand, Start, Stop
-from wulin_schemas.playthrough import CommandPlayed, Loop, PlaythroughStarted, Stall
+from wulin_schemas.playthrough import CommandPlayed, Loop, NoteWritten, PlaythroughStarted, Stall
 from wulin_schemas.problems import Refusal
 
 
@@ -113,6 +113,9 @@ def test_only_the_latest_holder_records_and_only_until_the_stop():
     full = replace(taken, commands=playthrough.MAX_COMMANDS)
     one_more = replace(first, number=full.commands + 1)
     assert refusal(RecordCommand(one_more, "b"), full) == "playthrough_full"
+    note = playthrough.RecordNote(NoteWritten(note_hash=""), "b")
+    assert refusal(note, replace(taken, notes=playthrough.MAX_NOTES)) == "journal_full"
+    assert refusal(RecordCommand(first, "b"), replace(taken, finished=True)) == "finished"
 
 
 def test_the_gbk_pack_is_in_simplified_characters_with_the_same_names():
