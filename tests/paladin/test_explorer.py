@@ -57,14 +57,44 @@ class Levers:
             for id, kind in kinds.items()
         ]
         self.finished = is_open and line == "interact 9"
-        seen = Observation(
-            mode="finished" if self.finished else "world",
-            scene=1,
-            events=tuple(events),
-            party=(MemberView(name="a", hp=(1, 1), mp=(0, 0)),),
-            actions=(),
-        )
-        return Reply(status="done", reason="", observation=seen, progress=Progress(score=0))
+        return reply_with(events, self.finished)
+
+
+class Stone:
+    """It opens the way out at 3. At 1 it is not movable, until the winch is turned."""
+
+    PUSHES = {(0, "north"): 1, (0, "west"): 2, (2, "north"): 1, (2, "south"): 3}  # noqa: RUF012
+    place = lines = 0
+
+    async def do(self, line):
+        self.lines += 1
+        assert self.lines < 40
+        self.finished = self.place == 3 and line == "interact 9"
+        pushed = self.PUSHES.get((self.place, line.split()[-1]), self.place)
+        self.place = 0 if line == "interact 2" else pushed
+        kind = "searchable" if self.place == 1 else "movable"
+        events = [
+            EventView(id=1, kind=kind, at=(self.place, 0), reachable=True),
+            EventView(id=2, kind="searchable", at=(0, 2), reachable=True),
+            EventView(id=9, kind="exit", at=(0, 9), reachable=self.place == 3),
+        ]
+        return reply_with(events, self.finished)
+
+
+def reply_with(events, finished):
+    seen = Observation(
+        mode="finished" if finished else "world",
+        scene=1,
+        events=tuple(events),
+        party=(MemberView(name="a", hp=(1, 1), mp=(0, 0)),),
+        actions=(),
+    )
+    return Reply(status="done", reason="", observation=seen, progress=Progress(score=0))
+
+
+async def test_it_does_not_keep_going_back_to_a_dead_end():
+    await explore(yard := Stone())
+    assert yard.finished
 
 
 async def test_it_leaves_a_game_that_never_lets_it_walk():

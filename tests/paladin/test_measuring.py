@@ -1,5 +1,6 @@
 """`wulin pal measure`, and the player that asks a model."""
 
+import asyncio
 import json
 import runpy
 import sys
@@ -161,6 +162,15 @@ async def test_a_bug_in_one_player_spares_the_others(recording, player_of, capsy
     assert 'broken.py", line 3' in printed.err
 
 
+async def test_an_interruption_keeps_the_runs_that_ended(recording, player_of, tmp_path, capsys):
+    stopper = tmp_path / "stopper.py"
+    stopper.write_text("import asyncio\nasync def play(game): raise asyncio.CancelledError")
+    players = player_of("sound.py", WALK[:1]), str(stopper)
+    with pytest.raises(asyncio.CancelledError):
+        await measure(*players, seeds="7", adventure="jade", engine=recording, json=True)
+    assert [run["commands"] for run in json.loads(capsys.readouterr().out)["runs"]] == [1]
+
+
 def test_seeds_are_numbers_and_ranges():
     assert parse_seeds("3, 1 - 4,9") == [3, 1, 2, 4, 9]
 
@@ -175,5 +185,8 @@ def test_a_bad_player_is_refused(tmp_path):
     (tmp_path / "sync.py").write_text("def play(game): pass")
     with pytest.raises(Refusal, match="async def play"):
         load_player(str(tmp_path / "sync.py"))
+    (tmp_path / "wide.py").write_text("async def play(game): pass", encoding="utf-16")
+    with pytest.raises(Refusal, match="UTF-8"):
+        load_player(str(tmp_path / "wide.py"))
     with pytest.raises(Refusal, match="PROVIDER/MODEL"):
         load_player("explore")

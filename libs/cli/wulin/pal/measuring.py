@@ -7,6 +7,7 @@ import statistics
 import sys
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 
@@ -83,16 +84,19 @@ async def measure(
     chosen = None if game else adventure or "lamp"
     setting = Setting(chosen, budget, replay, engine, game, server, operator_token)
     runs = []
-    for seed in numbers:
-        for name, play in players.items():
-            runs.append(run := await play_once(name, play, seed, setting))
+    try:
+        for seed, name in product(numbers, players):
+            runs.append(run := await play_once(name, players[name], seed, setting))
             news = f"{name}, seed {seed}: {run.error or _ending(run)}"
             print(printable_line(news), file=sys.stderr, flush=True)
-    summaries = [summarise([run for run in runs if run.player == name]) for name in players]
-    if json:
-        say_json({"adventure": chosen, "budget": budget, "players": summaries, "runs": runs})
-    else:
-        _print(runs, summaries)
+    finally:
+        # Runs may have cost hours and money, so an interruption still prints those that ended.
+        played = dict.fromkeys(run.player for run in runs)
+        summaries = [summarise([run for run in runs if run.player == name]) for name in played]
+        if runs and json:
+            say_json({"adventure": chosen, "budget": budget, "players": summaries, "runs": runs})
+        elif runs:
+            _print(runs, summaries)
     if any(run.error for run in runs):
         sys.exit(1)
 
@@ -115,7 +119,10 @@ def load_player(name: str) -> Player:
     if name == "explorer":
         return explore
     if name.lower().endswith(".py"):
-        play = runpy.run_path(name).get("play")
+        try:
+            play = runpy.run_path(name).get("play")
+        except (SyntaxError, ValueError) as error:
+            raise Refusal("bad_player", f"{name} cannot be run as UTF-8 Python: {error}") from None
         if not inspect.iscoroutinefunction(play):
             raise Refusal("bad_player", f"{name} has no `async def play(game)`.")
         return play

@@ -29,6 +29,8 @@ class Scene:
     words: dict[int, str] = field(default_factory=dict)
     tried: set[Move] = field(default_factory=set)
     leads_to: dict[Layout, dict[Move, Layout]] = field(default_factory=dict)
+    possible: dict[Layout, list[Move]] = field(default_factory=dict)
+    """They differ by layout: a stone in a corner can no longer be pushed."""
     in_vain: Counter[Move] = field(default_factory=Counter)
     """How often a move has left the layout as it was."""
 
@@ -87,13 +89,12 @@ class Scene:
         """The first step to the nearest layout in which some move is untried."""
         if all(event.reachable for event in self.events if event.kind in (*_THINGS, *_GOING_OFF)):
             return None
-        moves = sorted(
-            self._puzzle_moves(), key=lambda m: ("from" not in m.command, self.in_vain[m])
-        )
+        self.possible[self.layout] = here = list(self._puzzle_moves())
         first_steps: dict[Layout, Move | None] = {self.layout: None}
         frontier = [self.layout]
         for layout in frontier:
             known = self.leads_to.get(layout, {})
+            moves = sorted(self.possible.get(layout, here), key=self._unlikeliness)
             if untried := next((move for move in moves if move not in known), None):
                 return first_steps[layout] or untried
             for move in moves:
@@ -101,6 +102,9 @@ class Scene:
                     first_steps[known[move]] = first_steps[layout] or move
                     frontier.append(known[move])
         return None
+
+    def _unlikeliness(self, move: Move) -> tuple[bool, int]:
+        return "from" not in move.command, self.in_vain[move]
 
     def _puzzle_moves(self) -> Iterator[Move]:
         for event in self._within_reach("searchable", "movable"):
