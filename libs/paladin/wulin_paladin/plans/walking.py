@@ -223,5 +223,6 @@ def _check_undisturbed(game: Game, scene: int) -> None:
     _check_free_to_walk(game, scene)
     if any(ran.to != ran.origin for ran in game.just_heard(wire.Ran)):
         raise interrupted("carried", f"The party was carried to {game.world.cell}{_cause(game)}.")
-    if game.just_heard(wire.Line) or game.just_heard(wire.Loaded):
+    said, loaded = game.just_heard(wire.Line), game.just_heard(wire.Loaded)
+    if said or loaded:
         raise interrupted("event", f"Something happened on the way{_cause(game)}.")
