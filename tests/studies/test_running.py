@@ -19,6 +19,7 @@ from wulin.study.settings import read_study
 from wulin_sandbox.starter import starter_code
 from wulin_schemas.problems import Refusal
 from wulin_schemas.study import StudyReport
+from wulin_text.study import study_lines
 
 SMALL = 'maps = "huashan"\nsets = 1\nrated_against = "shaolin_novice"\n'
 STARTER = starter_code("chunyang")
@@ -113,6 +114,7 @@ async def test_terminal_agents_that_improve_fail_or_do_nothing(run, tmp_path):
     }
     assert totals == {"planner": (0, 0), "careless": (1, 2), "<b>空</b>": (0, 3)}
     assert [each.wins + each.draws + each.losses for each in report.head_to_head] == [6, 6, 6]
+    assert "Crashed in 1 of 3 rounds: careless" in study_lines(report)
 
     out = tmp_path / "out"
     assert msgspec.json.decode((out / "report.json").read_bytes(), type=StudyReport) == report

@@ -18,6 +18,11 @@ def study_lines(study: StudyReport) -> Iterator[str]:
         failures = f"{each.invalid_submissions:7}  {each.rounds_without_submission:4}"
         yield f"{place:3}  {strength}  {cost}  {failures}  {each.name}"
     yield "Kept counts the rounds with no valid submission, in which the last version played."
+    for each in study.contestants:
+        for ending, times in each.endings.items():
+            if ending != "finished":
+                rounds = f"{times} of {sum(each.endings.values())} rounds"
+                yield f"{ending.replace('_', ' ').capitalize()} in {rounds}: {each.name}"
     if study.head_to_head:
         yield ""
         yield from cross_table_lines([each.name for each in study.contestants], study.head_to_head)
