@@ -67,7 +67,8 @@ class PaladinEnv(gymnasium.Env[str, str]):
         self.observation_space = gymnasium.spaces.Text(
             MAX_OBSERVATION_CHARS, charset=f"{_CHARACTERS}\n"
         )
-        self._adventure, self._variation = (None, 0) if game else (adventure, variation)
+        self._adventure = None if game else adventure
+        self._variation = variation
         self._folder = Path(game) if game else None
         program = engine or os.environ.get("WULIN_SDLPAL")
         self._engine = Path(program) if program else None

@@ -19,7 +19,7 @@ def valid_commands(
     The last four arguments are the answers to the questions of the same names.
     """
     verbs = {action.split()[0] for action in seen.actions}
-    commands = [verb for verb in ("advance", "defend", "flee", "cancel") if verb in verbs]
+    commands: list[str] = [v for v in ("advance", "defend", "flee", "cancel") if v in verbs]
     if seen.menu:
         commands += _in_menu(seen, verbs)
     elif seen.mode == "battle":
