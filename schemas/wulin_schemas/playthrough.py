@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from wulin_schemas.envelope import Event, Kind
-from wulin_schemas.paladin import DialogLine, Reply, Status
+from wulin_schemas.paladin import DialogLine, Observation, Progress, Reply, Status
 from wulin_schemas.requests import Request
 
 MAX_LINE_CHARS = 400
@@ -129,8 +129,9 @@ class CommandPlayed(Event, frozen=True, omit_defaults=True):
     walked: tuple[Walk, ...] = ()
     finished: bool = False
     checkpoint: Checkpoint | None = None
-    reply_hash: str | None = None
-    """Names private content: the reply as it was given."""
+    observation: Observation | None = None
+    """As in the reply, without the valid actions and without the game's descriptions."""
+    progress: Progress | None = None
     floor_hash: str | None = None
     """Names private content: the ground of `scene`, when it is new or has changed."""
     picture_hash: str | None = None

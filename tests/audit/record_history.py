@@ -29,6 +29,7 @@ from wulin_schemas.ids import content_hash
 from wulin_schemas.inbox import INBOX, ErasePlayer, Letter, PostLetter
 from wulin_schemas.ladder import SetRegistration
 from wulin_schemas.match import ScheduleChallenge
+from wulin_schemas.paladin import Observation, Progress
 from wulin_schemas.picture import PICTURE
 from wulin_schemas.postmaster import POSTMASTER, PostmasterMailReceived
 from wulin_schemas.tools import GiveItem, UnreadableCall
@@ -332,7 +333,8 @@ async def paladin(link):
         walked=(plays.Walk(1, 43, 14, "sse"),),
         finished=True,
         checkpoint=plays.Checkpoint(number=1, part_hashes=(HASH,), after=1),
-        reply_hash=HASH,
+        observation=Observation(mode="finished", scene=1, position=(44, 16), actions=()),
+        progress=Progress(score=1, of=1, reached=("The herb",), finished=True),
         floor_hash=HASH,
         picture_hash=HASH,
     )

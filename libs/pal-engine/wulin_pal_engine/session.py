@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
 from wulin_pal_engine import moving
@@ -114,9 +113,8 @@ class Session:
         played = await self.play(line)
         reply = await self.report()
         floor = await self._new_floor(played.scene)
-        played = replace(
-            played, reply_hash=self._keep(msgspec.json.encode(reply)), floor_hash=floor
-        )
+        seen = reply.observation and traces.for_the_log(reply.observation)
+        played = replace(played, observation=seen, progress=reply.progress, floor_hash=floor)
         self.last = self.history[-1] = played
         return Turn(reply, played, self._content)
 

@@ -66,7 +66,7 @@ def event_view(terrain: Terrain, event: wire.SceneEvent) -> views.EventView:
         id=event.id,
         kind=_kind(terrain, event),
         at=event.cell,
-        reachable=terrain.can_reach(terrain.approaches(event)),
+        reachable=terrain.can_approach(event),
         to=passage.to if passage and event.trigger else None,
         to_scene=passage.to_scene if passage else None,
     )

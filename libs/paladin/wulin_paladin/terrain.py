@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from heapq import heappop, heappush
 from typing import Literal, NamedTuple
 
@@ -53,6 +53,14 @@ _MOVES = [(facing, facing.dx, facing.dy) for facing in FACINGS]
 
 def _probe_count(event: SceneEvent) -> int:
     return event.trigger * 6 - 4
+
+
+@lru_cache(maxsize=4096)
+def _zone(centre: Pixel, radius: int, offset: Pixel) -> tuple[Cell, ...]:
+    """Every step of a walk asks for these, and few triggers move."""
+    shifted = centre[0] - offset[0], centre[1] - offset[1]
+    near = Cell.at(centre).around(radius + 1)
+    return tuple(cell for cell in near if separation(cell.pixel(), shifted) < 32 * radius + 16)
 
 
 class Terrain:
@@ -117,11 +125,7 @@ class Terrain:
 
     def zone(self, event: SceneEvent) -> list[Cell]:
         """The places that set off a touch trigger."""
-        return [
-            cell
-            for cell in event.cell.around(event.radius + 1)
-            if separation(self.pixel(cell), (event.x, event.y)) < 32 * event.radius + 16
-        ]
+        return list(_zone((event.x, event.y), event.radius, self._offset))
 
     def is_free(self, cell: Cell) -> bool:
         return cell in self.floor and cell not in self.bodies
@@ -248,6 +252,12 @@ class Terrain:
     def can_reach(self, goals: Iterable[Stance]) -> bool:
         stances = list(goals)
         return self._can_walk_to(stances) or self.passage_towards(stances) is not None
+
+    def can_approach(self, event: SceneEvent) -> bool:
+        # There are many places to search from, and one of the first is usually within reach.
+        if event.is_searched and self._can_walk_to(self._search_stances(event)):
+            return True
+        return self.can_reach(self.approaches(event))
 
     def _can_walk_to(self, goals: Iterable[Stance]) -> bool:
         return any(map(self._ending, goals))

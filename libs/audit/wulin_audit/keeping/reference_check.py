@@ -26,7 +26,7 @@ _SAVE = re.compile(rb'"slot":\d+,"content_hash":"([0-9a-f]{64})"')
 _DIALOG = re.compile(rb'"first_seq":\d+,"content_hash":"([0-9a-f]{64})"')
 _SECRET = re.compile(rb'"secret_hash":"([0-9a-f]{64})"')
 _NOTE = re.compile(rb'"note_hash":"([0-9a-f]{64})"')
-_SHOWN = re.compile(rb'"(?:reply|floor|picture)_hash":"([0-9a-f]{64})"')
+_SHOWN = re.compile(rb'"(?:floor|picture)_hash":"([0-9a-f]{64})"')
 _CHECKPOINT = re.compile(rb'"part_hashes":\[((?:"[0-9a-f]{64}",?)+)\]')
 _HASH = re.compile(rb"\w{64}")
 _STAND_IN = {
@@ -48,7 +48,7 @@ _NAMED_BY = {
         (_SAVE, "a save of playthrough"),
         (_DIALOG, "dialog of playthrough"),
         (_NOTE, "a note of playthrough"),
-        (_SHOWN, "a reply, map or picture of playthrough"),
+        (_SHOWN, "a map or picture of playthrough"),
         (_CHECKPOINT, "a checkpoint of playthrough"),
     ],
 }

@@ -1,17 +1,27 @@
-"""What a command leaves for those who watch: the way walked, and the ground that it was on."""
+"""What a command leaves for those who watch: what was seen, the way walked, and the ground."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 import msgspec
+from msgspec.structs import replace
 
 from wulin_paladin import wire
 from wulin_paladin.geometry import FACINGS, Cell
+from wulin_schemas.paladin import Observation
 from wulin_schemas.playthrough import Walk
 from wulin_schemas.playthrough_views import FloorRun, Tread
 
 _LETTERS = {(facing.dx, facing.dy): facing.name[0].lower() for facing in FACINGS}
 _FACINGS = {facing.name[0].lower(): facing for facing in FACINGS}
+
+
+def for_the_log(seen: Observation) -> Observation:
+    """The log holds the game's names, and none of its prose."""
+    menu = seen.menu and replace(
+        seen.menu, options=tuple(replace(option, description="") for option in seen.menu.options)
+    )
+    return replace(seen, menu=menu, actions=())
 
 
 def walks(states: list[wire.State]) -> tuple[Walk, ...]:

@@ -89,10 +89,8 @@ class PlaythroughWatching:
         )
 
     async def _reply(self, played: CommandPlayed) -> Reply:
-        if played.reply_hash and (stored := await self._find(played.reply_hash)):
-            return msgspec.json.decode(stored, type=Reply)
-        # The first release kept no replies, but its record has all except the observation.
         reply, heard = turns.bare_report(played), played.dialog
+        reply = replace(reply, observation=played.observation, progress=played.progress)
         if heard and (stored := await self._find(heard.content_hash)):
             return replace(reply, dialog=tuple(unpack_lines(stored, heard.first_seq)))
         return reply
