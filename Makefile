@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: install run test check format schemas lock bench chaos
+.PHONY: install run test check format schemas alerts lock bench chaos
 
 install: .venv/runs  ## Only set up .venv, which is enough to fight offline
 
@@ -25,6 +25,11 @@ format: .venv/develops
 
 schemas: .venv/runs  ## Write schemas/json from the Structs
 	$(BIN)/python -m wulin_schemas.documents schemas/json
+
+alerts:  ## Write the Prometheus Operator's copy of the alert rules
+	{ printf '%s\n' '# Generated from deploy/monitoring/alerts.yaml: make alerts' \
+		'apiVersion: monitoring.coreos.com/v1' 'kind: PrometheusRule' 'metadata: {name: wulin}' 'spec:'; \
+		sed '1d; s/^./  &/' deploy/monitoring/alerts.yaml; } > k8s/components/prometheus/rules.yaml
 
 bench: .venv/runs
 	$(BIN)/wulin bench all $(ARGS)

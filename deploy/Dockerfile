@@ -15,8 +15,8 @@ COPY schemas schemas
 COPY libs libs
 COPY services services
 # What goes: build tools, debug symbols, a download accelerator, the web pages of litellm's proxy,
-# all of nicegui but CodeMirror, and the descriptions of every AWS service but those that log in or
-# serve models.
+# all of nicegui but CodeMirror, and the descriptions of every AWS service but S3 and those that
+# log in or serve models.
 RUN /opt/wulin/bin/pip install --quiet --no-deps --no-build-isolation . \
     && /opt/wulin/bin/pip uninstall --quiet --yes hatchling editables setuptools hf-xet pip \
     && cd /opt/wulin/lib/python*/site-packages \
@@ -24,7 +24,7 @@ RUN /opt/wulin/bin/pip install --quiet --no-deps --no-build-isolation . \
     && rm -rf litellm/proxy/_experimental/out litellm/proxy/scalar/*.js litellm/proxy/swagger \
     && find nicegui -type f ! -path 'nicegui/elements/codemirror/dist/*.js' -delete \
     && find botocore/data -mindepth 1 -maxdepth 1 -type d \
-        ! -name sts ! -name 'sso*' ! -name signin ! -name 'bedrock*' ! -name 'sagemaker*' -exec rm -r {} +
+        ! -name s3 ! -name sts ! -name 'sso*' ! -name signin ! -name 'bedrock*' ! -name 'sagemaker*' -exec rm -r {} +
 
 FROM ${BASE}
 COPY --from=build /opt/wulin /opt/wulin

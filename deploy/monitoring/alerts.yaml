@@ -150,3 +150,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Records have been unsealed for {{ $value | humanizeDuration }}."
+
+      - alert: WulinBackupOld
+        # The metrics are kube-state-metrics'. A CronJob that has never succeeded counts from its start.
+        expr: |
+          time() - max by (cronjob) (
+            kube_cronjob_status_last_successful_time{namespace="wulin", cronjob=~"backup.*"}
+            or kube_cronjob_created{namespace="wulin", cronjob=~"backup.*"}
+          ) > 26 * 3600
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.cronjob }} has not succeeded for {{ $value | humanizeDuration }}."

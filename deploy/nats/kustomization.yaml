@@ -1,3 +1,3 @@
 configMapGenerator:
   - name: nats
-    files: [single.conf, cluster.conf, users.conf]
+    files: [single.conf, cluster.conf, cluster-tls.conf, routes.conf, users.conf]

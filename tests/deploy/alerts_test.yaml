@@ -271,3 +271,26 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations: {summary: "Records have been unsealed for 10m 0s."}
+
+  - interval: 4m
+    input_series:
+      - series: kube_cronjob_created{namespace="wulin",cronjob="backup"}
+        values: 0x420
+      - series: kube_cronjob_status_last_successful_time{namespace="wulin",cronjob="backup"}
+        values: 3600x420
+      - series: kube_cronjob_created{namespace="wulin",cronjob="backup-checkpoint"}
+        values: 0x420
+    alert_rule_test:
+      - {alertname: WulinBackupOld, eval_time: 25h}
+      - alertname: WulinBackupOld
+        eval_time: 27h
+        exp_alerts:
+          - exp_labels: {severity: critical, cronjob: backup-checkpoint}
+            exp_annotations: {summary: "backup-checkpoint has not succeeded for 1d 3h 0m 0s."}
+      - alertname: WulinBackupOld
+        eval_time: 28h
+        exp_alerts:
+          - exp_labels: {severity: critical, cronjob: backup}
+            exp_annotations: {summary: "backup has not succeeded for 1d 3h 0m 0s."}
+          - exp_labels: {severity: critical, cronjob: backup-checkpoint}
+            exp_annotations: {summary: "backup-checkpoint has not succeeded for 1d 4h 0m 0s."}

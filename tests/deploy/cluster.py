@@ -25,7 +25,8 @@ def make_secrets(folder, *restored):
 
 
 def read_env(file):
-    return dict(line.split("=", 1) for line in file.read_text().splitlines())
+    lines = file.read_text().splitlines()
+    return dict(line.split("=", 1) for line in lines if not line.startswith("#"))
 
 
 class Node:

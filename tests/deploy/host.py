@@ -34,11 +34,12 @@ class Host:
         self.folder, self.secrets = folder, secrets
         self.containers = {container.name: container for container in containers}
         self.nodes = [name for name in self.containers if name.startswith("nats-")]
-        self.services = [name for name in self.containers if name not in (*self.nodes, "setup")]
+        self.services = [name for name, each in self.containers.items() if "serve" in each.command]
+        self.jobs = [name for name in self.containers if name not in (*self.nodes, *self.services)]
         self.processes = {}
         self._outside = outside or {}
         wanted = [(name, port) for name in self.nodes for port in _NATS_PORTS]
-        for name in (*self.services, "setup"):
+        for name in (*self.services, *self.jobs):
             listened = self._port_settings(name).values()
             assert self.containers[name].ports <= set(listened), f"{name} has a port that is shut"
             wanted += [(name, port) for port in listened]
@@ -109,6 +110,8 @@ class Host:
 
     def environment(self, user="operator"):
         reach = {"WULIN_NATS_URL": self.nats_url, "WULIN_URL": self.url}
+        if "WULIN_NATS_CA_FILE" in self.containers["setup"].variables:
+            reach["WULIN_NATS_CA_FILE"] = str(self.secrets / "nats-tls/ca.crt")
         key = {"WULIN_SEAL_KEY_FILE": str(self.secrets / "seal.key")}
         return read_env(self.secrets / f"{user}.env") | reach | key
 
@@ -135,7 +138,7 @@ class Host:
         assert container.command[0] == "wulin"
         assert container.variables["WULIN_NATS_URL"] == "nats://nats:4222"
         given = container.variables | {"TMPDIR": "/tmp"}
-        if name == "setup":
+        if name in self.jobs:
             del given["WULIN_DATA_DIR"]
         variables = {key: self._moved(name, value) for key, value in given.items()}
         variables |= {k: str(self.ports[name, p]) for k, p in self._port_settings(name).items()}
@@ -150,7 +153,7 @@ class Host:
         flags = [self._moved(name, flag) for flag in container.command[1:]]
         flags = [flag.replace("=8222", f"={monitor_port}") for flag in flags]
         flags += ["--addr=127.0.0.1", f"--port={port}"]
-        variables = dict(container.variables)
+        variables = {key: self._moved(name, value) for key, value in container.variables.items()}
         if len(self.nodes) > 1:
             login = f"route:{variables['NATS_PASSWORD_ROUTE']}"
             flags.append(f"--cluster=nats://{login}@127.0.0.1:{route_port}")

@@ -4,11 +4,12 @@ import base64
 import json
 import re
 import shutil
+import subprocess
 from dataclasses import dataclass, field
 
 import yaml
 
-from tests.deploy.cluster import DEPLOY, make_secrets
+from tests.deploy.cluster import DEPLOY, make_secrets, read_env
 from tests.deploy.programs import output_of
 from tests.harness import ROOT, clean_environment
 
@@ -37,17 +38,40 @@ def _checkout(folder):
         shutil.copytree(ROOT / part, folder / part, ignore=ignored)
 
 
-def render(folder, overlay, components=(), **additions):
-    """The objects, and the folder of their secrets. `additions` extend the overlay's own lists."""
+def render(folder, overlay, components=None, **additions):
+    """The objects, and the folder of their secrets. `additions` extend the overlay's own lists.
+
+    The overlay is rendered with no secrets at hand, as from git. Those of the folder are added.
+    """
     _checkout(folder)
     root = folder / "k8s/overlays" / overlay
-    secrets = make_secrets(root / "secrets")
     kustomization = yaml.safe_load((root / "kustomization.yaml").read_text())
-    kustomization["components"] = [f"../../components/{name}" for name in components]
+    if components is not None:
+        kustomization["components"] = [f"../../components/{name}" for name in components]
     for section, entries in additions.items():
         kustomization[section] += entries
     (root / "kustomization.yaml").write_text(yaml.safe_dump(kustomization))
-    return list(yaml.safe_load_all(output_of("kubectl", "kustomize", root))), secrets
+    objects = list(yaml.safe_load_all(output_of("kubectl", "kustomize", root)))
+    assert not of_kind(objects, "Secret")
+    secrets = make_secrets(folder / "secrets")
+    subprocess.run([DEPLOY / "make-nats-certificate", secrets], check=True, capture_output=True)
+    return objects + secrets_of(secrets), secrets
+
+
+def secrets_of(folder):
+    """What `deploy/apply-secrets` makes of a folder."""
+    contents = {file.stem: read_env(file) for file in folder.glob("*.env")}
+    contents["seal-key"] = {"seal.key": (folder / "seal.key").read_text()}
+    contents["nats-tls"] = {file.name: file.read_text() for file in folder.glob("nats-tls/*")}
+    return [
+        {
+            "apiVersion": "v1",
+            "kind": "Secret",
+            "metadata": {"name": name},
+            "data": {key: base64.b64encode(text.encode()).decode() for key, text in data.items()},
+        }
+        for name, data in contents.items()
+    ]
 
 
 def of_kind(objects, *kinds):
@@ -60,6 +84,8 @@ def containers_of(objects):
         count = workload["spec"]["replicas"] if name == "nats" else 0
         for pod_name in [f"nats-{n}" for n in range(count)] or [name]:
             yield _container(pod_name, workload["spec"], objects)
+    for name, cron_job in of_kind(objects, "CronJob").items():
+        yield _container(name, cron_job["spec"]["jobTemplate"]["spec"], objects)
 
 
 def _container(name, workload, objects):
@@ -91,10 +117,13 @@ def _container(name, workload, objects):
 
 def _data(objects, config_map, secret):
     if config_map:
-        return of_kind(objects, "ConfigMap")[config_map["name"]]["data"]
+        maps = of_kind(objects, "ConfigMap")
+        is_left_out = config_map.get("optional") and config_map["name"] not in maps
+        return {} if is_left_out else maps[config_map["name"]]["data"]
     if secret:
         data = of_kind(objects, "Secret")[secret.get("name") or secret["secretName"]]["data"]
-        return {key: base64.b64decode(value).decode() for key, value in data.items()}
+        keys = [item["key"] for item in secret.get("items", [])] or data
+        return {key: base64.b64decode(data[key]).decode() for key in keys}
     return {}
 
 

@@ -10,6 +10,7 @@ import yaml
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from tests.deploy.cluster import DEPLOY, make_secrets
 from tests.deploy.manifests import (
     OVERLAYS,
     WORKLOADS,
@@ -17,13 +18,15 @@ from tests.deploy.manifests import (
     of_kind,
     render,
     render_compose,
+    secrets_of,
 )
 from tests.deploy.programs import program
 from tests.harness import ROOT
 from wulin.local.system import free_ports
 from wulin_runtime.lifecycle import SERVICES
 
-OPTIONAL = ["keda", "paladin", "webhook", "existing-nats"]
+OPTIONAL = ["backup", "external-secrets", "keda", "paladin", "prometheus", "webhook", "witnesses"]
+CUSTOM_KINDS = ("ScaledObject", "ExternalSecret", "PodMonitor", "PrometheusRule")
 KEDA_DEFINITION = os.environ.get("KEDA_DEFINITION")
 
 
@@ -54,6 +57,19 @@ def kubectl(tmp_path_factory):
         command = [program("kubectl"), *client.split(), *arguments]
         given = yaml.safe_dump_all(objects)
         return subprocess.run(command, input=given, cwd=folder, capture_output=True, text=True)
+
+    cluster = {"server": f"https://{api}", "certificate-authority": "apiserver.crt"}
+    config = {
+        "clusters": [{"name": "test", "cluster": cluster}],
+        "users": [{"name": "test", "user": {"token": "a-token"}}],
+        "contexts": [{"name": "test", "context": {"cluster": "test", "user": "test"}}],
+        "current-context": "test",
+    }
+    (folder / "config").write_text(yaml.safe_dump(config))
+    kubectl.variables = {
+        "KUBECONFIG": str(folder / "config"),
+        "KUBECACHEDIR": str(folder / "cache"),
+    }
 
     with (folder / "log").open("w") as log:
         processes = [subprocess.Popen(command, cwd=folder, stderr=log) for command in commands]
@@ -114,9 +130,11 @@ def test_the_runbooks_patches_do_what_it_says(overlay, kubectl, tmp_path):
 
 def test_every_optional_component_applies(kubectl, tmp_path):
     folders = {folder.name for folder in (ROOT / "k8s/components").iterdir()}
-    assert folders == {*OPTIONAL, "pod", "service"}
-    objects, _ = render(tmp_path, "production", OPTIONAL)
-    applied = apply(kubectl, [each for each in objects if each["kind"] != "ScaledObject"], "all")
+    assert folders == {*OPTIONAL, "existing-nats", "nats-tls", "pod", "service"}
+    [backup] = runbook_snippets("Back up")
+    components = [*OPTIONAL, "existing-nats"]
+    objects, _ = render(tmp_path, "production", components, configMapGenerator=backup)
+    applied = apply(kubectl, [each for each in objects if each["kind"] not in CUSTOM_KINDS], "all")
     assert applied.returncode == 0, applied.stderr
     assert "nats" not in pods_of(objects)
     scaled = {
@@ -124,6 +142,49 @@ def test_every_optional_component_applies(kubectl, tmp_path):
     }
     unsized = {n for n, o in of_kind(objects, "Deployment").items() if "replicas" not in o["spec"]}
     assert scaled == unsized == {"arena-sim", "npc-agent", "diagnostics"}
+
+
+def test_external_secrets_and_the_prometheus_operator_get_all_that_there_is(tmp_path):
+    objects, _ = render(tmp_path, "production", [*OPTIONAL, "nats-tls"])
+    assert set(of_kind(objects, "ExternalSecret")) == set(of_kind(objects, "Secret"))
+    alerts = yaml.safe_load((DEPLOY / "monitoring/alerts.yaml").read_text())
+    assert of_kind(objects, "PrometheusRule")["wulin"]["spec"] == alerts, "run `make alerts`"
+    monitor = of_kind(objects, "PodMonitor")["wulin"]["spec"]
+    for pod in map(pods_of(objects).get, SERVICES.names):
+        assert monitor["selector"]["matchLabels"].items() <= pod["metadata"]["labels"].items()
+        ports = [port["name"] for port in pod["spec"]["containers"][0]["ports"]]
+        assert monitor["podMetricsEndpoints"][0]["port"] in ports
+
+
+def test_one_command_makes_the_secrets_and_never_replaces_an_installations_own(kubectl, tmp_path):
+    def apply_secrets(folder):
+        variables = os.environ | kubectl.variables | {"NAMESPACE": "upgraded"}
+        command = [DEPLOY / "apply-secrets", folder]
+        return subprocess.run(command, env=variables, capture_output=True, text=True)
+
+    def by_name(secrets):
+        return {each["metadata"]["name"]: each.get("data", {}) for each in secrets}
+
+    def in_cluster():
+        return by_name(
+            yaml.safe_load(kubectl("-n=upgraded", "get", "secrets", "-oyaml").stdout)["items"]
+        )
+
+    # As the first release made them: by kustomize, from the folder.
+    folder = make_secrets(tmp_path / "my secrets")
+    (folder / "backup.env").unlink()
+    assert kubectl("create", "namespace", "upgraded").returncode == 0
+    assert kubectl("-n=upgraded", "apply", "-k", folder).returncode == 0
+    before = in_cluster()
+
+    refused = apply_secrets(tmp_path / "new")
+    assert (refused.returncode, "has a seal key" in refused.stderr) == (2, True)
+    assert in_cluster() == before
+    done = apply_secrets(folder)
+    assert done.returncode == 0, done.stderr
+    assert in_cluster() == before | by_name(secrets_of(folder))
+    assert in_cluster()["seal-key"] == before["seal-key"]
+    assert in_cluster()["gateway"] in before.values()
 
 
 @pytest.mark.skipif(not KEDA_DEFINITION, reason="KEDA_DEFINITION names no ScaledObject CRD file")
@@ -152,6 +213,14 @@ def test_pods_are_confined_and_every_selector_finds_one(tmp_path):
             assert container["resources"]["requests"].keys() == {"cpu", "memory"}
             assert container["resources"]["limits"]["memory"]
     assert [name for name, pod in pods.items() if "seal-key" in str(pod)] == ["replay-store"]
+    mounted = {
+        c.name: str(c.mounts) for c in containers_of(render(tmp_path / "tls", "production")[0])
+    }
+    assert [name for name in mounted if "tls.key" in mounted[name]] == [
+        "nats-0",
+        "nats-1",
+        "nats-2",
+    ]
     assert set(of_kind(objects, "PodDisruptionBudget")) == set(pods) - {"setup", "vault"}
     for each in objects:
         if each["kind"] in ("Service", "PodDisruptionBudget", "NetworkPolicy"):

@@ -19,7 +19,7 @@ from tests.harness import ROOT, eventually, free_port
 from wulin_eventlog import projections
 from wulin_eventlog.projections import Projection
 from wulin_runtime.lifecycle import started, wiring_of
-from wulin_runtime.logs import JsonFormatter
+from wulin_runtime.logs import JsonFormatter, RepeatFilter
 from wulin_runtime.parking import MAX_TRIES
 from wulin_runtime.roll_call import call_roll
 from wulin_runtime.status import take_status
@@ -117,6 +117,17 @@ def test_a_log_line_says_where_it_broke_and_quotes_no_letter(logger):
     assert ADDRESS not in line
     assert "KeyError" in line and "ValueError" in line and "test_operating.py" in line
     assert ADDRESS in JsonFormatter("replay-store").format(record)
+
+
+def test_a_warning_that_repeats_is_logged_once_a_minute():
+    def record(second, level=logging.WARNING):
+        return logging.makeLogRecord(
+            {"msg": f"node {second % 2}", "created": second, "levelno": level}
+        )
+
+    passes = RepeatFilter().filter
+    assert [second for second in range(100, 200) if passes(record(second))] == [100, 101, 160, 161]
+    assert passes(record(199, logging.ERROR))
 
 
 def test_with_no_endpoint_opentelemetry_is_not_even_imported():

@@ -6,18 +6,21 @@ import re
 import pytest
 import yaml
 from aiosmtpd.controller import Controller
+from pyrage.x25519 import Identity
 
 from tests.deploy.cluster import DEPLOY, make_secrets, read_env
 from tests.deploy.collector import running_collector
 from tests.deploy.host import Host
 from tests.deploy.manifests import compose_containers, containers_of, render, render_compose
 from tests.deploy.programs import output_of
+from tests.deploy.s3 import BUCKET, running_s3
 from tests.harness import eventually, free_port, wulin
 from tests.mail.postal import PLAYER, Relay, letter, send, text_of
 from tests.story.playing import CHALLENGE, WALKTHROUGH
 from wulin.client import Client
 from wulin_runtime.permissions import SERVICES
 
+STORE = f"s3://{BUCKET}/wulin"
 WORDS = "Thank you for the osmanthus wine."
 CODE = "function onIdle(me) { me.move('toward_enemy') }"
 
@@ -25,18 +28,24 @@ CODE = "function onIdle(me) { me.move('toward_enemy') }"
 @pytest.fixture(scope="module")
 def host(tmp_path_factory):
     folder = tmp_path_factory.mktemp("production")
-    objects, secrets = render(folder, "production")
+    identity = Identity.generate()
+    (folder / "identity.txt").write_text(f"# From age-keygen\r\n{identity}\r\n", "utf-8-sig")
+    literals = [f"BACKUP_URL={STORE}", f"BACKUP_TO={identity.to_public()}", "BACKUP_KEEP=2"]
+    backups = [{"name": "backup", "literals": literals}]
+    objects, secrets = render(
+        folder, "production", ["nats-tls", "backup"], configMapGenerator=backups
+    )
     relay = Controller(Relay(), "127.0.0.1", free_port(), ready_timeout=60, server_hostname="relay")
     relay.start()
-    with running_collector() as collector:
-        outside = {
+    with running_collector() as collector, running_s3(folder / "s3") as s3:
+        outside = s3.variables | {
             "WULIN_RELAY_URL": f"smtp://127.0.0.1:{relay.port}",
             "WULIN_VERIFY_SENDERS": "false",
             "OTEL_EXPORTER_OTLP_ENDPOINT": collector.url,
             "OTEL_BSP_SCHEDULE_DELAY": "200",
         }
         with Host(folder, containers_of(objects), secrets, outside) as host:
-            host.relay, host.collector = relay.handler, collector
+            host.relay, host.collector, host.s3 = relay.handler, collector, s3
             host.boot()
             yield host
             assert host.violations() == []
@@ -88,7 +97,7 @@ async def test_a_trace_follows_a_letter_and_nothing_written_down_holds_it(host):
     correlation = next(iter(trace.values()))[1].trace_id.hex()
     assert "ReplyWritten" in host.command("log", "trace", correlation)
 
-    written = b"".join(host.collector.bodies) + "".join(map(host.log, host.containers)).encode()
+    written = b"".join(host.collector.bodies) + "".join(map(host.log, host.processes)).encode()
     for secret in (PLAYER, "osmanthus", "Good evening", text_of(reply)[:30]):
         assert secret.encode() not in written
 
@@ -129,16 +138,48 @@ async def test_the_operator_can_audit_back_up_and_rebuild_and_a_backup_restores(
     assert host.command("mail", "send", "jack", "Thank you.").strip()
     assert "arena: folded again" in host.command("rebuild")
     host.command("audit", "export", "log.jsonl", "--with-code")
-    host.command("audit", "verify", "log.jsonl", "--key", host.command("audit", "key").strip())
-    backup = host.folder / "wulin.backup"
-    host.command("backup", backup)
+    host.command(
+        "audit", "verify", "log.jsonl", "--key", key := host.command("audit", "key").strip()
+    )
+
+    def offsite(*arguments, installation=host):
+        variables = installation.environment() | host.s3.variables
+        return wulin("offsite", *arguments, env=variables, cwd=host.folder)
+
+    old = [f"wulin/wulin-2020010{day}T000000Z.backup.age" for day in (1, 2)]
+    for key in *old, "wulin/notes.txt":
+        host.s3.client.put_object(Bucket=BUCKET, Key=key, Body=b"old")
+    await correspond(host)
+    assert host.start("backup").wait() == 0, host.log("backup")
+    *others, newest = host.s3.keys()
+    assert others == ["wulin/checkpoint.txt", "wulin/erasures.txt", "wulin/notes.txt", old[1]]
+    stored = host.s3.client.get_object(Bucket=BUCKET, Key=newest)["Body"].read()
+    assert stored.startswith(b"age-encryption.org/v1") and b"vault.jsonl" not in stored
+    host.command("player", "erase", PLAYER)
+    assert host.start("backup-checkpoint").wait() == 0, host.log("backup-checkpoint")
+
+    (host.folder / "other.txt").write_text(str(Identity.generate()))
+    assert "does not open" in offsite("fetch", STORE, "back", "--identity=other.txt").stderr
+    *_, advice = offsite("fetch", STORE, "back", "--identity=identity.txt").stdout.splitlines()
+    restore = [f"{host.folder}/{w}" if w.startswith("back/") else w for w in advice.split()[1:]]
 
     objects, secrets = render(tmp_path, "laptop")
     with Host(tmp_path, containers_of(objects), secrets) as laptop:
         laptop.boot(["vault"])
-        laptop.command("restore", backup, "--latest", "--secrets", "restored", user="setup")
+        said = laptop.command(*restore, "--accept-loss", "--secrets", "restored", user="setup")
+        assert "whose keys stay out: 1" in said
         assert "MatchPlayed" in laptop.command("log", "trace", match)
+        laptop.containers["replay-store"].mounts["/seal"]["seal.key"] = (
+            tmp_path / "restored/seal.key"
+        ).read_text()
+        laptop.start("replay-store")
+        laptop.wait_for_probes("replay-store")
+        laptop.command("audit", "export", "log.jsonl")
+        assert "RESTORED" in laptop.command("audit", "verify", "log.jsonl", "--key", key)
+        assert offsite("send", STORE, "--no-backup", installation=laptop).returncode == 0
         assert laptop.violations() == []
+    # The store now holds the restored history, which the first installation does not go on from.
+    assert "does not go on from" in offsite("send", STORE, "--no-backup").stderr
 
     def lasting(folder):
         own = [read_env(folder / f"{user}.env") for user in ("gateway", "operator")]
@@ -152,6 +193,16 @@ async def test_the_operator_can_audit_back_up_and_rebuild_and_a_backup_restores(
     rotated = (secrets / "seal.key").read_text() + "a later key\n"
     (secrets / "seal.key").write_text(rotated)
     assert (make_secrets(secrets, tmp_path / "restored") / "seal.key").read_text() == rotated
+
+
+def test_clients_and_nodes_talk_only_over_tls(host):
+    clients = [
+        c for node in host.nodes for c in host.get(node, 8222, "/connz").json()["connections"]
+    ]
+    assert {client.get("tls_version") for client in clients} == {"1.3"}
+    for node in host.nodes:
+        settings = host.get(node, 8222, "/varz").json()
+        assert settings["tls_required"] and settings["cluster"]["tls_verify"] and settings["routes"]
 
 
 async def test_status_shows_every_service_and_then_what_has_gone(host):

@@ -69,8 +69,10 @@ spec:
             periodSeconds: 30
             timeoutSeconds: 5
           lifecycle:
+            # NATS then ignores SIGTERM, and exits once its clients have moved. A hook that waited
+            # for that would be killed with it.
             preStop:
-              exec: {command: [sh, -c, "kill -USR2 1 && sleep 35"]}
+              exec: {command: [kill, -USR2, "1"]}
           resources:
             requests: {cpu: 250m, memory: 256Mi}
             limits: {memory: 1Gi}

@@ -26,6 +26,13 @@ spec:
           volumeMounts:
             - {name: data, mountPath: /data}
             - {name: tmp, mountPath: /tmp}
+            - {name: nats-tls, mountPath: /nats-tls, readOnly: true}
+            - {name: nats-ca, mountPath: /nats-ca, readOnly: true}
       volumes:
         - {name: data, emptyDir: {}}
         - {name: tmp, emptyDir: {}}
+        # NATS's authority, for the components nats-tls and existing-nats. Never its key.
+        - name: nats-tls
+          secret: {secretName: nats-tls, optional: true, items: [{key: ca.crt, path: ca.crt}]}
+        - name: nats-ca
+          configMap: {name: nats-ca, optional: true}

@@ -1,6 +1,6 @@
 # One replica of everything, on kind, k3d or minikube. Replies land in mail-egress's /data/outbox.
 namespace: wulin
-resources: [../../base, secrets]
+resources: [../../base]
 
 configMapGenerator:
   - name: wulin

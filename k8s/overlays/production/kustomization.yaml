@@ -1,9 +1,10 @@
 # Three NATS nodes and two replicas of each service. Replace every example.com.
 namespace: wulin
-resources: [../../base, secrets]
+resources: [../../base]
 
-components: []
-  # ../../components/keda, paladin, webhook or existing-nats
+# Also: backup, external-secrets, keda, paladin, prometheus, webhook and witnesses.
+components:
+  - ../../components/nats-tls  # or existing-nats
 
 images:
   - {name: wulin, newName: registry.example.com/wulin, newTag: 0.1.0}

@@ -39,6 +39,7 @@ COMMANDS = {
         "status": "Show how a running system is doing.",
         "rebuild": "Drop the projections and fold them again.",
         "backup": "Save everything, keys included, to one file.",
+        "offsite": "Keep encrypted backups in an S3-compatible store.",
         "restore": "Load a backup into an empty system.",
         "bench": "Measure speed against a baseline in the same run.",
     },

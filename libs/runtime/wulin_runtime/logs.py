@@ -12,6 +12,8 @@ from wulin_runtime.private import MissingContent
 from wulin_schemas.envelope import NeedsUpgrade
 from wulin_schemas.problems import Refusal
 
+REPEAT_AFTER_S = 60
+
 # In these, an exception's message or a library's warning may quote a letter or an address.
 _SEE_LETTERS = ("gateway", "mail-ingress", "mail-egress", "npc-agent", "vault")
 
@@ -60,9 +62,28 @@ class JsonFormatter(logging.Formatter):
         return f"{earlier}{frames}{describe(error, self._service)}"
 
 
+class RepeatFilter(logging.Filter):
+    """A service that waits for NATS tries every second, and need not say so every time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._since_s = 0.0
+        self._seen: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.levelno != logging.WARNING or current_cause.get():
+            return True
+        if abs(record.created - self._since_s) >= REPEAT_AFTER_S:
+            self._since_s, self._seen = record.created, set()
+        is_new = (message := record.getMessage()) not in self._seen
+        self._seen.add(message)
+        return is_new
+
+
 def log_as_json(service: str, level: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter(service))
+    handler.addFilter(RepeatFilter())
     # Libraries stay at warnings: their chatter can hold addresses and letters.
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     for package in ("runtime", "eventlog", service.replace("-", "_")):

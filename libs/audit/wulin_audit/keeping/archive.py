@@ -25,6 +25,8 @@ VAULT = "vault.jsonl"
 PRIVATE = "private.jsonl"
 BUDGETS = "budgets.jsonl"
 
+_AGE_HEADER = b"age-encryption.org/"
+
 
 class Secrets(msgspec.Struct, frozen=True, kw_only=True):
     seal_key: str
@@ -75,6 +77,8 @@ class Archive:
 def open_archive(path: Path) -> Iterator[Archive]:
     """Every member's checksum has been checked by the time that this returns."""
     with path.open("rb") as file:
+        if file.read(len(_AGE_HEADER)) == _AGE_HEADER:
+            raise Refusal("bad_backup", f"{path} is encrypted. Open it with `age --decrypt` first.")
         try:
             members = ZipFile(file)
             for name in (LOG, SEALS, VAULT, PRIVATE, BUDGETS):

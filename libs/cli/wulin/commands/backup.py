@@ -60,10 +60,14 @@ async def command(
     if salvage and file.exists():
         raise Refusal("file_exists", f"{file} may hold more than a salvage. Choose a new name.")
     output = Output(file, BACKUP)
-    await (_salvage(output, data, earlier, new_key) if salvage else _back_up(output, data))
+    if salvage:
+        await _salvage(output, data, earlier, new_key)
+    else:
+        size = _size(await back_up(output, data))
+        print(f"{output.path}: {size} records and all keys, checked. {_KEEP_SECRET}")
 
 
-async def _back_up(output: Output, data: Path | None) -> None:
+async def back_up(output: Output, data: Path | None) -> Manifest:
     async with open_system(data, needs=["replay-store", "vault"]) as link:
         secrets, key_file = _secrets(link.environment)
         async with checked(LiveStore(link)) as result:
@@ -74,7 +78,7 @@ async def _back_up(output: Output, data: Path | None) -> None:
             manifest = await save(link, secrets, out)
             if lacking := (await _read_back(out)).damage:
                 raise Damaged(_NOT_WRITTEN, lacking)
-    print(f"{output.path}: {_size(manifest)} records and all keys, checked. {_KEEP_SECRET}")
+    return manifest
 
 
 async def _salvage(output: Output, data: Path | None, earlier: Path | None, new_key: bool) -> None:

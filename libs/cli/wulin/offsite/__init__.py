@@ -1,0 +1,1 @@
+"""`wulin offsite`: encrypted backups in an S3-compatible store."""
