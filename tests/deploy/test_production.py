@@ -147,8 +147,8 @@ async def test_the_operator_can_audit_back_up_and_rebuild_and_a_backup_restores(
         return wulin("offsite", *arguments, env=variables, cwd=host.folder)
 
     old = [f"wulin/wulin-2020010{day}T000000Z.backup.age" for day in (1, 2)]
-    for key in *old, "wulin/notes.txt":
-        host.s3.client.put_object(Bucket=BUCKET, Key=key, Body=b"old")
+    for name in *old, "wulin/notes.txt":
+        host.s3.client.put_object(Bucket=BUCKET, Key=name, Body=b"old")
     await correspond(host)
     assert host.start("backup").wait() == 0, host.log("backup")
     *others, newest = host.s3.keys()
