@@ -53,7 +53,7 @@ def wire(service: Service, arena: Projector) -> None:
     )
     sealer = Sealer(service.log, service.project(TREE), key_file, Path(service.common.data_dir))
     cosigning = Cosigning(service, sealer, policy_file)
-    notary = Notary(sealer, arena, cosigning)
+    notary = Notary(sealer, arena, cosigning if policy_file else None)
     if policy_file:
         service.run(partial(cosigning.run, settings.witness_every_s))
     service.answer(ListWitnesses, cosigning.status)
@@ -67,7 +67,9 @@ def wire(service: Service, arena: Projector) -> None:
 
 
 class Notary:
-    def __init__(self, sealer: Sealer, arena: Projector, cosigning: Cosigning) -> None:
+    def __init__(
+        self, sealer: Sealer, arena: Projector, cosigning: Cosigning | None = None
+    ) -> None:
         self._sealer = sealer
         self._arena = arena
         self._cosigning = cosigning
@@ -88,6 +90,8 @@ class Notary:
         )
 
     async def close_export(self, _: CloseExport) -> Closing:
+        if self._cosigning is None:
+            return await self._closing()
         # Read first: a witness that moves past the export's end meanwhile can add nothing to it.
         before = await self._cosigning.kept()
         closing = await self._closing()
