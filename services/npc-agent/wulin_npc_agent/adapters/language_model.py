@@ -1,5 +1,6 @@
 """The names of `wulin_characters.language_model`, where they were first released."""
 
-from wulin_characters.language_model import Knock, LanguageModel, Message
+from wulin_characters.chat import Message, tool_schema
+from wulin_characters.language_model import Knock, LanguageModel, logger
 
-__all__ = ["Knock", "LanguageModel", "Message"]
+__all__ = ["Knock", "LanguageModel", "Message", "logger", "tool_schema"]
