@@ -2,7 +2,7 @@ title: A Clerical Error
 premise: >
   A letter has come, smelling faintly of smoke. "The Ministry of the Underworld regrets to inform
   you that you died on Tuesday. You will be collected in seven days. Appeals must be made in
-  writing." Its reader feels perfectly well, and reaches for a pen.
+  writing." You feel perfectly well, and reach for a pen.
 
 counts:
   coins: {name: spirit coins, start: 2, max: 6}

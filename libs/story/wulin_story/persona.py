@@ -27,6 +27,7 @@ MAX_REASONING_BYTES = 128 * 1024
 MAX_EXCERPT_BYTES = 1_000
 MAX_SUMMARY_BYTES = 2_000
 
+_BEFORE_THE_PREMISE = 'The player was told this. In it, "you" is the player, and not your part:'
 _MANNER = """\
 Write only the body of your reply, in character, in at most 200 words. Use Markdown sparingly.
 Show a picture only by copying its ![...](...) from these notes.
@@ -143,8 +144,7 @@ def instructions(scene: Scene) -> str:
     friendship = progress.friendship_with(standing.character)
     sections = {
         f"You are {character.name}, in a story played by letter": character.persona,
-        # A translated premise may address the player, whom the model would take for itself.
-        world.title: original_of(world).premise,
+        world.title: f"{_BEFORE_THE_PREMISE}\n{original_of(world).premise}",
         "What you know": "\n\n".join(known),
         "Your notes on earlier letters": scene.summary,
         "The player": (

@@ -2,8 +2,8 @@ title: The Silent Bell of Heron Ford
 premise: >
   Heron Ford is a river town where the fog comes down every autumn, and for two hundred years
   boats have steered home by the bell of Cloud Rest Tower, across the water. Nine nights ago the
-  bell fell silent. The player is a wandering fighter who lodges at Jack's inn, the Leaky Gourd,
-  and writes to the townsfolk by the inn's errand boy.
+  bell fell silent. You are a wandering fighter who lodges at Jack's inn, the Leaky Gourd, and the
+  inn's errand boy carries your letters to the townsfolk.
 
 
   ![Cloud Rest Tower in the fog, across the river](pictures/fog.png)

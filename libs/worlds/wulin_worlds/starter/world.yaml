@@ -1,6 +1,7 @@
 title: The Lost Fan
+# Anyone can read the premise, so write it to the player and put no secret in it.
 premise: >
-  A tea house on a mountain road, in the rain. The player is a traveller who writes to the people
+  A tea house on a mountain road, in the rain. You are a traveller, and you write to the people
   who live there.
 
 # The friendship at which each stage begins. Everyone starts at 0.
