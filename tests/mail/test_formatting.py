@@ -17,7 +17,7 @@ from wulin_schemas.picture import PictureStored
 from wulin_schemas.vault import Identity
 from wulin_story.source.wrapping import unwrap
 
-MAP = Targets(pictures={"pictures/map.png": "cid:map"})
+MAP = Targets(pictures={"pictures/map.png": "cid:map", "pictures/old map.png": "cid:map"})
 
 
 def mailed(reply, **options):
@@ -54,6 +54,8 @@ def mailed(reply, **options):
         ("<b onclick=x>a</b>", "&lt;b onclick=x&gt;a&lt;/b&gt;", None),
         ("[go](javascript:alert(1))", "go", "go"),
         ("![a spy](https://x.example/p.png)", "[a spy]", "[a spy]"),
+        ("![A map](../pictures/Old Map.png)", '<img src="cid:map" alt="A map">', "[A map]"),
+        ('![A map]( pictures/old map.png "A" )', '<img src="cid:map" alt="A map">', "[A map]"),
         ("![A *map*](Pictures/Map.png)", '<img src="cid:map" alt="A map">', "[A map]"),
         (
             "[your bank](https://x.example/a)",

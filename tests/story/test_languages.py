@@ -20,7 +20,7 @@ from wulin_story import persona
 from wulin_story.introduction import as_letter, introduction
 from wulin_story.language import language_of
 from wulin_story.notices import NOTICES
-from wulin_story.picture import MAX_PICTURES, MAX_PICTURES_PER_LETTER
+from wulin_story.picture import MAX_PICTURES, MAX_PICTURES_PER_LETTER, pictures_in
 from wulin_story.replies import compose
 from wulin_story.translation import in_language, languages_of, texts_of
 from wulin_story.understanding import understood
@@ -132,6 +132,28 @@ def test_a_model_is_told_the_language_and_the_names_in_it():
     assert "Write in Traditional Chinese (繁體中文)" in told
     assert "Jack is 老傑克." in told
     assert "明心" not in told
+
+
+def test_the_premise_speaks_to_the_player_and_a_model_is_told_so():
+    table = Table(shipped())
+    table.open("gu")
+    scene = persona.Scene(standing=table.standing, letter="Hi", summary="", exchanges=(), rounds=())
+    premise = introduction(shipped(), "en", "inn.example").premise
+    assert "You are a wandering fighter" in premise
+    assert f'"you" is the player, and not your part:\n{premise}' in persona.instructions(scene)
+
+
+def test_a_misnamed_translation_is_not_passed_over_in_silence(tmp_path):
+    folder = shutil.copytree(STARTER_WORLD, tmp_path / "world")
+    (folder / "languages").mkdir()
+    (folder / "languages/ja.yml").write_text("title: 扇")
+    [finding] = read(load_files(folder)).findings
+    assert (finding.file, "ja.yaml" in finding.message) == ("languages/ja.yml", True)
+
+
+def test_a_picture_is_found_after_an_unfinished_one_with_very_many_spaces():
+    text = "![](" + " " * 50_000 + '![A map]( pictures/Sea chart.png "Old" )'
+    assert pictures_in(text) == ["pictures/sea chart.png"]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

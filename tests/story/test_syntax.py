@@ -98,6 +98,9 @@ CROSS = "has map and not flooded"
         (WORLD, CROSS, "coin >= 3", "did you mean 'coins'?"),
         (WORLD, CROSS, "coins >= 21", "from 0 to 20"),
         (WORLD, CROSS, "has coins", "write 'coins >= 1'"),
+        (WORLD, CROSS, "asked == true", "write 'asked' or 'not asked'"),
+        (WORLD, CROSS, "map > 0", "write 'has map'"),
+        (WORLD, CROSS, "friendship of hermit >= 5", "write 'STAGE of CHARACTER'"),
         (WORLD, CROSS, "riddle", "write 'said riddle'"),
         (WORLD, CROSS, "said ridle", "did you mean 'riddle'?"),
         (WORLD, CROSS, "letters to hermet > 2", "did you mean 'hermit'?"),
@@ -145,6 +148,7 @@ CROSS = "has map and not flooded"
         (FERRYMAN, "## Writes storm", "## Writes after 2 days", "'- after: 2 days'"),
         (FERRYMAN, "## Nudges again", "## Nudges", "a name of its own"),
         (FERRYMAN, "## Nudges again\n\n- after: 5 days", "## Nudges again", "must be quiet"),
+        (HERMIT, "## Says", "## Says if asked", "write '## Says when CONDITION'"),
         (HERMIT, "2 hours when", "2 when", "like '2 hours'"),
     ],
     ids=lambda value: value[:24],
@@ -169,6 +173,9 @@ def test_a_mistake_is_named_with_its_file_and_line(path, old, new, message):
         ),
         (WORLD, "to: ferryman", "to: [Ｆerryman＠]"),
         (FERRYMAN, "does: sell map", "does: ｓｅｌｌ　ｍａｐ"),
+        (FERRYMAN, "hears: map", "hears: [map]"),
+        (FERRYMAN, "hears: map", 'hears: ["map"]'),
+        (FERRYMAN, "hears: map", "hears: “map”"),
         (FERRYMAN, "  - cross", "  - ｃｒｏｓｓ"),
         (FERRYMAN, "- after: 1 day", "* After：２３ hours and 60 minutes"),
         (FERRYMAN, "## Writes storm when", "##WRITES Storm When"),
@@ -177,6 +184,27 @@ def test_a_mistake_is_named_with_its_file_and_line(path, old, new, message):
 )
 def test_other_spellings_give_the_same_world(path, old, new):
     assert read(edited((path, old, new), files=FILES)).world == ferry()
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "message"),
+    [
+        (FERRYMAN, "- after: 1 day", "after: 1 day", "begins '- after:'"),
+        (FERRYMAN, "- hears: map", "- hears：地图", "begins '- hears:'"),
+        (FERRYMAN, "Good day.", "Good day.\n\n- does: cross", "begins '- does:'"),
+        (FERRYMAN, "Good day.", "Good day.\n### Knows if asked", "nothing holds it back"),
+        (FERRYMAN, "Good day.", "Good day.\n## Away", "has no 'reachable_when'"),
+        (FERRYMAN, "Good day.", "Good day.\n## Duel won", "has no 'duel'"),
+        (FERRYMAN, "Good day.", "![A map](pictures/map (1).png)", "shows no picture"),
+        (FERRYMAN, "Good day.", "![[map.png]]", "shows no picture"),
+        (FERRYMAN, "Good day.", '<img src="pictures/map.png">', "shows no picture"),
+    ],
+)
+def test_what_would_not_do_as_its_writer_meant_gets_a_warning(path, old, new, message):
+    reading = read(edited((path, old, new), files=FILES))
+    assert reading.world
+    found = [(f.file, f.line) for f in reading.findings if message in f.message]
+    assert found == [(path, line_of(old, FILES, path) + new.count("\n"))], reading.findings
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Parses the Markdown of a letter: CommonMark, less what a letter means otherwise."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
@@ -9,9 +10,14 @@ from markdown_it.rules_inline import StateInline, emphasis, strikethrough
 from markdown_it.tree import SyntaxTreeNode
 
 _Rule = Callable[[StateInline, bool], bool]
+_PICTURE_PATH = re.compile(
+    r'(!\[[^\[\]]{0,500}\]\( *+)([^()<>"\n]{1,200}?)(?=(?: ++"[^"\n]{0,200}")? *+\))'
+)
 
 
 def parse(text: str) -> SyntaxTreeNode:
+    # CommonMark allows no space in a path, but a picture's file often has one.
+    text = _PICTURE_PATH.sub(lambda found: found[1] + found[2].replace(" ", "%20"), text)
     return SyntaxTreeNode(_parser().parse(text))
 
 

@@ -10,9 +10,10 @@ from wulin_schemas.problems import Refusal
 MAX_PICTURES = 100
 MAX_PICTURES_PER_LETTER = 4
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif")
+# Spaces are never given back, or a reply with thousands of them would take seconds.
 IMAGE = re.compile(
-    r"!\[(?P<alt>[^\[\]]{0,500})\]\(\s*<?(?:\.{1,2}/)?(?P<path>[^()<>\"\n]{1,200}?)>?"
-    r"(?: +\"[^\"\n]{0,200}\")? *\)"
+    r"!\[(?P<alt>[^\[\]]{0,500})\]\(\s*+<?(?:\.{1,2}/)?(?P<path>[^()<>\"\n]{1,200}?)>?"
+    r"(?: ++\"[^\"\n]{0,200}\")? *+\)"
 )
 
 # Every mail client shows these three. SVG can hold a script.

@@ -18,7 +18,8 @@ MAX_WALKTHROUGH_BYTES = 256 * 1024
 _SUFFIXES_BY_FOLDER = {
     "characters": (".md",),
     "fighters": (".js",),
-    LANGUAGES_FOLDER: (".yaml",),
+    # A .yml is loaded only so that the check can say that it is misnamed.
+    LANGUAGES_FOLDER: (".yaml", ".yml"),
     PICTURES_FOLDER: PICTURE_SUFFIXES,
 }
 

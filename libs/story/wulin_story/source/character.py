@@ -1,5 +1,6 @@
 """Reads one character's Markdown file: YAML front matter, a persona, and sections."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -24,6 +25,9 @@ from wulin_story.tools import MAX_CALLS, name_of, permits_for
 MAX_PROMPT_CHARS = 16_000
 MAX_NAME_CHARS = 60
 MAX_CHOICE_CHARS = 200
+_IN_BRACKETS = re.compile(r"^\[(.+)\]$")
+_IN_QUOTES = re.compile(r"""^["'“‘「](.+)["'”’」]$""")
+_SECTIONS_NEED = {"away": "reachable_when", "duel won": "duel", "duel lost": "duel"}
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,9 @@ def read_character(text: str, around: Surroundings, place: Place) -> Character |
         delays=read_delays(fields["answers_after"], names),
         first_letters=read_first_letters(sections, names),
     )
+    for section in sections:
+        if (needed := _SECTIONS_NEED.get(section.title)) and not fields[needed].given:
+            section.place.warn(f"never sent: the front matter has no '{needed}'")
     _check_whole(character, place)
     return character
 
@@ -115,7 +122,7 @@ def _read_line(section: Section, permits: tuple[Permit, ...], around: Surroundin
         elif name == "choice":
             check_choice(choice := value, place)
         elif name == "hears":
-            hears += split_list(value)
+            hears += _keywords(value)
         elif place.knows("field", name, ["hears", "does", "key", "choice"]):
             calls += _read_calls(split_list(value), permits, around, place)
     if not text:
@@ -126,6 +133,11 @@ def _read_line(section: Section, permits: tuple[Permit, ...], around: Surroundin
     return Line(
         key=key, choice=choice, hears=tuple(hears), when=when, calls=tuple(calls), text=text
     )
+
+
+def _keywords(text: str) -> list[str]:
+    """Writers list them as in the YAML above, but no player types the brackets and quotes."""
+    return [_IN_QUOTES.sub(r"\1", word) for word in split_list(_IN_BRACKETS.sub(r"\1", text))]
 
 
 def _read_calls(

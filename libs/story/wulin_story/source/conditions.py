@@ -150,6 +150,12 @@ class _Reader:
                 kind = Term(about="letters", character=who)
             case [key] if key in names.numbers:
                 kind = Term(about="argument", key=key)
+            case [key] if key in names.switches and key not in names.counts:
+                raise _Unreadable(f"'{key}' is a switch: write '{key}' or 'not {key}'")
+            case [key] if key in names.items and key not in names.counts:
+                raise _Unreadable(f"'{key}' is an item, held once or not at all: write 'has {key}'")
+            case ["friendship", *_] if "friendship" not in names.counts:
+                raise _Unreadable("friendship is asked for by stage: write 'STAGE of CHARACTER'")
             case [key] if not key.isdigit():
                 if place.knows("count", key, [*names.counts, *names.numbers, *BUILT_IN_COUNTS]):
                     highest = names.counts[key].max

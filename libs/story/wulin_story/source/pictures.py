@@ -8,6 +8,9 @@ from wulin_schemas.world import WORLD_FILE, Finding
 from wulin_story.picture import IMAGE, MAX_PICTURES, pictures_in
 from wulin_story.source.findings import Place, advice
 
+# Where a writer meant a picture: in Markdown, as in a wiki, or in HTML.
+_STARTS = re.compile(r"!\[(?:\[|(?=.{0,500}?\]\())|<img\b", re.I | re.S)
+
 
 def read_pictures(files: Mapping[str, str], findings: list[Finding]) -> dict[str, str]:
     """Each picture's hash, by its path. Among `files`, that hash stands for the picture."""
@@ -18,8 +21,14 @@ def read_pictures(files: Mapping[str, str], findings: list[Finding]) -> dict[str
         if not re.fullmatch("[0-9a-f]{64}", digest):
             Place(findings, path).mistake("a picture is given by its SHA-256, in hex")
     for path in (path for path in files if path.endswith((".md", ".yaml"))):
-        for image in IMAGE.finditer(files[path]):
-            place = Place(findings, path, files[path].count("\n", 0, image.start()) + 1)
+        for start in (found.start() for found in _STARTS.finditer(files[path])):
+            place = Place(findings, path, files[path].count("\n", 0, start) + 1)
+            if not (image := IMAGE.match(files[path], start)):
+                place.warn(
+                    f"this shows no picture: write '![What it shows]({PICTURES_FOLDER}/map.png)', "
+                    "with no other brackets in the description or the file's name"
+                )
+                continue
             shown = next(iter(pictures_in(image[0])), image["path"])
             if shown not in pictures:
                 place.warn(

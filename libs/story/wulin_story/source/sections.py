@@ -15,6 +15,8 @@ _HEADING = re.compile(r"\s*(#+)\s*([^#\s].*)")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 _FIELD = re.compile(r"\s*[-*+]\s+(\w+)\s*:(.*)")
 _WIDE_FIELD = re.compile(r"\s*[-*+]\s*([A-Za-z]+)\s*[:：](.*)")
+_ALMOST_A_FIELD = re.compile(r"\s*(?:[-*+]\s*)?(hears|does|choice|key|after)\s*[:：]", re.I)
+_ALMOST_WHEN = ("if", "unless", "once", "until", "while", "after")
 
 
 class Field(NamedTuple):
@@ -45,8 +47,17 @@ class Section:
                 place = self.place.at(self.place.line + 1 + index)
                 fields.append(Field(entry[1].lower(), entry[2].strip(), place))
             elif line.strip():
+                self._warn_of_fields_in_text(index)
                 return fields, unwrap(self.lines[index:])
         return fields, ""
+
+    def _warn_of_fields_in_text(self, start: int) -> None:
+        for index, line in enumerate(self.lines[start:], start):
+            if field := _ALMOST_A_FIELD.match(line):
+                self.place.at(self.place.line + 1 + index).warn(
+                    "players would read this line. A field goes above the text, and begins "
+                    f"'- {field[1].lower()}:' with a plain dash and colon"
+                )
 
 
 def split_sections(lines: list[str], start: int, place: Place) -> list[Section]:
@@ -68,6 +79,12 @@ def _begun_by(marks: str, words: str, place: Place) -> Section | None:
     first, _, name = title.partition(" ")
     if first in FIRST_LETTERS and marks == "##":
         return Section(first, when, place, name=name)
+    if first in _GATED and (word := name.partition(" ")[0]) in _ALMOST_WHEN:
+        form = f"write '## {first.capitalize()} when CONDITION'"
+        if marks == "##":
+            place.mistake(f"'{word}' begins no condition: {form}")
+            return Section(title, when, place)
+        place.warn(f"this is part of the text above, and nothing holds it back: {form}")
     if marks != "##" and title not in _GATED + _SINGLE:
         # It may be a heading of the designer's own, in a world that is older than these sections.
         if first in FIRST_LETTERS and " " not in name:

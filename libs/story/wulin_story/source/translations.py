@@ -37,7 +37,8 @@ def read_translations(
         place = Place(findings, path)
         language = _BY_LOWER_CASE.get(path.partition("/")[2].removesuffix(".yaml"))
         if language is None:
-            place.warn(f"this file is not read: a translation is one of {', '.join(LANGUAGES)}")
+            names = ", ".join(f"{each}.yaml" for each in LANGUAGES)
+            place.warn(f"this file is not read: a translation is one of {names}")
         else:
             whole = language != own_language(world)
             tables[language], found = _read_file(path, files[path], originals, whole)
