@@ -4,6 +4,7 @@ import asyncio
 import json
 import signal
 import sys
+from types import SimpleNamespace
 
 import msgspec
 import psutil
@@ -13,7 +14,7 @@ from tests.harness import clean_environment, eventually
 from tests.story.provider import fails, hangs, running_provider, says
 from wulin.commands.study import new
 from wulin.local.folder import DataFolder
-from wulin.study import model, running
+from wulin.study import model, records, running
 from wulin.study.records import ResultsFolder
 from wulin.study.settings import read_study
 from wulin_sandbox.starter import starter_code
@@ -75,12 +76,13 @@ async def run(start, environment, tmp_path, monkeypatch):
     async def server():
         return environment["WULIN_URL"]
 
-    async def run(text, out="out"):
+    async def run(text, out="out", **options):
         (tmp_path / "study.toml").write_text(SMALL + text, encoding="utf-8")
         study = read_study(tmp_path / "study.toml")
         folder = ResultsFolder(tmp_path / out, study)
         with folder.claimed():
-            return await running.run_study(study, tmp_path, folder, server, workers=1, tell=print)
+            options |= {"workers": 1, "tell": print}
+            return await running.run_study(study, tmp_path, folder, server, **options)
 
     return run
 
@@ -176,7 +178,8 @@ async def test_models_and_their_budgets(run, models, tmp_path):
         + models.add("endless", reads)
         + models.add("costly", says(None, *[("write_notes", {"text": ""})] * 9, tokens=199_990))
         + models.add("down", fails(500, "on fire"))
-        + models.add("busy", fails(429), says("No."))
+        + models.add("busy", fails(429), says("No.")),
+        keep_going=True,
     )
     turns = {turn.contestant: turn for turn in report.runs[0].rounds[0].turns}
     assert {name: (t.ending, t.spent.model_calls, t.submissions) for name, t in turns.items()} == {
@@ -207,6 +210,37 @@ async def test_models_and_their_budgets(run, models, tmp_path):
     assert [message["role"] for message in record["messages"]].count("tool") == 8
     assert "on fire" in turns["down"].detail
     assert (len(models.heard("down")), turns["down"].spent.unanswered_calls) == (3, 3)
+
+
+async def test_a_providers_outage_costs_no_turn_and_no_second_answer(run, models, monkeypatch):
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+
+    async def pause(seconds):
+        """A long one lasts until the turn's time is up."""
+        if seconds >= 60:
+            clock.now += 600
+            raise TimeoutError
+
+    monkeypatch.setattr(records, "time", clock)
+    monkeypatch.setattr(model, "asyncio", SimpleNamespace(timeout=asyncio.timeout, sleep=pause))
+    notes = says(None, ("write_notes", {"text": "kept"}))
+    outage = *[fails(500, "on fire")] * 3, fails(400, "credit balance is too low")
+    busy = fails(503, "overloaded", **{"retry-after": "60"})
+    text = (
+        "rounds = 1\n"
+        + models.add("ann", notes, *outage, busy, says(f"```js\n{version('back')}\n```"))
+        + models.add("bo", says(f"```js\n{version('bo')}\n```"))
+        + models.add("filtered", fails(400, "content policy"))
+    )
+    for cause in ("on fire", "credit balance", "overloaded"):
+        with pytest.raises(Refusal, match=f"(?s)ann's provider failed.*{cause}.*--keep-going"):
+            await run(text)
+    report = await run(text)
+    [ann], [filtered] = turns_of(report, "ann"), turns_of(report, "filtered")
+    assert (ann.ending, ann.notes, ann.spent.model_calls) == ("finished", "kept", 2)
+    assert (ann.code.splitlines()[0], ann.spent.seconds) == ("// back", 0)
+    assert filtered.ending == "provider_failed"
+    assert len(models.heard("bo")) == len(models.heard("filtered")) == 1
 
 
 async def test_a_study_goes_on_after_sigkill_and_asks_for_no_answer_twice(

@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from wulin.study.intervals import over_repeats, t_95
-from wulin_arena.tournament.table import Meeting
+from wulin.study.summary import ranked
+from wulin_arena.tournament.table import Meeting, cross_table
 from wulin_sandbox.house import scale
 from wulin_sandbox.house.scale import HOUSE, HouseScale
 from wulin_schemas.study import Strength
@@ -25,6 +26,12 @@ def test_the_interval_over_repeats_holds_the_true_mean(repeats):
 
 def test_repeats_that_agree_by_chance_keep_the_error_of_their_matches():
     assert over_repeats([[(1500, 50)]] * 4) == Strength(rating=1500, low=1451, high=1549)
+
+
+def test_equal_ratings_are_ordered_head_to_head():
+    ratings = {"a": 1053, "b": 1053, "c": 1100}
+    table = cross_table(ratings, [Meeting("b", "a", wins=2), Meeting("b", "c", wins=2)])
+    assert ranked(ratings, table) == ["c", "b", "a"]
 
 
 async def test_the_houses_results_are_those_of_this_engine_and_code(pool):

@@ -9,7 +9,7 @@ from pathlib import Path
 from cyclopts import App
 
 from wulin.fighting.options import Workers, language_of
-from wulin.options import JsonOption
+from wulin.options import Flag, JsonOption
 from wulin.printing import say, say_json, say_lines
 from wulin_names import DEFAULT_LANGUAGE
 from wulin_sandbox.pool import usable_cores
@@ -52,6 +52,7 @@ async def run(
     *,
     out: Path | None = None,
     workers: Workers = None,
+    keep_going: Flag = False,
     json: JsonOption = False,
     lang: str = DEFAULT_LANGUAGE,
 ) -> None:
@@ -66,6 +67,9 @@ async def run(
     out
         The folder for the report, the workspaces and the records. By default NAME-results,
         beside NAME.toml.
+    keep_going
+        When a model's provider fails, the model loses the rest of its turn, for good. Without
+        this the study stops, and the same command goes on with that turn.
     lang
         The report's language: en, ja, zh-Hant or zh-Hans.
     """
@@ -91,6 +95,7 @@ async def run(
                     workers=workers,
                     tell=_tell,
                     language=language,
+                    keep_going=keep_going,
                 )
     except asyncio.CancelledError:
         _tell("Stopped. The same command goes on from here.")

@@ -30,10 +30,11 @@ class Editor(Protocol):
 
 
 class Editing:
-    def __init__(self, study: Study, study_folder: Path, server: Server) -> None:
+    def __init__(self, study: Study, study_folder: Path, server: Server, keep_going: bool) -> None:
         self._study = study
         self._study_folder = study_folder
         self._server = server
+        self._keep_going = keep_going
         self._editors: dict[str, Editor] = {}
 
     async def take_turns(
@@ -83,7 +84,7 @@ class Editing:
         from wulin.study.model import Model  # litellm is slow to import
         from wulin.study.provider import Provider
 
-        return Model(Provider(contestant))
+        return Model(Provider(contestant), self._keep_going)
 
 
 async def _furnish(workspace: Path, address: str, name: str, sect: str) -> home.Identity:

@@ -2,6 +2,9 @@
 
 The conversation is the loop's whole state. Each answer is saved before anything is done with it,
 so a study that resumes goes on from the last one and asks for none again.
+
+A provider's failure says nothing of the contestant, so it stops the study and leaves the turn open.
+The turn cannot be made up later, since every rival's next round builds on this one's results.
 """
 
 import asyncio
@@ -25,6 +28,8 @@ MOST_CALLS_AN_ANSWER = 8
 FIRST_PAUSE_S = 2.0
 _LONGEST_PAUSE_S = 60
 _TRIES = 3
+# A shorter wait at the end of a turn is an ordinary limit of rate.
+_OUTAGE_S = 60
 # Fewer than most tokenizers take, so that an estimate errs toward the budget.
 _BYTES_PER_TOKEN = 3
 _SHORTEST_ANSWER_TOKENS = 100
@@ -40,6 +45,8 @@ _NUDGE = f"You have submitted nothing in this round. {_HOW_TO}"
 @dataclass(frozen=True)
 class Model:
     provider: Provider
+    keep_going: bool = False
+    """A provider's failure ends only the turn, unless it refuses the key."""
 
     async def take_turn(self, task: Task, turn: Turn, allowance: Allowance, folder: Folder) -> None:
         if turn.record.ending:
@@ -48,24 +55,36 @@ class Model:
             turn.record.messages = _opening(task, turn)
             turn.record.spent.tokens = 0
         conversation = _Conversation(self.provider, task, turn, Tools(turn, allowance, folder))
-        with turn.timed():
-            try:
-                async with asyncio.timeout(task.study.budget.seconds - turn.seconds):
-                    turn.end(await conversation.run())
-            except TimeoutError:
-                turn.end("out_of_time", conversation.last_failure)
-            except ProviderFailed as error:
-                if error.failure.fault != "account":
-                    return turn.end("provider_failed", str(error))
-                # It says nothing of the contestant, and every later round would meet it too.
-                detail = f"{task.contestant.name}'s provider refuses the key or the model: {error}"
-                raise Refusal("model_refused", f"{detail}\nMend that, and run again.") from None
+        try:
+            with turn.timed():
+                turn.end(await conversation.run_in_time(), conversation.last_words)
+        except ProviderFailed as error:
+            fault = error.failure.fault
+            # A conversation that is too long, or is filtered, would fail again in the same way.
+            if fault == "letter" or (self.keep_going and fault != "account"):
+                return turn.end("provider_failed", str(error))
+            turn.record.spent.seconds = conversation.asked_at_s
+            turn.save()
+            raise _stop(task.contestant.name, error) from None
+
+
+def _stop(name: str, error: ProviderFailed) -> Refusal:
+    if error.failure.fault == "account":
+        detail = f"{name}'s provider refuses the key or the model: {error}"
+        return Refusal("model_refused", f"{detail}\nMend that, and run again.")
+    return Refusal(
+        "provider_failed",
+        f"{name}'s provider failed: {error}\nNothing is lost: once it works, the same command goes"
+        f" on from here. With --keep-going, {name} loses the rest of this turn instead.",
+    )
 
 
 class _Conversation:
     def __init__(self, provider: Provider, task: Task, turn: Turn, tools: Tools) -> None:
-        self.last_failure = ""
-        """The provider's words, while a call waits to be made again."""
+        self.asked_at_s = turn.seconds
+        """The turn's seconds when it first made its latest call."""
+        self._failed: ProviderFailed | None = None
+        """Set while a call waits to be made again."""
         self._provider = provider
         self._task = task
         self._turn = turn
@@ -73,7 +92,21 @@ class _Conversation:
         self._messages = turn.record.messages
         self._spent = turn.record.spent
 
-    async def run(self) -> Ending:
+    @property
+    def last_words(self) -> str:
+        return str(self._failed or "")
+
+    async def run_in_time(self) -> Ending:
+        budget_s = self._task.study.budget.seconds
+        try:
+            async with asyncio.timeout(budget_s - self._turn.seconds):
+                return await self._run()
+        except TimeoutError:
+            if self._failed and budget_s - self.asked_at_s >= min(_OUTAGE_S, budget_s / 2):
+                raise self._failed from None
+            return "out_of_time"
+
+    async def _run(self) -> Ending:
         budget = self._task.study.budget
         while await self._respond():
             if self._spent.model_calls >= budget.model_calls:
@@ -83,7 +116,7 @@ class _Conversation:
             if room < _SHORTEST_ANSWER_TOKENS:
                 return "out_of_tokens"
             completion = await self._ask(min(room, self._task.contestant.max_tokens))
-            self.last_failure = ""
+            self._failed = None
             self._keep(completion, prompt_tokens)
         return "finished"
 
@@ -117,6 +150,7 @@ class _Conversation:
 
     async def _ask(self, max_tokens: int) -> Completion:
         """A provider that asks for patience gets it for as long as the turn has time."""
+        self.asked_at_s = self._turn.seconds
         for attempt in count(1):
             # Saved first, so that the report shows a call which a kill has cut off.
             self._spent.unanswered_calls += 1
@@ -125,7 +159,7 @@ class _Conversation:
                 wait_s = self._task.study.budget.seconds
                 return await self._provider.complete(_sendable(self._messages), max_tokens, wait_s)
             except ProviderFailed as error:
-                failure, self.last_failure = error.failure, str(error)
+                failure, self._failed = error.failure, error
                 self._spent.unanswered_calls -= failure.fault != "server"
                 if failure.fault != "later" and (failure.fault != "server" or attempt >= _TRIES):
                     raise

@@ -37,6 +37,7 @@ async def run_study(
     workers: int,
     tell: Callable[[str], None],
     language: str = DEFAULT_LANGUAGE,
+    keep_going: bool = False,
 ) -> StudyReport:
     """Runs whatever is left of it, and writes its report. The caller has claimed `folder`."""
     page, scale = Output(folder.path / REPORT_HTML, REPORT_PAGE), HouseScale(study.maps)
@@ -44,7 +45,7 @@ async def run_study(
         rounds = Rounds(
             study=study,
             folder=folder,
-            editing=Editing(study, study_folder, server),
+            editing=Editing(study, study_folder, server, keep_going),
             pool=pool,
             scale=scale,
             language=language,

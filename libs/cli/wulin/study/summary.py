@@ -7,6 +7,7 @@ from itertools import combinations
 from wulin.study.intervals import over_repeats
 from wulin.study.rounds import Run
 from wulin.study.settings import Contestant, Study
+from wulin_arena.tournament.table import Score
 from wulin_sandbox.version import ENGINE_VERSION
 from wulin_schemas.round_robin import PairingResult
 from wulin_schemas.study import ContestantReport, Spent, StudyReport
@@ -15,10 +16,11 @@ from wulin_text.round_robin import scores
 
 def summarise(study: Study, runs: Sequence[Run], house: dict[str, int]) -> StudyReport:
     contestants = [_contestant(study, each, runs) for each in study.contestants]
-    contestants.sort(key=lambda each: -each.strength[-1].rating)
-    names = [each.name for each in contestants]
     rounds = [each for run in runs for each in run.report.rounds]
-    table = scores(names, (pairing for each in rounds for pairing in each.tournament.pairings))
+    pairings = (pairing for each in rounds for pairing in each.tournament.pairings)
+    table = scores((each.name for each in contestants), pairings)
+    names = ranked({each.name: each.strength[-1].rating for each in contestants}, table)
+    contestants.sort(key=lambda each: names.index(each.name))
     return StudyReport(
         name=study.name,
         engine={"version": ENGINE_VERSION},
@@ -38,6 +40,12 @@ def summarise(study: Study, runs: Sequence[Run], house: dict[str, int]) -> Study
         ],
         runs=[run.report for run in runs],
     )
+
+
+def ranked(ratings: dict[str, int], table: dict[str, dict[str, Score]]) -> list[str]:
+    """Against few house fighters equal ratings are common, and then head to head decides."""
+    points = {name: sum(each.half_points for each in row.values()) for name, row in table.items()}
+    return sorted(ratings, key=lambda name: (-ratings[name], -points[name]))
 
 
 def _contestant(study: Study, contestant: Contestant, runs: Sequence[Run]) -> ContestantReport:
