@@ -125,6 +125,9 @@ async def test_a_server_gives_receipts_that_the_command_checks(start, link, tmp_
     status, proven = await check("tournament", "--policy", policy, "--json")
     entries = [row["entry"] for row in json.loads(proven)["claim"]["standings"]]
     assert (status, entries) == (0, [row["entry"] for row in cup["standings"]])
+    code.write_text(HOUSE_FIGHTERS["shaolin_novice"].code)
+    _, words = await check("tournament", "--key", key, "--code", code)
+    assert f"it names {code}, in place {entries.index('cy') + 1}\n" in words
 
     policy.write_text(policy_text("stranger", rest="quorum stranger"))
     code.write_text(HOUSE_FIGHTERS["chunyang_adept"].code, newline="\r\n")

@@ -134,7 +134,7 @@ async def test_bad_input_names_its_cause_and_writes_nothing(me, http, link):
         ("PUT", code, b"[" * 100_000, 400, "malformed_json", "nested"),
         ("PUT", code, b"", 400, "invalid_request", "empty"),
         ("PUT", code, BRAWLER.encode(), 400, "malformed_json", "text/javascript"),
-        ("PUT", code, {"code": f"// sect: Badao\r\n{BRAWLER}"}, 422, "wrong_sect", "chunyang"),
+        ("PUT", code, {"code": f"// sect: Badao\r\n{BRAWLER}"}, 422, "wrong_sect", "as badao"),
         ("PUT", "/fighters/badao_novice/code", {"code": BRAWLER}, 403, "not_yours", me.id),
         ("POST", "/fighters", {"name": "A", "sect": "wudang"}, 422, "unknown_sect", "chunyang"),
         ("POST", "/fighters", {"name": " "}, 422, "bad_name", "1 to 64"),

@@ -78,6 +78,7 @@ async def test_a_class_is_invited_and_two_replicas_play_it_out_once(
     await operating.open_("Cup", deadline="1h", invite=names, maps="temple", finalists=2)
     [codes] = tmp_path.glob("codes-*.csv")
     cup = codes.stem.removeprefix("codes-")
+    assert not cup[0].isdigit()
     assert await refusal(operating.invite(cup, late, codes=codes)) == (422, "file_exists")
     await operating.invite(cup, late, codes=(more := tmp_path / "more.csv"))
     invited = {
@@ -91,7 +92,13 @@ async def test_a_class_is_invited_and_two_replicas_play_it_out_once(
     (file := tmp_path / "strong.js").write_text(STRONG)
     entering = {"server": url, "token": ann.token}
     assert await refusal(taking_part.enter(cup, **entering)) == (403, "no_invitation")
+    assert await refusal(taking_part.enter(cup, file, **entering)) == (403, "no_invitation")
+    with pytest.raises(Refusal, match=r"set WULIN_URL to https://cup\.example$"):
+        await taking_part.enter("https://cup.example/tournaments/other", file, **entering)
     await taking_part.enter(invited["Ann"]["link"], **entering)
+    assert "Version 1 is entered" in capsys.readouterr().out
+    with pytest.raises(Refusal, match="is version 2 on the ladder, but is not entered"):
+        await taking_part.enter(cup, file, invitation="wrong", **entering)
     await taking_part.enter(cup, file, **entering)
     async with Client(url, ann.token) as client:
         await client.submit(f"{IDLE} // too late to matter")
@@ -121,6 +128,9 @@ async def test_a_class_is_invited_and_two_replicas_play_it_out_once(
             monkeypatch.setattr(module, "datetime", Later)
         await eventually(lambda: events_of(link, EntriesClosed))
         assert await refusal(watching.withdraw(cup)) == (409, "entries_closed")
+        with pytest.raises(Refusal, match=r"was not submitted\. Your entry is version 1"):
+            await taking_part.enter(cup, file, server=url, token=cy.token)
+        assert (await client.me()).version == 1
         await first_arena.stop()
         await store.stop()
         await start("replay-store")
@@ -128,6 +138,7 @@ async def test_a_class_is_invited_and_two_replicas_play_it_out_once(
         await taking_part.show(cup, wait=True, codes=(codes, more), server=url)
         shown = capsys.readouterr().out
         assert "won by a" in shown and "Ann" in shown and "No entry: Absent Person." in shown
+        assert "won-lost-drawn 4-0-0. Winner: a" in shown
 
         view = await watching.view(cup)
         assert (view.winner.id, view.winner.version, view.closed_early) == (ann.id, 2, None)

@@ -208,6 +208,7 @@ def test_an_invited_person_enters_a_tournament_and_its_pages_fit_a_phone(system,
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
 
     fits("/tournaments")
+    page.clock.install()
     fits(home)
     page.get_by_label("Token").fill(Owner(api, name).token)
     for button, told, entries in [
@@ -221,6 +222,8 @@ def test_an_invited_person_enters_a_tournament_and_its_pages_fit_a_phone(system,
 
     api.post(f"/operator{home}/close", headers=operator)
     assert api.get(home, params={"wait": 60}).json()["status"] == "finished"
+    page.clock.fast_forward(10_000)
+    expect(page.locator("#standings")).to_be_visible()
     for language, path in zip(LANGUAGES, ("/matches", "", "", "/table"), strict=True):
         fits(home + path, language)
     page.locator(".cross td a").first.click()

@@ -43,7 +43,8 @@ def require_sect(code: str, sect: str) -> None:
     """Code for another sect would load, and then cast nothing."""
     if (declared := declared_sect(code)) and declared != sect:
         detail = f"The code says `// sect: {declared}`, but this fighter's sect is {sect}."
-        raise Refusal("wrong_sect", detail)
+        advice = f"A fighter keeps its sect, so register another as {declared}."
+        raise Refusal("wrong_sect", f"{detail} {advice}")
 
 
 async def check_entrants(pool: Pool, entrants: Sequence[Entrant]) -> None:

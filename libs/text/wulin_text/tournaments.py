@@ -56,8 +56,9 @@ def knockout(view: TournamentView) -> Iterator[str]:
         title = "Final" if len(stage) == 1 else f"Last {2 * len(stage)}"
         for tie in stage:
             if tie.second:
-                score = f", {tie.wins}-{tie.losses}-{tie.draws}" if tie.winner else ""
-                yield f"{title}: {names[tie.first]} against {names[tie.second]}{score}"
+                score = f"won-lost-drawn {tie.wins}-{tie.losses}-{tie.draws}"
+                result = f", {score}. Winner: {names[tie.winner]}" if tie.winner else ""
+                yield f"{title}: {names[tie.first]} against {names[tie.second]}{result}"
 
 
 def entered(receipt: EntryReceipt) -> str:

@@ -45,12 +45,13 @@ def receipt(
     except NeedsUpgrade as unknown:
         print(f"UNCONFIRMED: {unknown}", file=sys.stderr)
         sys.exit(_UNCONFIRMED)
-    if code and _hashes_of(code).isdisjoint(proven.code_hashes):
+    hashes = _hashes_of(code) if code else set()
+    if code and hashes.isdisjoint(proven.code_hashes):
         raise Refusal("other_code", f"The receipt holds, but {code} is not the code that it names.")
     if json:
         say_json(proven)
     else:
-        named = [f"Code       it names {code}"] if code else []
+        named = [f"Code       it names {code}{_places_of(hashes, proven)}"] if code else []
         say_lines([*_claim_in_words(proven), *named, *_proof_in_words(proven)])
     sys.exit(_UNCONFIRMED if proven.lacks_quorum else 0)
 
@@ -67,6 +68,14 @@ def _hashes_of(code: Path) -> set[str]:
     text = read_text(code)
     spellings = (code.read_bytes(), text.encode(), text.replace("\n", "\r\n").encode())
     return set(map(content_hash, spellings))
+
+
+def _places_of(hashes: set[str], proven: Proven) -> str:
+    """A tournament's result lists its entries in the order of their places."""
+    if not isinstance(proven.claim, Standings):
+        return ""
+    places = [str(n) for n, each in enumerate(proven.code_hashes, 1) if each in hashes]
+    return f", in place {' and '.join(places)}"
 
 
 def _claim_in_words(proven: Proven) -> list[str]:

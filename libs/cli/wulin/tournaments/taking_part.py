@@ -2,12 +2,14 @@
 
 import asyncio
 import re
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
 from cyclopts import Parameter
+from msgspec.structs import replace
 
 from wulin.client import DEFAULT_SERVER, Client
 from wulin.fighting.sending import blaming_file, require_token
@@ -17,13 +19,14 @@ from wulin.tournaments.name_lists import names_by_invitation
 from wulin_client.tournaments import Tournaments
 from wulin_sandbox.source import read_code
 from wulin_schemas.problems import Refusal, Unavailable
-from wulin_schemas.tournament_views import TournamentView
+from wulin_schemas.tournament_views import EntryReceipt, TournamentView
 from wulin_text import tournaments as words
 
 TournamentId = Annotated[str, Parameter(help="Its id, or the link to its page.")]
 
 _WAIT_S = 60
 _OUTAGE_PAUSE_S = 2
+_ELSEWHERE = ("unreachable", "bad_reply", "unknown_tournament", "bad_token")
 
 
 async def list_(*, server: ServerOption = DEFAULT_SERVER, json: JsonOption = False) -> None:
@@ -60,11 +63,11 @@ async def show(
     codes
         A file that `open` or `invite` wrote. It shows whose each entry is, and who has none.
     """
-    tournament = id_in(tournament)
+    link, tournament = tournament, id_in(tournament)
     people = {
         n: name for path in codes for n, name in names_by_invitation(path, tournament).items()
     }
-    async with Client(server) as client:
+    async with _client_for(link, server) as client:
         view = await Tournaments(client).view(tournament)
         while wait and view.status in ("open", "playing"):
             with suppress(Unavailable):
@@ -106,15 +109,36 @@ async def enter(
     if file and code_version:
         raise Refusal("bad_flags", "Give a file or --code-version, not both.")
     invitation = invitation or tournament.partition("#invitation=")[2] or None
-    async with Client(server, token) as client:
-        tournaments = Tournaments(client)
+    async with _client_for(tournament, server, token) as client:
         if file:
-            # A wrong id must not change the fighter's code.
-            await tournaments.view(id_in(tournament))
-            code = read_code(file)
-            with blaming_file(file):
-                code_version = (await client.submit(code)).version
-        say(words.entered(await tournaments.enter(id_in(tournament), code_version, invitation)))
+            receipt = await _enter_file(client, id_in(tournament), file, invitation)
+        else:
+            receipt = await Tournaments(client).enter(id_in(tournament), code_version, invitation)
+    say(words.entered(receipt))
+
+
+async def _enter_file(
+    client: Client, tournament: str, file: Path, invitation: str | None
+) -> EntryReceipt:
+    """An entry that is sure to be refused must not change the fighter's code on the ladder."""
+    code, view, me = read_code(file), await Tournaments(client).view(tournament), await client.me()
+    own = next((entry for entry in view.entries if entry.id == me.id), None)
+    if view.status != "open":
+        kept = f" Your entry is version {own.version}." if own else ""
+        detail = f"It takes no more entries, so {file} was not submitted.{kept}"
+        raise Refusal("entries_closed", detail, 409)
+    if view.invited and not (own or invitation):
+        detail = "This tournament needs an invitation. Give your whole link, or --invitation CODE."
+        raise Refusal("no_invitation", detail, 403)
+    with blaming_file(file):
+        version = (await client.submit(code)).version
+    try:
+        return await Tournaments(client).enter(tournament, version, invitation)
+    except Unavailable:
+        raise
+    except Refusal as refusal:
+        detail = f"{refusal} {file} is version {version} on the ladder, but is not entered."
+        raise Refusal.of(replace(refusal.problem, detail=detail)) from None
 
 
 async def withdraw(
@@ -122,7 +146,7 @@ async def withdraw(
 ) -> None:
     """Take the token's fighter out of a tournament, before the deadline."""
     require_token(token)
-    async with Client(server, token) as client:
+    async with _client_for(tournament, server, token) as client:
         await Tournaments(client).withdraw(id_in(tournament))
     say("You have no entry now.")
 
@@ -132,6 +156,21 @@ def id_in(given: str) -> str:
     if found := re.fullmatch(r"(?:\S*/tournaments/)?([\w-]+)(?:[/?#]\S*)?", given.strip()):
         return found[1]
     raise Refusal("unknown_tournament", f"{given!r} is not a tournament's id or link.", 404)
+
+
+@asynccontextmanager
+async def _client_for(given: str, server: str, token: str | None = None) -> AsyncIterator[Client]:
+    """Somebody who has only a link expects it to choose the server, so tell them how to."""
+    linked, is_link, _ = given.strip().partition("/tournaments/")
+    async with Client(server, token) as client:
+        try:
+            yield client
+        except Refusal as refusal:
+            if not (is_link and linked and linked != client.server and refusal.code in _ELSEWHERE):
+                raise
+            advice = f"If the link's server is the one you mean, set WULIN_URL to {linked}"
+            detail = f"{refusal}\n{advice}"
+            raise Refusal.of(replace(refusal.problem, detail=detail)) from None
 
 
 def _show_entries(view: TournamentView, people: dict[int, str]) -> None:

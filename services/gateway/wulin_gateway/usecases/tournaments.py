@@ -97,7 +97,8 @@ class Tournaments:
     async def open(self, order: TournamentOrder, key: str | None) -> TournamentLinks:
         """The same `key` gives the same tournament and codes, so a lost reply loses nothing."""
         key = key_or_fresh(key)
-        tournament = derive_id(self._settings.secret, TOURNAMENT.name, key)[:_ID_CHARS]
+        # With a letter first, no reader of CSV takes an id such as 1234e5678901 for a number.
+        tournament = f"t{derive_id(self._settings.secret, TOURNAMENT.name, key)}"[:_ID_CHARS]
         book = playable_rulebook(order.arena_rules or CURRENT.version)
         terms = Terms(
             name=order.name,

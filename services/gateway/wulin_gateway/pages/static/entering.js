@@ -1,6 +1,8 @@
-// Enters a fighter's latest version in a tournament, or withdraws it.
+// Enters a fighter's latest version in a tournament, or withdraws it, and follows the entries.
 
 import { Problem, api, onSubmit, signIn, tell, tokens, wording } from "./session.js";
+
+const LOOK_EVERY_MS = 10_000;
 
 const form = document.getElementById("entering");
 const { tournament } = form.dataset;
@@ -29,8 +31,17 @@ async function showEntries() {
     request.send();
   });
   const entries = page?.getElementById("entries");
-  if (entries) document.getElementById("entries").replaceWith(entries);
+  const shown = document.getElementById("entries");
+  if (entries && !entries.isEqualNode(shown)) shown.replaceWith(entries);
+  return page;
 }
+
+// Reloading would empty the form, so that waits until entries have closed.
+setInterval(async () => {
+  if (document.hidden) return;
+  const page = await showEntries().catch(() => null);
+  if (page?.querySelector(".terms") && !page.getElementById("entering")) location.reload();
+}, LOOK_EVERY_MS);
 
 onSubmit(form, async (fields, action) => {
   const me = await signIn(fields.token);
