@@ -1,6 +1,7 @@
 """A request whose replica dies is noticed long before its timeout."""
 
 import asyncio
+import time
 from typing import ClassVar
 
 import msgspec
@@ -60,6 +61,12 @@ async def test_only_a_safe_request_goes_to_another_replica(link, start, request_
     else:
         assert await asking == "second"
     over.set()
+
+
+def test_an_asker_that_was_held_up_counts_no_miss():
+    late = heartbeats.Heartbeat("subject", counted_at_s=time.monotonic() - 60)
+    late.count_miss()
+    assert late.missed == 0
 
 
 async def test_silence_counts_only_from_a_service_that_has_heartbeats(link):

@@ -49,8 +49,8 @@ async def test_a_tool_call_changes_the_game_and_the_model_is_told(town, agent, p
     provider.plan = [says(None, ("change_friendship", {"change": 6})), says("汤还有呢！")]
     reply = await town.write("jack", "这汤真好喝！")
 
-    assert (reply.sender_name, reply.text) == ("Jack", "汤还有呢！")
-    assert reply.status.startswith("Jack: acquaintance (6).")
+    assert (reply.sender_name, reply.text) == ("老杰克", "汤还有呢！")
+    assert reply.status.startswith("老杰克：相识（6）。")
     assert "Scripted" not in reply.status
     first, second = provider.requests
     assert letter_in(first) == "这汤真好喝！"

@@ -5,9 +5,12 @@ import json
 import os
 import select
 import shutil
+import signal
 import subprocess
 import termios
+import time
 
+import psutil
 import pyte
 import pytest
 
@@ -46,6 +49,12 @@ def model(provider, monkeypatch):
     return provider
 
 
+def _take_terminal(slave):
+    os.login_tty(slave)
+    # A test run that was started in the background ignores Ctrl-C, and so would its children.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class Terminal:
     """The command on a PTY of its own, and the screen that a person would see."""
 
@@ -57,7 +66,7 @@ class Terminal:
         self.process = subprocess.Popen(
             [*WULIN, *arguments],
             env=clean_environment() | {"TERM": "xterm", "LC_ALL": "C.UTF-8"},
-            preexec_fn=lambda: os.login_tty(slave),
+            preexec_fn=lambda: _take_terminal(slave),
         )
         os.close(slave)
 
@@ -99,6 +108,9 @@ def test_at_a_terminal_a_saved_file_counts_at_once_and_a_broken_one_loses_nothin
         terminal.shows("did you mean 'poet'?", "to shu@ >")
         terminal.type("never sent")
         terminal.shows("", "to shu@ > never sent")
+        # readline misses a signal that comes between its echo and its next wait.
+        while psutil.Process(terminal.process.pid).status() != psutil.STATUS_SLEEPING:
+            time.sleep(0.01)
         terminal.type("\x03")
         terminal.shows("Cancelled.", "to shu@ >")
         terminal.type("poet@ Your\\\r")

@@ -73,7 +73,7 @@ class Bus:
                 # An earlier copy is still waited for, since its replica may only have been slow.
                 while not (done := await _first_done(copies)):
                     if heartbeat.ever_heard or self._has_heartbeats.get(service):
-                        heartbeat.missed += 1
+                        heartbeat.count_miss()
                     if heartbeat.missed >= heartbeats.MOST_MISSED:
                         if not is_repeatable(request) or len(copies) == _MOST_COPIES:
                             raise nats.errors.TimeoutError

@@ -1,9 +1,10 @@
 """Telling a replica that has died from one that is still at work on a long request."""
 
 import asyncio
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 
 import nats.errors
@@ -44,7 +45,12 @@ class Heartbeat:
     subject: str
     ever_heard: bool = False
     missed: int = 0
-    """Counted by the asker in its own waits, so that an asker that was paused blames nobody."""
+    counted_at_s: float = field(default_factory=time.monotonic)
+
+    def count_miss(self) -> None:
+        """Call it every `EVERY_S`. An asker that comes late was busy itself, and blames nobody."""
+        last_s, self.counted_at_s = self.counted_at_s, time.monotonic()
+        self.missed += self.counted_at_s - last_s < 1.5 * EVERY_S
 
 
 class HeartbeatListener:
