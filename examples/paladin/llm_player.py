@@ -13,6 +13,7 @@ import os
 
 from wulin.client import DEFAULT_SERVER, Client, Playthrough
 from wulin.pal.model_player import play
+from wulin.pal.options import ANSWER_TOKENS
 from wulin.printing import say_lines
 from wulin_text.paladin import dialog_line
 
@@ -33,6 +34,7 @@ async def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("model")
     parser.add_argument("--budget", type=int, default=150, help="the most commands to send")
+    parser.add_argument("--answer-tokens", type=int, default=ANSWER_TOKENS, help="in one answer")
     parser.add_argument("--seed", type=int)
     parser.add_argument("--server", default=os.environ.get("WULIN_URL", DEFAULT_SERVER))
     options = parser.parse_args()
@@ -40,7 +42,7 @@ async def main():
         game = await Playthrough.start(wulin, agent=options.model, seed=options.seed)
         print(f"WULIN_PAL_TOKEN={wulin.token}")
         try:
-            await play(Shown(game), options.model, options.budget)
+            await play(Shown(game), options.model, options.budget, options.answer_tokens)
         finally:
             await game.stop()
         print(f"Now try: wulin pal report {game.id}")

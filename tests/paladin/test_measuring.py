@@ -34,19 +34,24 @@ def player_of(tmp_path):
 
 @pytest.fixture
 def provider(monkeypatch):
-    """Gives its `answers` one by one, and then refuses the key. A number is an HTTP error."""
-    state = SimpleNamespace(answers=[], prompts=[])
+    """Gives its `answers` one by one, and then refuses the key. A number is an HTTP error.
+
+    An answer that ends in "…" has reached the limit of tokens.
+    """
+    state = SimpleNamespace(answers=[], prompts=[], limits=[])
 
     class Model(BaseHTTPRequestHandler):
         def do_POST(self):
             request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             state.prompts.append([message["content"] for message in request["messages"]])
+            state.limits.append(request.get("max_tokens"))
             answer = state.answers.pop(0) if state.answers else 401
             self.send_response(answer if isinstance(answer, int) else 200)
             body = {"error": {"message": "Wrong key." if answer == 401 else "Busy."}}
             if isinstance(answer, str):
                 message = {"role": "assistant", "content": f"Hm.\n```\n{answer}\n```"}
-                choice = {"index": 0, "message": message, "finish_reason": "stop"}
+                ended = "length" if answer.endswith("…") else "stop"
+                choice = {"index": 0, "message": message, "finish_reason": ended}
                 body = {"model": "stand-in", "choices": [choice]}
             self.send_header("Content-Type", "application/json")
             self.end_headers()
@@ -107,7 +112,7 @@ async def test_runs_on_a_server_are_kept_there(
     arguments = ["openai/stand-in", "--budget=5", f"--seed={SEED}", f"--server={server}"]
     monkeypatch.setattr(sys, "argv", ["llm_player.py", *arguments])
     await runpy.run_path(str(ROOT / "examples/paladin/llm_player.py"))["main"]()
-    assert len(provider.prompts) == 5
+    assert provider.limits == [2048] * 5
     assert "山魈偷走了" in "".join(provider.prompts[-1])
 
     async with Client(server) as wulin:
@@ -129,6 +134,16 @@ async def test_a_model_goes_on_from_the_journal_in_a_bounded_context(recording, 
     for memory in ("The jade is in the cave.", "山魈偷走了"):
         assert memory in system
         assert memory not in "".join(turns)
+
+
+async def test_an_answer_has_a_limit_and_is_not_played_if_cut_off(recording, provider, capsys):
+    provider.answers += ["choose…", WALK[0], "done"]
+    options = {"seeds": "7", "adventure": "jade", "engine": recording, "json": True}
+    await measure("openai/stand-in", answer_tokens=50, **options)
+    [run] = json.loads(capsys.readouterr().out)["runs"]
+    assert (run["commands"], run["refusals"], provider.limits) == (1, 0, [50] * 3)
+    warned = ["cut off at 50 tokens" in prompt[-1] for prompt in provider.prompts]
+    assert warned == [False, True, False]
 
 
 async def test_a_busy_provider_is_asked_again_and_a_failing_one_ends_the_run(

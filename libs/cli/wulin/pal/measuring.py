@@ -15,7 +15,7 @@ import msgspec
 from cyclopts import Parameter, validators
 
 from wulin.options import Flag, JsonOption
-from wulin.pal.options import EngineOption
+from wulin.pal.options import ANSWER_TOKENS, EngineOption
 from wulin.pal.runs import Run, Setting, play_once
 from wulin.printing import say, say_json, say_table
 from wulin_pal_engine.installation import HOW_TO_ATTACH
@@ -46,6 +46,7 @@ async def measure(
     adventure: adventures.Name | None = None,
     game: Path | None = None,
     budget: Annotated[int, Parameter(validator=validators.Number(gte=1))] = 2000,
+    answer_tokens: Annotated[int, Parameter(validator=validators.Number(gte=1))] = ANSWER_TOKENS,
     replay: Flag = False,
     server: str | None = None,
     json: JsonOption = False,
@@ -68,6 +69,8 @@ async def measure(
         A game's folder, in place of an adventure.
     budget
         The most lines that a player may send in one run, questions included.
+    answer_tokens
+        The most tokens in one answer of a model, with its reasoning.
     replay
         Check that each run gives the same digests on a second engine.
     server
@@ -80,7 +83,7 @@ async def measure(
     if engine is None and (replay or not server):
         raise Refusal("no_engine", f"No SDLPAL engine is attached. {HOW_TO_ATTACH}", 501)
     numbers = parse_seeds(seeds)
-    players = {name: load_player(name) for name in (player, *others)}
+    players = {name: load_player(name, answer_tokens) for name in (player, *others)}
     chosen = None if game else adventure or "lamp"
     setting = Setting(chosen, budget, replay, engine, game, server, operator_token)
     runs = []
@@ -115,7 +118,7 @@ def parse_seeds(text: str) -> list[int]:
     return list(dict.fromkeys(seed for span in spans for seed in span))
 
 
-def load_player(name: str) -> Player:
+def load_player(name: str, answer_tokens: int = ANSWER_TOKENS) -> Player:
     if name == "explorer":
         return explore
     if name.lower().endswith(".py"):
@@ -130,7 +133,7 @@ def load_player(name: str) -> Player:
         raise Refusal("bad_player", f"{name!r} is not explorer, PROVIDER/MODEL or FILE.py.")
     from wulin.pal import model_player
 
-    return partial(model_player.play, model=name)
+    return partial(model_player.play, model=name, answer_tokens=answer_tokens)
 
 
 def summarise(runs: Sequence[Run]) -> Summary:

@@ -9,6 +9,7 @@ import os
 import re
 from itertools import count
 
+from wulin.pal.options import ANSWER_TOKENS
 from wulin_paladin.playable import Playable
 from wulin_schemas.paladin import Reply
 from wulin_schemas.playthrough import MAX_LINE_CHARS
@@ -44,12 +45,15 @@ Commands:
 
 The journal, as it was before the turns below:
 {journal}"""
+CUT_SHORT = "Your answer was cut off at {tokens} tokens, so nothing was done. Be briefer.\n"
 
 Message = dict[str, str]
 
 
-async def play(game: Playable, model: str, budget: int | None = None) -> None:
-    """`budget` is the most times that the model is asked."""
+async def play(
+    game: Playable, model: str, budget: int | None = None, answer_tokens: int = ANSWER_TOKENS
+) -> None:
+    """`budget` is the most times that the model is asked, and `answer_tokens` limits each."""
     commands = "\n".join((await game.do("help")).help or ())
 
     async def rules() -> Message:
@@ -59,15 +63,18 @@ async def play(game: Playable, model: str, budget: int | None = None) -> None:
     # It changes only when turns are dropped, so that a provider can cache the prompt.
     system, reply = await rules(), await game.do("look")
     turns: list[Message] = []
+    warning = ""
     for _ in count() if budget is None else range(budget):
         if reply.observation and reply.observation.mode == "finished":
             return
-        turns.append({"role": "user", "content": _text(reply)})
+        turns.append({"role": "user", "content": warning + _text(reply)})
         if _size(turns) > MAX_TURNS_CHARS:
             while _size(turns) > MAX_TURNS_CHARS // 2:
                 del turns[:2]
             system = await rules()
-        command = last_line(await _answer(model, [system, *turns]))
+        answer = await _answer(model, [system, *turns], answer_tokens)
+        warning = CUT_SHORT.format(tokens=answer_tokens) if answer is None else ""
+        command = last_line(answer or "")
         if command.lower() == "done":
             return
         turns.append({"role": "assistant", "content": command})
@@ -89,13 +96,17 @@ def _size(turns: list[Message]) -> int:
     return sum(len(turn["content"]) for turn in turns)
 
 
-async def _answer(model: str, messages: list[Message]) -> str:
-    """litellm's own retries cover only some providers."""
+async def _answer(model: str, messages: list[Message], max_tokens: int) -> str | None:
+    """None if it was cut off: `interact 1` may be the start of `interact 12`."""
+    # litellm's own retries cover only some providers.
     pauses_s = list(RETRY_PAUSES_S)
     while True:
         try:
-            answer = await litellm.acompletion(model, messages, timeout=_TIMEOUT_S, max_retries=0)
-            return str(answer.choices[0].message.content or "")
+            answer = await litellm.acompletion(
+                model, messages, max_tokens=max_tokens, timeout=_TIMEOUT_S, max_retries=0
+            )
+            choice = answer.choices[0]
+            return None if choice.finish_reason == "length" else str(choice.message.content or "")
         except Exception as error:
             if not (pauses_s and getattr(error, "status_code", None) in _PASSING_STATUSES):
                 detail = f"{model} failed with {type(error).__name__}: {error}"

@@ -15,3 +15,6 @@ EngineOption = Annotated[
 GameOption = Annotated[
     Path | None, Parameter(name="--game", env_var="WULIN_PAL_DATA", help="The game's data folder.")
 ]
+
+ANSWER_TOKENS = 2048
+"""The default limit of a model's answer, with its reasoning."""
