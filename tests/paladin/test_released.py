@@ -6,11 +6,13 @@ page, a long battle, a long scene and the credits.
 
 import json
 import shutil
+from contextlib import aclosing
 from pathlib import Path
 
 import msgspec
 import pytest
 
+from wulin_pal_bridge_proxy.seats import EngineSettings, Seats
 from wulin_pal_engine.installation import Installation
 from wulin_pal_engine.session import open_session
 from wulin_schemas.playthrough import CommandPlayed
@@ -45,3 +47,12 @@ async def test_it_replays_to_the_same_digests(real_engine, released, number, mod
 async def test_the_old_walkthrough_replays_on_todays_demo_and_recording(recording, demo, released):
     run = released[1][0]
     assert (await replay(recording, demo, run))[0] == run["commands"][-1]["digest"]
+
+
+async def test_an_engine_is_launched_by_the_old_calls(recording, demo, short_tmp):
+    settings = EngineSettings(sdlpal=str(recording), pal_data=str(demo))
+    async with aclosing(Seats(settings)) as seats, seats.turn("a"):
+        session = await seats.launch("a", await seats.installation(), 7)
+        assert (session.digest, session.next_number) == (session.title_digest, 1)
+        played = await session.play("choose 1")
+        assert (seats.session("a").digest, session.next_number) == (played.digest, 2)

@@ -46,7 +46,7 @@ class Playthroughs:
         async with self._seats.turn(request.id):
             if (await self._entities.load(request.id)).start:
                 return
-            session, installation = await self._seats.launch(request)
+            session, installation = await self._seats.launch_new(request)
             start = PlaythroughStarted(
                 seed=request.seed,
                 agent=request.agent,

@@ -6,7 +6,6 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Annotated, ParamSpec, TypeVar
 
 import msgspec
@@ -59,6 +58,10 @@ class Seats:
         self._seats: dict[str, Seat] = {}
         ENGINES.set_function(lambda: len(self._running()))
 
+    async def installation(self) -> Installation:
+        """Read anew each time: the operator may have replaced the files."""
+        return await _hiding_paths(Installation.at, self.settings.sdlpal, self.settings.pal_data)
+
     def session(self, id: str) -> Session | None:
         return seat.session if (seat := self._seats.get(id)) else None
 
@@ -82,13 +85,15 @@ class Seats:
             seat.used_at = time.monotonic()
             self._forget_if_empty(id)
 
-    async def launch(self, request: StartPlaythrough) -> tuple[Session, Installation]:
-        """Call it, like `launch_again`, during the playthrough's turn."""
+    async def launch(self, id: str, installation: Installation, seed: int) -> Session:
+        """Call it, like `launch_new` and `launch_again`, during the playthrough's turn."""
+        return await self._launch(id, AsyncExitStack(), installation, seed)
+
+    async def launch_new(self, request: StartPlaythrough) -> tuple[Session, Installation]:
+        """Of the operator's game, or of the adventure that is asked for."""
         async with AsyncExitStack() as held:
             installation = await self._install(held, request.adventure, request.variation)
-            info = await _hiding_paths(game_info, installation.data)
-            opening = open_session(installation, request.seed, window=self._window, info=info)
-            return await self._seat(request.id, held, opening), installation
+            return await self._launch(request.id, held, installation, request.seed), installation
 
     async def launch_again(
         self, id: str, start: PlaythroughStarted, at: Checkpoint | None = None
@@ -104,12 +109,17 @@ class Seats:
     async def _install(
         self, held: AsyncExitStack, adventure: str | None, variation: int
     ) -> Installation:
-        """Read anew each time: the operator may have replaced the files."""
-        data: str | Path | None = self.settings.pal_data
-        if adventure is not None and self.settings.sdlpal:
-            folder = adventure_folder(adventure, variation)
-            data = await asyncio.to_thread(held.enter_context, folder)
+        if adventure is None or not self.settings.sdlpal:
+            return await self.installation()
+        data = await asyncio.to_thread(held.enter_context, adventure_folder(adventure, variation))
         return await _hiding_paths(Installation.at, self.settings.sdlpal, data)
+
+    async def _launch(
+        self, id: str, held: AsyncExitStack, installation: Installation, seed: int
+    ) -> Session:
+        info = await _hiding_paths(game_info, installation.data)
+        opening = open_session(installation, seed, window=self._window, info=info)
+        return await self._seat(id, held, opening)
 
     async def _seat(
         self, id: str, held: AsyncExitStack, opening: AbstractAsyncContextManager[Session]

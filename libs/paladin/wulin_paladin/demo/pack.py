@@ -16,6 +16,8 @@ from wulin_paladin.demo.content import Encoding as Encoding
 from wulin_paladin.demo.formats import Bitmap, filled, run_length, sprite, stored
 from wulin_paladin.demo.script import Script
 from wulin_paladin.demo.tables import ROLES as ROLES
+from wulin_paladin.demo.vocabulary import MENU_WORDS as MENU_WORDS
+from wulin_paladin.demo.vocabulary import SIMPLIFIED as SIMPLIFIED
 from wulin_paladin.wire import ItemFlag, SpellFlag
 
 SCREEN_BYTES = 320 * 200
