@@ -167,12 +167,16 @@ class Sighting(View, frozen=True, kw_only=True):
     said: str | None = None
     """How its latest words began."""
     to_scene: int | None = None
+    back_to_scene: int | None = None
+    """Of an untried exit: the party arrived beside it from that scene."""
     tried: bool = False
     gone: bool = False
 
 
 class SceneView(View, frozen=True, kw_only=True):
     scene: int
+    caption: str | None = None
+    """The one line that was shown when the party first came, such as the place's name."""
     leads_to: tuple[int, ...] = ()
     names: tuple[str, ...] = ()
     untried: int = 0

@@ -8,8 +8,8 @@ from wulin_paladin import checkpoints, game_file, scoring, standings, withholdin
 from wulin_paladin.commands import parse
 from wulin_paladin.memory import journal, recalling
 from wulin_paladin.memory.atlas import Atlas, Join
-from wulin_paladin.memory.remembering import Memory
-from wulin_schemas.paladin import DialogLine, JournalEntry
+from wulin_paladin.memory.remembering import Memory, first_came_to
+from wulin_schemas.paladin import DialogLine, JournalEntry, Progress, Reply, Sighting
 from wulin_schemas.playthrough import (
     BattleFought,
     CommandPlayed,
@@ -19,6 +19,7 @@ from wulin_schemas.playthrough import (
     Walk,
 )
 from wulin_schemas.problems import Refusal
+from wulin_text.paladin import reply_lines
 
 FILE = """
 title = "Nosa 👩‍🔬"
@@ -118,6 +119,27 @@ def test_the_journal_is_paged_and_never_crowds_out_the_latest_notes():
     assert ask("journal gossip").detail.endswith("For more: journal gossip page 2")
     assert [entry.number for entry in ask("journal gossip page 3").journal] == [4, 3, 2, 1]
     assert ask("scene 2").reason == "unknown_scene"
+
+
+def test_a_scene_is_recalled_with_its_caption_and_the_way_back():
+    door = Sighting(id=5, kind="exit", at=(1, 2))
+    atlas = Atlas(scenes={1: {}, 2: {5: door}}, joins={5: Join(5, 2, 1, presumed=True)})
+    shown = (DialogLine(seq=1, text="採石場"),)
+    arrival = JournalEntry(number=1, scene=2, dialog=shown, facts=(first_came_to(2),))
+    reply = recalling.answer(Memory(atlas, [arrival]), GameInfo(), parse("scene 2"))
+    assert list(reply_lines(reply)) == [
+        "scene 2 (採石場); untried events: 1",
+        "  event 5: exit at 1 2 likely back to scene 1 (untried)",
+    ]
+
+
+def test_a_full_score_is_not_mistaken_for_the_ending():
+    def told(**progress):
+        return next(reply_lines(Reply(status="done", reason="", progress=Progress(**progress))))
+
+    assert told(score=8, of=8) == "score 8 of 8; the ending is still to come"
+    assert told(score=8, of=8, finished=True) == "score 8 of 8; the game is finished"
+    assert told(score=7, of=8) == "score 7 of 8"
 
 
 def test_a_way_that_was_walked_is_preferred_to_one_across_an_unknown_part():

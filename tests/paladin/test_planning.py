@@ -93,6 +93,12 @@ def test_neither_exits_nor_things_crowd_out_people_nor_they_the_exits():
     assert kinds("@" + "P" * 12 + "E." * 5) == {"person": 6, "exit": 4}
 
 
+def test_what_is_out_of_reach_does_not_crowd_out_what_is_within_it():
+    seen = run(observe, f"@{'.' * 20}T # {'T' * 12}")[0]
+    assert [each.id for each in seen.events if each.reachable] == [1]
+    assert (len(seen.events), seen.more_events) == (NEAREST_EVENTS, 3)
+
+
 @pytest.mark.parametrize(
     ("line", "drawn", "reason", "detail"),
     [
@@ -101,6 +107,14 @@ def test_neither_exits_nor_things_crowd_out_people_nor_they_the_exits():
         ("goto 2 0", "@P.", "no_path", "Event 1 is in the way, at 1 0."),
         ("goto 3 0", "@P.P ...#", "no_path", "Event 2 is in the way, at 3 0."),
         ("goto 2 0", "@#.", "no_path", "No way leads there from here."),
+        (
+            "goto 3 0",
+            "T@#.T",
+            "no_path",
+            "No known way leads there from here. Untried, and within reach: event 1.",
+        ),
+        ("interact 1 from south", "@.P", "out_of_reach", "There is no place to stand south of it."),
+        ("equip 1", "@", "no_such_item", "There is no item '1' here, nor any other."),
         ("goto 1 0", "@#.", "no_path", "Nobody can stand at 1 0."),
         (
             "interact 1",

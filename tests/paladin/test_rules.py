@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from tests.harness import wulin
+from wulin.pal.attaching import check_goals
 from wulin_pal_engine.installation import DATA_FILES, Installation
 from wulin_paladin import commands, diagnosis, liveness, playthrough, wire
 from wulin_paladin.commands import Apply, GoTo, Question, Trade, parse
@@ -52,6 +53,14 @@ def test_any_line_is_a_command_or_is_refused_with_a_reason(verb, rest):
 
 def test_markup_is_removed():
     assert clean("$05-去-'吧'@！@\"(\\(好\\))\x1b~40 unseen") == "去吧！(好)"
+
+
+def test_a_first_line_that_ends_in_a_colon_does_not_replace_the_speaker():
+    transcript = Transcript()
+    for text, row in [("甲：", 0), ("聽好：", 0), ("一", 0), ("二", 1), ("乙：", 0), ("三", 0)]:
+        transcript.hear(wire.Line(text, row, centred=False))
+    said = [(line.seq, line.speaker, line.text) for line in transcript.lines]
+    assert said == [(1, "甲", "聽好：一"), (2, "甲", "二"), (3, "乙", "三")]
 
 
 def test_a_speaker_lasts_through_pages_and_pauses_and_no_further():
@@ -146,3 +155,15 @@ def test_the_doctor_names_both_faults(tmp_path):
     assert result.returncode == 1
     assert "was not linked with the bridge" in result.stdout
     assert "lacks abc.mkf" in result.stdout
+
+
+def test_the_doctor_names_the_goals_that_the_game_lacks(recording, demo):
+    there = ["scene:3", "battle:0", "battle:1", "item:古玉", f"item:{story.HERB}"]
+    lacking = ["scene:4", "battle:2", "item:古王", "item:9999"]
+    with pytest.raises(Refusal, match=f"does not have: {', '.join(lacking)}[.]"):
+        check_goals(Installation.at(recording, demo), there + lacking)
+
+
+def test_a_missing_game_is_not_blamed_on_the_engine(recording):
+    with pytest.raises(Refusal, match="No game's folder is named"):
+        Installation.at(recording, None)

@@ -35,7 +35,8 @@ class Installation:
     @staticmethod
     def at(engine: str | Path | None, data: str | Path | None) -> "Installation":
         if not engine or not data:
-            raise Refusal("no_engine", f"No SDLPAL engine is attached. {HOW_TO_ATTACH}", 501)
+            lack = "No game's folder is named" if engine else "No SDLPAL engine is attached"
+            raise Refusal("no_engine", f"{lack}. {HOW_TO_ATTACH}", 501)
         engine, configuration = check_engine(engine), _configuration(data)
         data, font = check_data(data), configuration.font
         files = _files_by_name(data)
@@ -60,6 +61,10 @@ class Installation:
             return replace(self, data_hash=data_hash, messages=None)
         self.check_data_is(data_hash)
         return self
+
+    def read(self, name: str) -> bytes:
+        """One of `DATA_FILES`."""
+        return _files_by_name(self.data)[name].read_bytes()
 
     def check_data_is(self, data_hash: str) -> None:
         if data_hash != self.data_hash:

@@ -49,11 +49,19 @@ class Transcript:
         self.lines: list[DialogLine] = []
         self._speaker: str | None = None
         self._speech_goes_on = False
+        self._lead_in: str | None = None
+        """Set from a speaker's name until their first line."""
 
     def hear(self, line: Line) -> None:
         tops_page = line.row == 0 or line.row >= _ROWS_PER_PAGE
         if tops_page and not line.centred and line.text.endswith(_COLONS):
-            self._speaker, self._speech_goes_on = clean(line.text[:-1]), True
+            # The engine takes any first line that ends in a colon for a name, even after a name.
+            # It joins the next line, so that recorded lines keep their numbers.
+            if self._lead_in is not None:
+                self._lead_in += clean(line.text)
+            else:
+                self._speaker, self._lead_in = clean(line.text[:-1]), ""
+            self._speech_goes_on = True
             return
         if line.centred or (line.row == 0 and not (self._speech_goes_on or line.continues)):
             self._speaker = None
@@ -61,6 +69,7 @@ class Transcript:
         self._speech_goes_on = "~" in line.text
         if text := clean(line.text):
             seq, speaker = len(self.lines) + 1, self._speaker
+            text, self._lead_in = (self._lead_in or "") + text, None
             self.lines.append(
                 DialogLine(seq=seq, speaker=speaker, text=text, portrait=line.portrait)
             )

@@ -1,6 +1,8 @@
 """What sort of thing each event is, and which of them are worth telling."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import chain, filterfalse, islice
 
 from wulin_paladin.geometry import separation
 from wulin_paladin.passages import Passage, Passages, known
@@ -66,13 +68,30 @@ def notable_events(world: World) -> list[SceneEvent]:
     return sorted(present, key=lambda event: separation((event.x, event.y), (world.x, world.y)))
 
 
-def foremost(events: Sequence[SceneEvent], passages: Passages, count: int) -> list[SceneEvent]:
-    """Of events that come nearest first. No kind crowds out the ways on or the people."""
+def foremost(
+    events: Sequence[SceneEvent],
+    passages: Passages,
+    count: int,
+    can_approach: Callable[[SceneEvent], bool],
+) -> list[SceneEvent]:
+    """Of events that come nearest first. No kind crowds out the ways on or the people.
+
+    What is out of reach never crowds out what is within it. Routes take known passages by
+    themselves, so those come late.
+    """
+    if len(events) <= count:
+        return list(events)
     kinds = {event.id: kind(event, known(passages, event)) for event in events}
-    ways = [event for event in events if kinds[event.id] in ("exit", "passage")]
-    people = [event for event in events if kinds[event.id] == "person"]
+    by_id = {event.id: event for event in events}
+    within_reach = cache(lambda id: can_approach(by_id[id]))
+
+    def best(ids: list[int], most: int) -> list[int]:
+        return list(islice(chain(filter(within_reach, ids), filterfalse(within_reach, ids)), most))
+
     places = round(count * _SHARE_KEPT)
-    kept = {event.id for event in (*ways[:places], *people[:places])}
-    ranked = sorted(events, key=lambda event: (event.id not in kept, kinds[event.id] == "object"))
-    shown = {event.id for event in ranked[:count]}
+    shown = best([id for id in kinds if kinds[id] in ("exit", "passage")], places)
+    shown += best([id for id in kinds if kinds[id] == "person"], places)
+    rest = sorted((id for id in kinds if id not in shown), key=lambda id: kinds[id] == "passage")
+    shown += best([id for id in rest if kinds[id] != "object"], count - len(shown))
+    shown += [id for id in rest if kinds[id] == "object"][: count - len(shown)]
     return [event for event in events if event.id in shown]

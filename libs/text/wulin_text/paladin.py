@@ -69,17 +69,22 @@ def _progress(progress: Progress) -> str:
     parts = [f"score {progress.score}" + (f" of {progress.of}" if progress.of else "")]
     parts += [f"reached: {', '.join(progress.reached)}"] * bool(progress.reached)
     parts += [f"deaths {progress.deaths}"] * bool(progress.deaths)
-    return "; ".join(parts + ["the game is finished"] * progress.finished)
+    if progress.finished:
+        parts += ["the game is finished"]
+    elif progress.score == progress.of:
+        parts += ["the ending is still to come"]
+    return "; ".join(parts)
 
 
 def _scene(scene: SceneView) -> Iterator[str]:
     parts = [f"leads to {', '.join(map(str, scene.leads_to))}"] * bool(scene.leads_to)
     parts += [", ".join(scene.names)] * bool(scene.names)
-    parts += [f"{scene.untried} untried"] * bool(scene.untried)
-    yield "; ".join([f"scene {scene.scene}", *parts])
+    parts += [f"untried events: {scene.untried}"] * bool(scene.untried)
+    yield "; ".join([f"scene {scene.scene}{_aside(scene.caption or '')}", *parts])
     for seen in scene.events:
         words = [f"  event {seen.id}:", seen.kind, seen.name, "at {} {}".format(*seen.at)]
         words += [f"to scene {seen.to_scene}" if seen.to_scene else None]
+        words += [f"likely back to scene {seen.back_to_scene}" if seen.back_to_scene else None]
         words += ["(gone)" if seen.gone else None if seen.tried else "(untried)", seen.said]
         yield " ".join(filter(None, words))
 

@@ -12,7 +12,7 @@ from wulin_pal_engine.compiling import compile_bridge
 from wulin_pal_engine.games import game_info
 from wulin_pal_engine.installation import HOW_TO_ATTACH, Installation, check_data, check_engine
 from wulin_pal_engine.session import open_session
-from wulin_paladin import adventures, game_file
+from wulin_paladin import adventures, data_files, game_file
 from wulin_paladin.demo import pack
 from wulin_schemas.problems import Refusal
 
@@ -100,8 +100,22 @@ async def doctor(*, engine: EngineOption = None, game: GameOption = None) -> Non
     if installation.messages is not None:
         say("ok    translation: the message file that sdlpal.cfg names")
     goals = [milestone.goal for milestone in game_info(installation.data).milestones]
-    say(f"ok    milestones: {', '.join(goals) or f'none, since {game_file.NAME} lists none'}")
+    # A damaged game is the engine's to refuse, so it is started first.
     await _try_out(installation)
+    check_goals(installation, goals)
+    say(f"ok    milestones: {', '.join(goals) or f'none, since {game_file.NAME} lists none'}")
+
+
+def check_goals(installation: Installation, goals: list[str]) -> None:
+    possible = data_files.possible_goals(
+        word_dat=installation.read("word.dat"),
+        sss_mkf=installation.read("sss.mkf"),
+        data_mkf=installation.read("data.mkf"),
+        translation=installation.messages or "",
+    )
+    if missing := [goal for goal in goals if goal not in possible]:
+        detail = f"{game_file.NAME} asks for what this game does not have: {', '.join(missing)}."
+        raise Refusal("bad_game_file", detail)
 
 
 async def _try_out(installation: Installation) -> None:

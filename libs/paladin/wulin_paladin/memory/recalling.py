@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from wulin_paladin.commands import Question
 from wulin_paladin.memory import journal
-from wulin_paladin.memory.remembering import Memory
+from wulin_paladin.memory.remembering import Memory, first_came_to
 from wulin_schemas.paladin import JournalEntry, Reply, SceneView, Sighting
 from wulin_schemas.playthrough import GameInfo
 
@@ -42,7 +42,8 @@ def _page(reply: Reply, entries: list[JournalEntry], question: Question, size: i
     shown = tuple(
         journal.excerpt(each, question.words) for each in found[(page - 1) * size :][:size]
     )
-    detail = f"{len(found)} found, newest first." if found else "Nothing found."
+    nothing = "Nothing found." if question.words else "Nothing is written yet."
+    detail = f"{len(found)} found, newest first." if found else nothing
     if len(found) > page * size:
         detail += f" For more: {' '.join(filter(None, [question.topic, question.words]))}"
         detail += f" page {page + 1}"
@@ -61,10 +62,17 @@ def _scene(memory: Memory, scene: int) -> SceneView:
     names = (memory.names.get(seen.id) for seen in present if seen.kind == "person")
     return SceneView(
         scene=scene,
+        caption=_caption(memory, scene),
         leads_to=tuple(sorted({join.to_scene for join in taken})),
         names=tuple(dict.fromkeys(filter(None, names))),
         untried=sum(seen.id not in atlas.tried and seen.kind != "object" for seen in present),
     )
+
+
+def _caption(memory: Memory, scene: int) -> str | None:
+    fact = first_came_to(scene)
+    lines = next((entry.dialog for entry in memory.entries if fact in entry.facts), ())
+    return lines[0].text[:_SAID_CHARS] if len(lines) == 1 and not lines[0].speaker else None
 
 
 def _sightings(memory: Memory, scene: int) -> tuple[Sighting, ...]:
@@ -78,6 +86,7 @@ def _sightings(memory: Memory, scene: int) -> tuple[Sighting, ...]:
             name=memory.names.get(seen.id),
             said=f"{said[:_SAID_CHARS]}…" if len(said) > _SAID_CHARS else said or None,
             to_scene=join.to_scene if join and not join.presumed else None,
+            back_to_scene=join.to_scene if join and join.presumed else None,
             tried=seen.id in memory.atlas.tried,
         )
 

@@ -56,7 +56,7 @@ class Memory(msgspec.Struct):
         self.finished |= game.state.wait == "finished" or (ended and game.state.wait == "world")
         after = self.progress(info, since=played.number)
         facts = (
-            *(f"first came to scene {scene}" for scene in self.atlas.scenes if scene not in known),
+            *(first_came_to(scene) for scene in self.atlas.scenes if scene not in known),
             *_facts(game, played),
             *(f"milestone: {name}" for name in after.reached),
             *["the game is finished"] * (after.finished and not before.finished),
@@ -103,6 +103,10 @@ class Memory(msgspec.Struct):
         here = self.atlas.scenes.get(scene, {})
         events = (news.event for news in reversed(game.heard(wire.Triggered)))
         return next((event for event in events if event in here), None)
+
+
+def first_came_to(scene: int) -> str:
+    return f"first came to scene {scene}"
 
 
 def _facts(game: Game, played: CommandPlayed) -> Iterator[str]:

@@ -18,9 +18,10 @@ def find(what: str, word: str, among: Sequence[T], number: Callable[[T], int] | 
         own_number = number(thing) if number else index + 1
         if word.casefold() in (fold(thing.name).casefold(), str(own_number)):
             return index
-    names = ", ".join(thing.name for thing in among[:_MOST_LISTED]) or "none"
+    names = ", ".join(thing.name for thing in among[:_MOST_LISTED])
     more = ", ..." if len(among) > _MOST_LISTED else ""
-    raise refused(f"no_such_{what}", f"There is no {what} {word!r} here. There is: {names}{more}.")
+    others = f". There is: {names}{more}" if among else ", nor any other"
+    raise refused(f"no_such_{what}", f"There is no {what} {word!r} here{others}.")
 
 
 def item(state: wire.State, word: str, flag: wire.ItemFlag, verb: str) -> wire.Item:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from wulin_paladin import wire
+from wulin_paladin import scenery, wire
 from wulin_paladin.game import Game, Plan
 from wulin_paladin.geometry import Cell, Facing, separation
 from wulin_paladin.outcomes import Halt, Outcome, interrupted, refused
+from wulin_paladin.passages import known
 from wulin_paladin.terrain import Monsters, Stance, Step, Terrain, facing_stances
 
 Goals = Callable[[Terrain], list[Stance]]
@@ -17,6 +18,7 @@ DODGING_FRAMES = 60
 """How long to dodge monsters without coming any nearer to the goal."""
 MAX_PASSAGES_PER_WALK = 50
 _MONSTER_NEAR = 8 * 32
+_MOST_SUGGESTED = 5
 
 
 class _Aim(NamedTuple):
@@ -25,6 +27,7 @@ class _Aim(NamedTuple):
     targets: Collection[int] = ()
     """The walk is over as soon as one of these goes off."""
     following: int | None = None
+    side: Facing | None = None
 
 
 def go_to(game: Game, cell: Cell, monsters: Monsters = "around") -> Plan[Outcome]:
@@ -83,7 +86,7 @@ def _aim_at(
     def goals(now: Terrain) -> list[Stance]:
         return now.approaches(find_event(now.world, event.id), side)
 
-    return _Aim(goals, monsters, {tile.id for tile in tiles}, following=event.id)
+    return _Aim(goals, monsters, {tile.id for tile in tiles}, following=event.id, side=side)
 
 
 def _set_off(game: Game, event: wire.SceneEvent, aim: _Aim) -> Plan[None]:
@@ -201,8 +204,24 @@ def _why_not(game: Game, terrain: Terrain, aim: _Aim) -> Halt:
                 return interrupted("monster", detail) if cut_off else refused("no_path", detail)
     stances = aim.goals(terrain)
     if stances and (stances[0].facing is None or any(terrain.is_free(s.cell) for s in stances)):
-        return refused("no_path", "No way leads there from here.")
-    return refused("out_of_reach", "There is no place to stand that is near enough.")
+        return refused("no_path", _no_way(terrain))
+    where = f"{aim.side.name.lower()} of it" if aim.side else "that is near enough"
+    return refused("out_of_reach", f"There is no place to stand {where}.")
+
+
+def _no_way(terrain: Terrain) -> str:
+    """A pad or a boat is only a trigger until it is tried, so there may be a way after all."""
+    untried = [
+        f"event {event.id}"
+        for event in scenery.notable_events(terrain.world)
+        if scenery.kind(event) == "trigger"
+        and not known(terrain.passages, event)
+        and terrain.can_approach(event)
+    ]
+    if not untried:
+        return "No way leads there from here."
+    listed = ", ".join(untried[:_MOST_SUGGESTED])
+    return f"No known way leads there from here. Untried, and within reach: {listed}."
 
 
 def _cause(game: Game) -> str:
