@@ -10,10 +10,12 @@ from wulin_arena import actions
 from wulin_arena.bout import Bout
 from wulin_arena.replay import Refold
 from wulin_arena.standings import Standings
+from wulin_audit.meaning import history
 from wulin_audit.meaning.standings import SavedBoard
 from wulin_audit.statements import standings_text
 from wulin_audit.verification import verify
 from wulin_sandbox.version import PLATFORM, SANDBOX_VERSION
+from wulin_schemas import catalog
 from wulin_schemas.conduct import Conduct
 from wulin_schemas.envelope import store
 from wulin_schemas.match import MATCH
@@ -232,3 +234,10 @@ def test_without_the_code_every_match_is_unconfirmed():
     report = judge(RAWS, code=(), rerun_workers=1)
     assert (report.verdict, report.checked.matches_rerun) == ("unconfirmed", 0)
     assert [f.code for f in report.unconfirmed.listed] == ["no_code"] * report.checked.matches
+
+
+def test_every_kind_that_can_name_its_rules_has_a_table_of_them():
+    marked = msgspec.Raw(b'{"rules":"9","recording":{"rules":"9"}}')
+    kinds = catalog.kinds().values()
+    naming = {k.name for k in kinds for e in k.types.values() if e.rules_named(marked) != "1"}
+    assert naming == set(history._RULES)

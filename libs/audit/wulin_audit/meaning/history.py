@@ -38,6 +38,7 @@ _RULES: dict[str, Versions[Any]] = {
     LADDER.name: LADDER_RULES,
     PLAYER.name: STORY_RULES,
     TOURNAMENT.name: TOURNAMENT_RULES,
+    WORLD.name: STORY_RULES,
 }
 
 
