@@ -11,7 +11,8 @@ run: .venv/runs  ## Start NATS and every service. ARGS go to `wulin up`
 
 # The tests start hundreds of processes, which must not each compile the source again.
 test: .venv/develops  ## ARGS go to pytest
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile \
+		--no-loadscope-reorder $(ARGS)
 
 check: .venv/develops  ## Style, types and import rules
 	$(BIN)/ruff check .

@@ -9,13 +9,30 @@ from tests.mail.postal import running_relay
 from wulin_eventlog.streams import set_up
 from wulin_runtime.lifecycle import started, wiring_of
 from wulin_runtime.link import connect
-from wulin_sandbox.pool import Pool
+from wulin_sandbox.pool import Pool, usable_cores
 from wulin_schemas.problems import Unavailable
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+# These start first, so that no core waits for one of them at the end.
+_LONGEST = ("bench/", "chaos/", "deploy/", "fuzz/", "web/", "studies/", "tournaments/")
+
+
+def pytest_collection_modifyitems(items):
+    def place(item):
+        path = item.nodeid.removeprefix("tests/")
+        return next((n for n, each in enumerate(_LONGEST) if path.startswith(each)), len(_LONGEST))
+
+    items.sort(key=place)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a server."""
+    return usable_cores() + 1
 
 
 @pytest.fixture

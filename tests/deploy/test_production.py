@@ -41,6 +41,8 @@ def host(tmp_path_factory):
         outside = s3.variables | {
             "WULIN_RELAY_URL": f"smtp://127.0.0.1:{relay.port}",
             "WULIN_VERIFY_SENDERS": "false",
+            # It would take a core throughout. tests/chaos runs it under the same NATS users.
+            "WULIN_LADDER": "false",
             "OTEL_EXPORTER_OTLP_ENDPOINT": collector.url,
             "OTEL_BSP_SCHEDULE_DELAY": "200",
         }
