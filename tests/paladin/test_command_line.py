@@ -55,4 +55,4 @@ async def test_a_whole_sitting(pal, tmp_path):
     ]
     assert "wrong_mode" in report.stdout
     assert "青禾：竹溪的水一夜之間乾了。" in transcript.stdout
-    assert "finished" in (await pal("list")).stdout
+    assert {"stopped", "finished"} <= set((await pal("list")).stdout.split())

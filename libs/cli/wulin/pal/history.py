@@ -46,17 +46,21 @@ async def list_(
     if json:
         return say_json(page)
     rows = [
-        (p.id, p.agent, p.seed, _state(p), p.commands, p.scene, _score(p))
+        (p.id, p.agent, p.seed, _state(p), p.commands, p.scene, _score(p), _ending(p))
         for p in page.playthroughs
     ]
-    say_table(["Id", "Agent", "Seed", "State", "Commands", "Scene", "Score"], rows)
+    say_table(["Id", "Agent", "Seed", "State", "Commands", "Scene", "Score", "Ending"], rows)
     if page.next:
         say(f"There are more: --before {page.next}")
     return None
 
 
 def _state(run: PlaythroughSummary) -> str:
-    return "finished" if run.finished else "stopped" if run.stopped else "open"
+    return "stopped" if run.stopped else "open"
+
+
+def _ending(run: PlaythroughSummary) -> str:
+    return "finished" if run.finished else "-"
 
 
 def _score(run: PlaythroughSummary) -> str:
