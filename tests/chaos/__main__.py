@@ -7,8 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.chaos.faults import EXTRA_FAULTS, FAULTS
 from tests.chaos.fleet import Stuck
-from tests.chaos.run import report, run
+from tests.chaos.run import EXTRAS, report, run
 from tests.chaos.sabotage import GUARANTEES
 
 parser = argparse.ArgumentParser("python -m tests.chaos", description="See docs/faults.md.")
@@ -17,7 +18,23 @@ parser.add_argument("--faults", type=int, default=25)
 parser.add_argument("--at-once", type=int, default=5, choices=range(1, 13), metavar="1..12")
 parser.add_argument("--rolling", action=argparse.BooleanOptionalAction, default=True)
 parser.add_argument("--remove", dest="removed", action="append", default=[], choices=GUARANTEES)
+parser.add_argument(
+    "--with", dest="extras", nargs="*", default=EXTRAS, choices=EXTRAS, help="by default, all"
+)
+parser.add_argument("--only", nargs="+", default=(), choices=FAULTS, help="no other faults")
+parser.add_argument(
+    "--upgrade-from",
+    dest="release",
+    type=lambda path: Path(path).resolve(),
+    metavar="CHECKOUT",
+    help="begin on the release there, and upgrade under load",
+)
 options = parser.parse_args()
+if options.release and not (options.release / ".venv/bin/wulin").exists():
+    parser.error(f"run `make install` in {options.release} first")
+for extra, strikes in EXTRA_FAULTS.items():
+    if extra not in options.extras and any(FAULTS[name] in strikes for name in options.only):
+        parser.error(f"--only names a fault that needs --with {extra}")
 
 # Our own links to NATS would report each fault that we cause.
 logging.disable(logging.WARNING)

@@ -2,6 +2,10 @@
 
 from collections import Counter
 
+from tests.chaos.outside import MODEL_FRIENDSHIP
+from tests.chaos.playthroughs import each_command_was_played_once
+from tests.chaos.timers import each_timer_fired_once
+from tests.chaos.tournaments import each_tournament_was_played_out_once
 from wulin_schemas.fighter import CodeSubmitted
 from wulin_schemas.inbox import LetterReceived
 from wulin_schemas.match import MatchPlayed, MatchScheduled
@@ -54,8 +58,7 @@ def _letters_twice(told, seen):
     for address, letters in seen.inboxes.items():
         for letter in _repeated(letters):
             yield f"letter {letter} is in the log twice"
-        # Jack's first answer is worth 2, and each thanks after it 4.
-        if seen.friendship.get(address, 0) > max(4 * len(told.letters[address]) - 2, 0):
+        if seen.friendship.get(address, 0) > _earned(told, address):
             yield f"{address} has friendship {seen.friendship[address]}, more than was earned"
     for fighter, numbers in told.posted.items():
         inbox = seen.events["inbox"].get(seen.players.get(f"fighter:{fighter}"), ())
@@ -65,7 +68,7 @@ def _letters_twice(told, seen):
         for number in _repeated(_answered(seen, address)):
             yield f"letter {number} of {address} was answered twice"
     # SMTP cannot deliver exactly once, so a copy under the same Message-ID is the same reply.
-    for letter in _repeated(answers for _, answers, _ in set(seen.mailed)):
+    for letter in _repeated(answers for _, answers, _ in set(seen.mailed) if answers):
         yield f"letter {letter} got two different replies"
 
 
@@ -103,6 +106,13 @@ def every_refusal_was_a_passing_one(told, seen):
     yield from seen.violations
 
 
+def the_model_answered_every_letter(told, seen):
+    """An outage must delay a letter, and never cost it the model's answer or its tools."""
+    for address in told.letters:
+        if (friendship := seen.friendship.get(address, 0)) < (earned := _earned(told, address)):
+            yield f"{address} has friendship {friendship}, and the model would give {earned}"
+
+
 CHECKS = [
     nothing_acknowledged_is_lost,
     nothing_took_effect_twice,
@@ -111,10 +121,24 @@ CHECKS = [
     the_audit_passes,
     every_refusal_was_a_passing_one,
 ]
+EXTRA_CHECKS = {
+    "model": the_model_answered_every_letter,
+    "tournaments": each_tournament_was_played_out_once,
+    "timers": each_timer_fired_once,
+    "playthroughs": each_command_was_played_once,
+}
 
 
 def check(told, seen):
-    return {each.__name__: sorted(each(told, seen)) for each in CHECKS}
+    extra = [each for name, each in EXTRA_CHECKS.items() if name in told.extras]
+    return {each.__name__: sorted(each(told, seen)) for each in CHECKS + extra}
+
+
+def _earned(told, address):
+    if "model" in told.extras:
+        return MODEL_FRIENDSHIP * len(told.letters[address])
+    # Jack's first scripted answer is worth 2, and each thanks after it 4.
+    return max(4 * len(told.letters[address]) - 2, 0)
 
 
 def _versions(seen, fighter):

@@ -10,6 +10,7 @@ from itertools import count
 import aiosmtplib
 import httpx
 
+from tests.chaos import playthroughs, timers, tournaments
 from tests.chaos.fleet import Stuck
 from wulin_sandbox.house import HOUSE_FIGHTERS
 
@@ -23,9 +24,16 @@ RESEND_SHARE = 0.25
 
 _CODE = HOUSE_FIGHTERS["chunyang_novice"].code
 
+WORKLOADS = {
+    "tournaments": tournaments.hold,
+    "timers": timers.write_and_wait,
+    "playthroughs": playthroughs.play,
+}
+
 
 @dataclass
 class Told:
+    extras: tuple = ()
     versions: dict = field(default_factory=dict)
     """Fighter: each (version, code hash), in the order of submission."""
     challenges: dict = field(default_factory=lambda: defaultdict(list))
@@ -35,15 +43,21 @@ class Told:
     """Address: the Message-IDs that got a 250, in order."""
     posted: dict = field(default_factory=lambda: defaultdict(list))
     """Fighter: the numbers of its letters by the API."""
+    tournaments: dict = field(default_factory=dict)
+    sleepers: list = field(default_factory=list)
+    """The addresses that wrote to the watchman."""
+    playthroughs: dict = field(default_factory=dict)
+    """Id: each (number, command, reason)."""
     surprises: list = field(default_factory=list)
     """Answers that no fault excuses, such as a 500, or two ids for one key."""
     answers: Counter = field(default_factory=Counter)
 
 
 class Clients:
-    def __init__(self, fleet, seed):
-        self.told = Told()
-        self._fleet = fleet
+    def __init__(self, fleet, seed, extras=()):
+        self.told = Told(tuple(extras))
+        self.opponents = sorted(HOUSE_FIGHTERS)
+        self.fleet = fleet
         self._lot = random.Random(seed)
         self._stopping = asyncio.Event()
         self._loops = []
@@ -51,6 +65,10 @@ class Clients:
     def start(self):
         loops = [self._owner(n) for n in range(OWNERS)] + [self._player(n) for n in range(PLAYERS)]
         self._loops = [asyncio.create_task(loop) for loop in loops]
+
+    def start_extras(self):
+        loops = (loop(self) for name, loop in WORKLOADS.items() if name in self.told.extras)
+        self._loops += map(asyncio.create_task, loops)
 
     async def finish(self):
         """Each sees its last request through, so that nothing is left in doubt."""
@@ -67,13 +85,18 @@ class Clients:
                 loop.result()
         return len(self.told.digests), sum(map(len, self.told.letters.values()))
 
-    async def call(self, method, path, body=None, *, token=None, key=None, gateway=None):
-        """Like a load balancer, it tries another replica when one does not take the connection."""
+    async def call(
+        self, method, path, body=None, *, token=None, key=None, gateway=None, unless=None
+    ):
+        """Like a load balancer, it tries another replica when one does not take the connection.
+
+        The answer is None if the request is refused with the code `unless`.
+        """
         headers = {"Authorization": token and f"Bearer {token}", "Idempotency-Key": key}
         while True:
-            port = (gateway or self._lot.choice(self._fleet.of("gateway"))).port
+            port = (gateway or self._lot.choice(self.fleet.of("gateway"))).port
             try:
-                reply = await self._fleet.http.request(
+                reply = await self.fleet.http.request(
                     method,
                     f"http://127.0.0.1:{port}/api/v1{path}",
                     json=body,
@@ -88,18 +111,23 @@ class Clients:
                 continue
             self.told.answers[f"HTTP {reply.status_code}"] += 1
             if reply.is_success:
-                return reply.json()
-            if reply.status_code not in (429, 503) or "Retry-After" not in reply.headers:
+                return reply.json() if reply.content else {}
+            if unless and reply.json()["code"] == unless:
+                return None
+            passing = reply.status_code in (429, 503) and "Retry-After" in reply.headers
+            # Another replica has taken a playthrough over, and asks for the command again.
+            if not passing and reply.json()["code"] != "fenced":
                 self.told.surprises.append(f"{method} {path}: {reply.text}")
                 if reply.status_code < 500:
                     raise Stuck(f"{method} {path} is refused for good: {reply.text}")
             await asyncio.sleep(0.5)
 
-    async def _repeatable(self, *request, **options):
+    async def repeatable(self, *request, same=None, **options):
+        """A copy must get the same answer, or the `same` field of it."""
         reply = await self.call(*request, **options)
         if self._lot.random() < RESEND_SHARE:
             again = await self.call(*request, **options)
-            if again != reply:
+            if again.get(same) != reply.get(same) if same else again != reply:
                 self.told.surprises.append(f"{request[:2]} got {reply}, and then {again}")
         return reply
 
@@ -109,47 +137,47 @@ class Clients:
         await asyncio.gather(self._submit_and_fight(me["id"], me["token"]), self._post(me))
 
     async def _submit_and_fight(self, fighter, token):
-        for turn in self._turns():
+        for turn in self.turns():
             code = {"code": f"{_CODE}\n// {turn}"}
-            saved = await self._repeatable("PUT", f"/fighters/{fighter}/code", code, token=token)
+            saved = await self.repeatable("PUT", f"/fighters/{fighter}/code", code, token=token)
             self.told.versions[fighter].append((saved["version"], saved["code_hash"]))
-            for opponent in self._lot.sample(sorted(HOUSE_FIGHTERS), 2):
+            for opponent in self._lot.sample(self.opponents, 2):
                 order, key = {"opponent": opponent}, f"{turn} {opponent}"
-                match = await self._repeatable("POST", "/matches", order, token=token, key=key)
+                match = await self.repeatable("POST", "/matches", order, token=token, key=key)
                 self.told.challenges[fighter].append(match["id"])
             if digest := (await self.call("GET", f"/matches/{match['id']}?wait=3"))["digest"]:
                 self.told.digests[match["id"]] = digest
-            await self._rest(self._lot.uniform(0, 2))
+            await self.rest(self._lot.uniform(0, 2))
 
     async def _post(self, me):
-        for turn in self._turns():
+        for turn in self.turns():
             letter = {"to": "jack", "text": f"Good evening, for the {turn}th time."}
-            sent = await self._repeatable(
+            sent = await self.repeatable(
                 "POST", "/letters", letter, token=me["token"], key=f"{turn}"
             )
             self.told.posted[me["id"]].append(sent["number"])
-            await self._rest(self._lot.uniform(2, 10))
+            await self.rest(self._lot.uniform(2, 10))
 
     async def _player(self, number):
-        for turn in self._turns():
+        for turn in self.turns():
             address = f"player-{number}-{turn // LETTERS_PER_PLAYER}@example.com"
             message_id = f"<{number}.{turn}@example.com>"
             for _ in range(1 + (self._lot.random() < RESEND_SHARE)):
-                await self._mail(address, message_id)
+                await self.mail(address, message_id)
             self.told.letters[address].append(message_id)
             # Often two at once, so that the second could overtake the first.
-            await self._rest(self._lot.choice([0, self._lot.uniform(0, 5)]))
+            await self.rest(self._lot.choice([0, self._lot.uniform(0, 5)]))
 
-    async def _mail(self, address, message_id):
-        headers = f"From: {address}\r\nTo: jack@wulin.localhost\r\nMessage-ID: {message_id}\r\n"
+    async def mail(self, address, message_id, to="jack"):
+        headers = f"From: {address}\r\nTo: {to}@wulin.localhost\r\nMessage-ID: {message_id}\r\n"
         while True:
             try:
                 await aiosmtplib.send(
                     f"{headers}Subject: Supper\r\n\r\nThank you\r\n",
                     sender=address,
-                    recipients=["jack@wulin.localhost"],
+                    recipients=[f"{to}@wulin.localhost"],
                     hostname="127.0.0.1",
-                    port=self._lot.choice(self._fleet.of("mail-ingress")).port,
+                    port=self._lot.choice(self.fleet.of("mail-ingress")).port,
                     local_hostname="player",
                     start_tls=False,
                     timeout=GIVE_UP_S,
@@ -171,11 +199,11 @@ class Clients:
         if refused.code >= 500 or "Something broke" in refused.message:
             self.told.surprises.append(f"SMTP {refused.code} {refused.message}")
 
-    async def _rest(self, seconds):
+    async def rest(self, seconds):
         with suppress(TimeoutError):
             await asyncio.wait_for(self._stopping.wait(), seconds)
 
-    def _turns(self):
+    def turns(self):
         for turn in count():
             if self._stopping.is_set():
                 return

@@ -4,9 +4,10 @@ import asyncio
 import json
 import subprocess
 from collections import defaultdict
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 
+from tests.chaos import timers, tournaments
 from tests.chaos.faults import unless_away
 from tests.chaos.fleet import until
 from tests.harness import WULIN
@@ -20,8 +21,13 @@ from wulin_schemas.fighter import FIGHTER
 from wulin_schemas.inbox import INBOX, LetterReceived, Thread
 from wulin_schemas.match import MATCH
 from wulin_schemas.player import PLAYER, GetPlayer
+from wulin_schemas.playthrough import PLAYTHROUGH
+from wulin_schemas.tournament import TOURNAMENT
 
-_KINDS = {kind.name: kind for kind in (FIGHTER, MATCH, DIAGNOSIS, INBOX, PLAYER)}
+_KINDS = {
+    kind.name: kind for kind in (FIGHTER, MATCH, DIAGNOSIS, INBOX, PLAYER, TOURNAMENT, PLAYTHROUGH)
+}
+_DEADLINES_PASS_S = 60
 
 
 @dataclass
@@ -46,11 +52,12 @@ async def gather_evidence(fleet, clients):
     seen = Evidence()
     await _stop_the_ladder(fleet)
     async with fleet.link() as link:
+        await _wait_for_deadlines(fleet, link, clients.told)
         await until(lambda: unless_away(_is_at_rest(link)), "every reaction has caught up")
         await _read_log(link, seen)
         await _open_letters(link, clients.told, seen)
         seen.parked = await link.parking.parked()
-        seen.mailed = [(m["To"], m["In-Reply-To"], m["Message-ID"]) for m in fleet.relay.letters]
+        seen.mailed = _mailed(fleet)
         seen.standings = await _standings_of_each(fleet, clients)
         status = await until(lambda: unless_away(link.bus.ask(GetSealStatus())), "seals answer")
     seen.audit = await asyncio.to_thread(_audit, fleet, status.key, seen.standings["rebuilt"])
@@ -68,6 +75,22 @@ async def _stop_the_ladder(fleet):
     await fleet.ready()
 
 
+async def _wait_for_deadlines(fleet, link, told):
+    """No consumer shows that a timer or a tournament is due. What never comes is for the checks."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_DEADLINES_PASS_S):
+            while told.tournaments or told.sleepers:
+                seen = Evidence(mailed=_mailed(fleet))
+                await unless_away(_read_log(link, seen, subject=TOURNAMENT.subject()))
+                if not [*tournaments.unfinished(told, seen), *timers.unfinished(told, seen)]:
+                    return
+                await asyncio.sleep(2)
+
+
+def _mailed(fleet):
+    return [(m["To"], m["In-Reply-To"], m["Message-ID"]) for m in fleet.relay.letters]
+
+
 async def _is_at_rest(link):
     before = await link.log.end()
     durables = [f"{name}-{each}" for name, needs in SERVICES.items() for each in needs.reactions]
@@ -80,8 +103,8 @@ async def _is_at_rest(link):
     return before == await link.log.end()
 
 
-async def _read_log(link, seen):
-    async for batch in read(link.log):
+async def _read_log(link, seen, **only):
+    async for batch in read(link.log, **only):
         seen.records += len(batch)
         for record in batch:
             if kind := _KINDS.get(record.envelope.kind):
@@ -90,7 +113,11 @@ async def _read_log(link, seen):
 
 async def _open_letters(link, told, seen):
     vault = Vault(link.bus)
-    for address in [*told.letters, *(f"fighter:{fighter}" for fighter in told.posted)]:
+    for address in [
+        *told.letters,
+        *told.sleepers,
+        *(f"fighter:{fighter}" for fighter in told.posted),
+    ]:
         if identity := await vault.find(address):
             seen.players[address] = identity.player
     for address in told.letters.keys() & seen.players.keys():
@@ -101,6 +128,9 @@ async def _open_letters(link, told, seen):
         if letters:
             view = await link.bus.ask(GetPlayer(player=player))
             seen.friendship[address] = view.progress.friendship_with("jack")
+    for address in seen.players.keys() & told.sleepers:
+        view = await link.bus.ask(GetPlayer(player=seen.players[address]))
+        seen.friendship[address] = view.progress.friendship_with("watchman")
 
 
 async def _standings_of_each(fleet, clients):

@@ -5,13 +5,19 @@ import random
 import signal
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 from nats.js.errors import NotFoundError
 
-from tests.chaos.fleet import ACK_WAIT_S, until
+from tests.chaos.fleet import ACK_WAIT_S, full_disk, until
+from tests.chaos.proxy import partitioned, slowed
 from wulin_eventlog.streams import LOG_STREAM, reaching_nats
 from wulin_runtime.permissions import SERVICES
 from wulin_schemas.problems import Unavailable
+
+# A client gives a silent connection up after 9 s, and a leader its place after about 10.
+_SILENCE_NOTICED_S = 10
+_DELAY_PER_S = 0.05
 
 
 async def kill(fleet, replica, seconds):
@@ -39,6 +45,22 @@ async def lose_replies(fleet, replica, seconds):
     """What it sends takes effect, and it never hears so."""
     with replica.network("losing_replies"):
         await asyncio.sleep(seconds)
+
+
+async def partition(fleet, replica, seconds):
+    """The shorter ones end before it notices, and the longer ones after."""
+    with partitioned(replica.proxies):
+        await asyncio.sleep(_SILENCE_NOTICED_S / 2 + 2 * seconds)
+
+
+async def slow_link(fleet, replica, seconds):
+    with slowed(replica.proxies, _DELAY_PER_S * seconds):
+        await asyncio.sleep(10)
+
+
+async def fill_disk(fleet, replica, seconds):
+    with full_disk(replica.process.pid):
+        await asyncio.sleep(4 + seconds)
 
 
 async def damage_sqlite(fleet, replica, seconds):
@@ -87,12 +109,81 @@ async def kill_all_nodes(fleet, leader, seconds):
     await _down(fleet.cluster.nodes, seconds)
 
 
-IN_NATS = [kill_leader, pause_leader, kill_follower, pause_follower, kill_all_nodes]
-IN_REPLICAS = [kill, pause, cut_off, lose_replies, kill, restart, damage_sqlite, delete_consumer]
+async def isolate_leader(fleet, leader, seconds):
+    """Its clients still reach it, while the other two elect a leader of their own."""
+    await _apart(fleet, leader, _others(fleet, leader), seconds)
 
+
+async def isolate_follower(fleet, leader, seconds):
+    follower = _follower(fleet, leader)
+    await _apart(fleet, follower, _others(fleet, follower), seconds)
+
+
+async def part_two_nodes(fleet, leader, seconds):
+    """The third still reaches both."""
+    await _apart(fleet, leader, [_follower(fleet, leader)], seconds)
+
+
+async def slow_routes(fleet, leader, seconds):
+    with slowed(fleet.routes.all(), _DELAY_PER_S * seconds):
+        await asyncio.sleep(10)
+
+
+async def fill_leaders_disk(fleet, leader, seconds):
+    """Then the operator makes room, and restarts the node."""
+    with full_disk(leader.process.pid):
+        await asyncio.sleep(4 + seconds)
+    await _down([leader], 0)
+
+
+async def model_errs(fleet, _, seconds):
+    await _failing(fleet.model, "erring", seconds)
+
+
+async def model_hangs(fleet, _, seconds):
+    await _failing(fleet.model, "hanging", seconds)
+
+
+async def relay_defers(fleet, _, seconds):
+    await _failing(fleet.relay, "deferring", seconds)
+
+
+async def relay_hangs_up(fleet, _, seconds):
+    await _failing(fleet.relay, "hanging up", seconds)
+
+
+async def relay_loses_answers(fleet, _, seconds):
+    """It keeps the letter, and the sender never hears so."""
+    await _failing(fleet.relay, "losing its answer", seconds)
+
+
+IN_NATS = [kill_leader, pause_leader, kill_follower, pause_follower, kill_all_nodes]
+IN_NATS += [isolate_leader, isolate_follower, part_two_nodes, slow_routes, fill_leaders_disk]
+IN_REPLICAS = [kill, pause, cut_off, lose_replies, kill, restart, damage_sqlite, delete_consumer]
+IN_REPLICAS += [partition, slow_link, fill_disk]
+IN_MODEL = [model_errs, model_hangs]
+IN_RELAY = [relay_defers, relay_hangs_up, relay_loses_answers]
+FAULTS = {strike.__name__: strike for strike in IN_NATS + IN_REPLICAS + IN_MODEL + IN_RELAY}
+
+EXTRA_FAULTS = {
+    "network": [
+        partition,
+        slow_link,
+        isolate_leader,
+        isolate_follower,
+        part_two_nodes,
+        slow_routes,
+    ],
+    "disk": [fill_disk, fill_leaders_disk],
+    "model": IN_MODEL,
+    "relay": IN_RELAY,
+}
+
+_PROJECTING = {"replay-store", "diagnostics", "mail-ingress", "mail-egress", "npc-agent"}
 _ONLY_IN = {
     damage_sqlite: {"replay-store", "diagnostics"},
     delete_consumer: {name for name, needs in SERVICES.items() if needs.reactions},
+    fill_disk: {"vault", *_PROJECTING},
 }
 
 
@@ -107,26 +198,36 @@ class Fault:
         return f"{self.strike.__name__} {self.replica or ''}".strip()
 
 
-def plan(seed, faults, at_once, replicas):
-    """Waves of faults that overlap: one in NATS, and the rest in as many replicas.
+def plan(seed, faults, at_once, replicas, extras=(), only=()):
+    """Waves of faults that overlap: one each in NATS, model and relay, and the rest in replicas.
 
     Kinds are dealt like cards, so that even a short run has most of them.
     """
     lot = random.Random(seed)
-    in_nats, in_replicas = _dealt(lot, IN_NATS), _dealt(lot, IN_REPLICAS)
-    # No playthrough runs without the user's engine, so its proxy has nothing to lose here.
-    busy = [name for name in replicas if not name.startswith("pal-")]
+    left_out = {each for extra, its in EXTRA_FAULTS.items() if extra not in extras for each in its}
+    left_out |= {strike for name, strike in FAULTS.items() if only and name not in only}
+    in_replicas, *elsewhere = (
+        [strike for strike in deck if strike not in left_out]
+        for deck in (IN_REPLICAS, IN_NATS, IN_MODEL, IN_RELAY)
+    )
+    dealers = [_dealt(lot, deck) for deck in elsewhere if deck]
+    if kill_leader not in left_out:
+        dealers[0] = chain([kill_leader], dealers[0])
+    for_replicas = _dealt(lot, in_replicas)
+    busy = [name for name in replicas if "playthroughs" in extras or not name.startswith("pal-")]
 
     def fault(strike, replica=None):
         return Fault(strike, replica, lot.uniform(0, 2), lot.uniform(1, 2 * ACK_WAIT_S))
 
+    def free(strike, wave):
+        taken = {each.replica for each in wave}
+        return [n for n in busy if n not in taken and n[:-2] in _ONLY_IN.get(strike, {n[:-2]})]
+
     waves = []
-    for first in range(0, faults, at_once):
-        wave = [fault(next(in_nats) if first else kill_leader)]
-        while len(wave) < min(at_once, faults - first):
-            strike, taken = next(in_replicas), {each.replica for each in wave}
-            fit = [n for n in busy if n not in taken and n[:-2] in _ONLY_IN.get(strike, {n[:-2]})]
-            if fit:
+    while size := min(at_once, faults - sum(map(len, waves))):
+        wave = [fault(next(dealer)) for dealer in dealers[:size]]
+        while len(wave) < size and any(free(strike, wave) for strike in in_replicas):
+            if fit := free(strike := next(for_replicas), wave):
                 wave.append(fault(strike, lot.choice(fit)))
         waves.append(wave)
     return waves
@@ -163,8 +264,23 @@ def _dealt(lot, cards):
         yield from lot.sample(cards, len(cards))
 
 
+def _others(fleet, node):
+    return [other for other in fleet.cluster.nodes if other is not node]
+
+
 def _follower(fleet, leader):
-    return next(node for node in fleet.cluster.nodes if node is not leader)
+    return _others(fleet, leader)[0]
+
+
+async def _apart(fleet, node, others, seconds):
+    with partitioned(fleet.routes.between(node, *others)):
+        await asyncio.sleep(_SILENCE_NOTICED_S + seconds)
+
+
+async def _failing(outside, failure, seconds):
+    """It outlasts the fault in NATS, during which nothing may call it."""
+    with outside.failing(failure):
+        await asyncio.sleep(_SILENCE_NOTICED_S + 5 + seconds)
 
 
 async def _paused(process, seconds):

@@ -1,19 +1,23 @@
 """Every service as real processes on a three-node NATS, each behind proxies of its own."""
 
 import asyncio
-import email
+import resource
 import signal
 import socket
 import subprocess
 import sys
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 
 import httpx
 from aiosmtpd.smtp import SMTP
 
+from tests.chaos.outside import MODEL_TIMEOUT_S, Model, Relay
+from tests.chaos.playthroughs import engine_settings
 from tests.chaos.proxy import Proxy
+from tests.chaos.routes import Routes
 from tests.deploy.cluster import Cluster
 from tests.harness import ROOT, WULIN
+from tests.story.provider import running_provider
 from wulin_runtime.lifecycle import SERVICES
 from wulin_runtime.link import connect
 
@@ -34,6 +38,8 @@ class Replica:
         self.health_port, self.port = fleet.reserve_port(), fleet.reserve_port()
         self.proxies = [Proxy(node.port) for node in fleet.cluster.nodes]
         self.process = None
+        self.release = None
+        """The checkout of an earlier release that it runs, until it is upgraded."""
         self._fleet = fleet
 
     def start(self, **settings):
@@ -48,7 +54,9 @@ class Replica:
         for key, value in (self._fleet.settings | own | settings).items():
             variables[f"WULIN_{key.upper()}"] = str(value)
         program = WULIN
-        if removed := self._fleet.removed:
+        if self.release:
+            program = [self.release / ".venv/bin/wulin"]
+        elif removed := self._fleet.removed:
             program = [sys.executable, "-m", "tests.chaos.sabotage", ",".join(removed)]
         with self.log_file.open("a") as log:
             command = [*program, "serve", self.service]
@@ -94,23 +102,15 @@ class Replica:
             self.cut()
 
 
-class Relay:
-    """Stands for the players' mailboxes: every letter that left, in the order that it arrived."""
-
-    def __init__(self):
-        self.letters = []
-
-    async def handle_DATA(self, server, session, envelope):
-        self.letters.append(email.message_from_bytes(envelope.content))
-        return "250 OK"
-
-
 class Fleet:
     def __init__(self, folder, cluster, http, removed):
         self.folder = folder
         self.cluster = cluster
         self.http = http
         self.removed = removed
+        self.operator_token = cluster.environment("operator")["WULIN_OPERATOR_TOKEN"]
+        self.routes = Routes(cluster.nodes)
+        self.model = Model()
         self.relay = Relay()
         self.relay_port = self.reserve_port()
         self.settings = {
@@ -143,17 +143,33 @@ class Fleet:
 
 
 @asynccontextmanager
-async def running_fleet(folder, removed=()):
+async def running_fleet(folder, removed=(), extras=(), release=None):
     """Two replicas of each service but the vault, all ready."""
-    async with Cluster(folder) as cluster, httpx.AsyncClient(trust_env=False) as http:
+    async with AsyncExitStack() as stack:
+        cluster = Cluster(folder, deploy=(release or ROOT) / "deploy")
+        http = await stack.enter_async_context(httpx.AsyncClient(trust_env=False))
         fleet = Fleet(folder, cluster, http, removed)
+        if "network" in extras:
+            await fleet.routes.open(fleet.reserve_port)
+            stack.callback(fleet.routes.close)
+        if "model" in extras:
+            provider = await stack.enter_async_context(running_provider())
+            provider.otherwise = fleet.model.answer
+            fleet.settings |= provider.settings | {"model_timeout_s": MODEL_TIMEOUT_S}
+        if "playthroughs" in extras:
+            fleet.settings |= engine_settings(folder)
+        await stack.enter_async_context(cluster)
+        if "network" in extras:
+            await until(fleet.routes.carry_every_connection, "all routes go through the proxies")
         relay = await asyncio.get_running_loop().create_server(
             lambda: SMTP(fleet.relay, hostname="relay"), "127.0.0.1", fleet.relay_port
         )
         try:
             for service in sorted(SERVICES.names):
                 for _ in range(1 if service == "vault" else 2):
-                    (await fleet.add(service)).start()
+                    replica = await fleet.add(service)
+                    replica.release = release
+                    replica.start()
             await fleet.ready()
             yield fleet
         finally:
@@ -162,6 +178,17 @@ async def running_fleet(folder, removed=()):
                 replica.kill()
                 for proxy in replica.proxies:
                     proxy.close()
+
+
+@contextmanager
+def full_disk(pid):
+    """A limit on file size stands in for it. Only Linux can set one on another process."""
+    before = resource.prlimit(pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, (1, before[1]))
+    try:
+        yield
+    finally:
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, before)
 
 
 async def until(probe, what):

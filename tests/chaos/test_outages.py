@@ -3,27 +3,17 @@
 import asyncio
 import resource
 import subprocess
-from contextlib import contextmanager
 
 import httpx
 import pytest
 
+from tests.chaos.fleet import full_disk
 from tests.harness import WULIN, clean_environment, eventually, free_port
 from tests.limits.owners import Owner, verdict
 from wulin_eventlog.streams import LOG_STREAM, set_up
 from wulin_runtime.link import connect
 
 needs_prlimit = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="only Linux has it")
-
-
-@contextmanager
-def full_disk(pid):
-    before = resource.prlimit(pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(pid, resource.RLIMIT_FSIZE, (1, before[1]))
-    try:
-        yield
-    finally:
-        resource.prlimit(pid, resource.RLIMIT_FSIZE, before)
 
 
 @pytest.fixture

@@ -63,7 +63,7 @@ class Node:
 class Cluster:
     """`async with Cluster(tmp_path) as cluster:` has its streams set up. One node or three."""
 
-    def __init__(self, folder, size=3, max_store="1GB"):
+    def __init__(self, folder, size=3, max_store="1GB", deploy=DEPLOY):
         self.secrets = make_secrets(folder / "secrets")
         ports = free_ports(3 * size)
         self.nodes = [Node(folder, f"nats-{n}", ports[n::size]) for n in range(size)]
@@ -73,9 +73,9 @@ class Cluster:
         for node in self.nodes:
             node.variables = dict(variables)
             if size == 1:
-                node.flags += ["--config", DEPLOY / "nats/single.conf"]
+                node.flags += ["--config", deploy / "nats/single.conf"]
             else:
-                node.flags += ["--config", DEPLOY / "nats/cluster.conf"]
+                node.flags += ["--config", deploy / "nats/cluster.conf"]
                 node.flags += ["--cluster", f"{route}:{node.route_port}"]
 
     async def __aenter__(self):

@@ -1,7 +1,5 @@
 import os
-import shlex
 import shutil
-import sys
 import tempfile
 
 import pytest
@@ -29,11 +27,7 @@ def real_engine():
 
 @pytest.fixture(scope="session")
 def recording(tmp_path_factory):
-    program = tmp_path_factory.mktemp("recording") / "engine"
-    command = shlex.join([sys.executable, "-IS", recorded_engine.__file__])
-    program.write_text(f"#!/bin/sh\nexec {command}\n")
-    program.chmod(0o700)
-    return program
+    return recorded_engine.write_program(tmp_path_factory.mktemp("recording") / "engine")
 
 
 @pytest.fixture(params=["recording", "real_engine"])

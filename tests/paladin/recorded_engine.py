@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 import os
+import shlex
 import socket
 import sys
 from pathlib import Path
@@ -12,6 +13,14 @@ TRANSCRIPT = Path(__file__).with_name("transcript.jsonl.gz")
 CHECKPOINT = Path("checkpoint.bin")
 QUESTIONS = ("grid", "digest", "screen", "descriptions")
 IDLE = {"type": "status", "busy": False, "busy_ms": 0, "frame_ms": 0, "keys_queued": 0}
+BLACK = {"type": "screen", "width": 0, "pixels": "", "palette": "0"}
+
+
+def write_program(path):
+    """An executable file for WULIN_SDLPAL to name."""
+    path.write_text(f"#!/bin/sh\nexec {shlex.join([sys.executable, '-IS', __file__])}\n")
+    path.chmod(0o700)
+    return path
 
 
 def load():
@@ -41,6 +50,8 @@ def serve():
         elif request == "restore":
             place = CHECKPOINT.read_text()
         key = f"{place} {request if request in QUESTIONS else 'state'}"
+        if request == "screen":
+            answers[key] = BLACK
         if key not in answers:
             sys.exit(f"{request!r} was not recorded here")
         answer = IDLE if request == "status" else answers[key]
