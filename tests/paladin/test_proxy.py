@@ -202,6 +202,9 @@ async def test_a_repeated_command_runs_once_even_across_a_restart(start_proxy, n
     await start_proxy()
     assert first == second == await send()
     assert (first.number, len(first.dialog), (await game.do(WALK[1])).number) == (1, 2, 2)
+    # A copy that a slow link has held back comes after the next command.
+    assert await code_of(send()) == "command_superseded"
+    assert (await game.do(WALK[2])).number == 3
 
 
 async def test_replicas_pass_commands_to_the_holder(start_proxy, new_game, link):

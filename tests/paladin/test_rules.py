@@ -126,6 +126,14 @@ def test_only_the_latest_holder_records_and_only_until_the_stop():
     assert refusal(note, replace(taken, notes=playthrough.MAX_NOTES)) == "journal_full"
     assert refusal(RecordCommand(first, "b"), replace(taken, finished=True)) == "finished"
 
+    numbers = range(1, playthrough.REMEMBERED_KEYS + 2)
+    keyed = [replace(first, number=n, idempotency_hash=f"{n}") for n in numbers]
+    long = after(*(RecordCommand(played, "b") for played in keyed), state=taken)
+    forgotten, remembered = (replace(played, number=long.commands + 1) for played in keyed[:2])
+    assert refusal(RecordCommand(remembered, "b"), long) == "command_superseded"
+    for played in (forgotten, replace(remembered, command="another")):
+        assert playthrough.decide(RecordCommand(played, "b"), long) == [played]
+
 
 def test_the_gbk_pack_is_in_simplified_characters_with_the_same_names():
     files = pack.build("gbk")

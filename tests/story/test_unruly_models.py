@@ -52,6 +52,15 @@ async def test_a_letter_that_is_refused_gets_the_fallback_and_is_forgotten(town,
     assert agent.alarms.raised() == {}
 
 
+async def test_the_end_of_an_outage_costs_a_letter_no_tool(town, agent, provider):
+    def likes_if_it_can(request):
+        return says(None, LIKE) if "tools" in request else says("Hm.")
+
+    provider.plan = [*[fails(500)] * 3, says("Knock."), likes_if_it_can]
+    await town.write("jack", "Soup?")
+    assert (await town.progress()).friendship == {"jack": 1}
+
+
 async def test_trouble_with_the_account_holds_letters_and_raises_an_alarm(
     town, agent, provider, monkeypatch
 ):

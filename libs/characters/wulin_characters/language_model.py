@@ -116,6 +116,9 @@ class LanguageModel:
             await self._complete(_TEST)
         except Exception as error:
             raise _away(failure_of(error)) from None
+        if failure.fault == "server":
+            # An outage may have ended between the two requests.
+            return await self._ask(chat, provider_works=True)
         return failure
 
     def _keeps_failing(self, chat: Chat, failure: Failure) -> bool:

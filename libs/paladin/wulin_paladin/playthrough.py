@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import msgspec
 from msgspec.structs import replace
 
+from wulin_schemas.ids import derive_id
 from wulin_schemas.playthrough import (
     Checkpoint,
     CommandPlayed,
@@ -19,6 +20,7 @@ from wulin_schemas.problems import Refusal
 
 MAX_COMMANDS = 100_000
 MAX_NOTES = 10_000
+REMEMBERED_KEYS = 256
 
 
 class Playthrough(msgspec.Struct, frozen=True, kw_only=True):
@@ -32,6 +34,8 @@ class Playthrough(msgspec.Struct, frozen=True, kw_only=True):
     finished: bool = False
     checkpoint: Checkpoint | None = None
     """The latest."""
+    recent_keys: tuple[str, ...] = ()
+    """A hash of the `Idempotency-Key` and the text of each recent command that had one."""
 
 
 @dataclass(frozen=True)
@@ -96,12 +100,19 @@ def decide(command: Command, state: Playthrough) -> Sequence[PlaythroughEvent]:
             if played.number > MAX_COMMANDS:
                 detail = f"A playthrough holds {MAX_COMMANDS} commands at most."
                 raise Refusal("playthrough_full", detail, 409)
+            if _key_of(played) in state.recent_keys:
+                detail = "That command was played with this key, and others have followed it."
+                raise Refusal("command_superseded", detail, 409)
             return [played]
         case RecordNote(note, holder):
             _check_turn(state, holder, state.commands + 1)
             if state.notes >= MAX_NOTES:
                 raise Refusal("journal_full", f"A journal holds {MAX_NOTES} notes at most.", 409)
             return [note]
+
+
+def _key_of(played: CommandPlayed) -> str | None:
+    return played.idempotency_hash and derive_id(played.idempotency_hash, played.command)
 
 
 def _check_turn(state: Playthrough, holder: str, number: int) -> None:
@@ -121,12 +132,14 @@ def evolve(state: Playthrough, event: PlaythroughEvent) -> Playthrough:
             return replace(state, holder=event.holder)
         case CommandPlayed():
             saves = state.saves | {save.slot: save.content_hash for save in event.saves}
+            keys = (*state.recent_keys, key) if (key := _key_of(event)) else state.recent_keys
             return replace(
                 state,
                 commands=event.number,
                 saves=saves,
                 finished=event.finished,
                 checkpoint=event.checkpoint or state.checkpoint,
+                recent_keys=keys[-REMEMBERED_KEYS:],
             )
         case NoteWritten():
             return replace(state, notes=state.notes + 1)
