@@ -18,6 +18,8 @@ from wulin_schemas.problems import Unavailable
 # A client gives a silent connection up after 9 s, and a leader its place after about 10.
 _SILENCE_NOTICED_S = 10
 _DELAY_PER_S = 0.05
+_CALLS_TO_FAIL = 8
+_LONGEST_OUTAGE_S = 45
 
 
 async def kill(fleet, replica, seconds):
@@ -278,9 +280,12 @@ async def _apart(fleet, node, others, seconds):
 
 
 async def _failing(outside, failure, seconds):
-    """It outlasts the fault in NATS, during which nothing may call it."""
-    with outside.failing(failure):
-        await asyncio.sleep(_SILENCE_NOTICED_S + 5 + seconds)
+    """A fault in NATS can keep every call away, so it also waits until a few have met it."""
+    enough = outside.failed[failure] + _CALLS_TO_FAIL
+    with outside.failing(failure), suppress(TimeoutError):
+        await asyncio.sleep(seconds)
+        async with asyncio.timeout(_LONGEST_OUTAGE_S):
+            await until(lambda: outside.failed[failure] >= enough, "calls meet the failure")
 
 
 async def _paused(process, seconds):

@@ -6,8 +6,10 @@ import copy
 import pytest
 
 from tests.chaos.checks import check
-from tests.chaos.faults import plan
-from tests.chaos.run import run
+from tests.chaos.faults import FAULTS, plan
+from tests.chaos.proxy import Proxy, partitioned
+from tests.chaos.run import EXTRAS, run
+from tests.harness import free_port
 from wulin_schemas.player import ReplyWritten
 
 pytestmark = pytest.mark.timeout(1200)
@@ -88,3 +90,34 @@ def test_the_right_check_fails(outcome, spoil, broken):
 def test_a_seed_fixes_the_plan():
     replicas = [f"{name}-{n}" for name in ("arena-sim", "diagnostics", "gateway") for n in (0, 1)]
     assert plan(1, 9, 3, replicas) == plan(1, 9, 3, replicas) != plan(2, 9, 3, replicas)
+
+
+def test_a_long_plan_has_every_fault_and_a_narrow_one_no_other():
+    def kinds(**options):
+        waves = plan(1, 90, 6, ["diagnostics-0", "diagnostics-1", "gateway-0"], **options)
+        assert sum(map(len, waves)) == 90
+        return {fault.strike.__name__ for wave in waves for fault in wave}
+
+    assert kinds(extras=EXTRAS) == set(FAULTS)
+    assert kinds(extras=EXTRAS, only=["fill_disk"]) == {"fill_disk"}
+    assert "partition" not in kinds()
+
+
+async def test_a_partition_holds_what_is_sent_until_it_heals():
+    arrived = asyncio.Queue()
+
+    async def take(reader, writer):
+        arrived.put_nowait(await reader.read())
+        writer.close()
+
+    async with await asyncio.start_server(take, "127.0.0.1", 0) as server:
+        proxy = Proxy(server.sockets[0].getsockname()[1])
+        await proxy.open(port := free_port())
+        with partitioned([proxy]):
+            _, writer = await asyncio.open_connection("127.0.0.1", port)
+            writer.write(b"late")
+            writer.close()
+            await asyncio.sleep(0.1)
+            assert arrived.empty()
+        assert await arrived.get() == b"late"
+        proxy.close()
