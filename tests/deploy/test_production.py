@@ -135,6 +135,7 @@ async def test_every_metric_that_an_alert_or_a_panel_reads_is_exported(host, tmp
     output_of("promtool", "check", "rules", "--lint=none", tmp_path / "panels.yaml")
 
 
+@pytest.mark.timeout(900)
 async def test_the_operator_can_audit_back_up_and_rebuild_and_a_backup_restores(host, tmp_path):
     match = await play(host)
     assert host.command("mail", "send", "jack", "Thank you.").strip()
