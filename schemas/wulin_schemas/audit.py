@@ -117,7 +117,11 @@ class WitnessStatus(msgspec.Struct, frozen=True, kw_only=True):
     time: datetime | None = None
 
 
-class ListWitnesses(Request[list[WitnessStatus]], frozen=True, kw_only=True):
+class Witnesses(msgspec.Struct, frozen=True, kw_only=True):
+    witnesses: list[WitnessStatus]
+
+
+class ListWitnesses(Request[Witnesses], frozen=True, kw_only=True):
     service = "replay-store"
 
 

@@ -56,7 +56,8 @@ def name_witnesses(policy_file, **witnesses):
 
 async def cosigned_sizes(link, *sizes):
     async def reached():
-        return tuple(witness.size for witness in await link.bus.ask(ListWitnesses())) == sizes
+        listed = await link.bus.ask(ListWitnesses())
+        return tuple(witness.size for witness in listed.witnesses) == sizes
 
     await eventually(reached)
 
@@ -124,7 +125,7 @@ async def test_a_witness_that_fetches_follows_a_rotation_and_hands_in_its_signat
     with pytest.raises(Refusal, match="no witness of wulin/tests"):
         await link.bus.ask(AddCosignature(checkpoint=cosigned(note_of([b"1"]), "bo")))
     async with httpx.AsyncClient() as http:
-        listed = (await http.get(f"{url}/api/v1/audit/witnesses")).json()
+        listed = (await http.get(f"{url}/api/v1/audit/witnesses")).json()["witnesses"]
     assert [(witness["name"], witness["size"]) for witness in listed] == [("bo", 0)]
 
 

@@ -20,7 +20,7 @@ def test_versions_ratings_and_agents_are_capped():
             row = f"f{n}", standing, n, f"agent {n}"
             db.execute("INSERT INTO fighters VALUES (?, ?, 'settled', ?, 0, 0, ?, 1, 1)", row)
             db.execute(
-                "INSERT INTO versions VALUES ('f1', ?, '', '2026-01-01T00:00:00Z', 0, 0, 0)", [n]
+                "INSERT INTO versions VALUES ('f1', ?, '', '2026-01-01T00:00:00Z', 1, 0, 0, 0)", [n]
             )
             db.execute("INSERT INTO matches (sequence, id) VALUES (?, ?)", [n, f"m{n}"])
             db.execute("INSERT INTO sides VALUES ('f1', ?, 1, 'win', ?)", [n, n])

@@ -27,7 +27,7 @@ from wulin_eventlog.streams import SNAPSHOTS_BUCKET
 from wulin_replay_store.sealer import Sealer
 from wulin_replay_store.witness_client import TIMEOUT_S, ask_to_cosign
 from wulin_runtime.service import Service
-from wulin_schemas.audit import AddCosignature, ListWitnesses, WitnessStatus
+from wulin_schemas.audit import AddCosignature, ListWitnesses, Witnesses, WitnessStatus
 from wulin_schemas.problems import Refusal, Unavailable
 
 RENEW_AFTER_S = 3600
@@ -82,7 +82,7 @@ class Cosigning:
         notes = [await self._last_of(witness) for witness in self._witnesses().values()]
         return merged(filter(None, notes))
 
-    async def status(self, _: ListWitnesses) -> list[WitnessStatus]:
+    async def status(self, _: ListWitnesses) -> Witnesses:
         statuses = []
         for name, witness in self._witnesses().items():
             note = await self._last_of(witness)
@@ -95,7 +95,7 @@ class Cosigning:
                     time=datetime.fromtimestamp(_time_of(witness, note), UTC) if note else None,
                 )
             )
-        return statuses
+        return Witnesses(witnesses=statuses)
 
     async def add(self, request: AddCosignature) -> None:
         note, keys = Note.parse(request.checkpoint), self._sealer.last and self._sealer.last.keys

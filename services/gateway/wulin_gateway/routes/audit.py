@@ -20,7 +20,7 @@ from wulin_schemas.audit import (
     ProveInclusion,
     Receipt,
     SealStatus,
-    WitnessStatus,
+    Witnesses,
 )
 
 JSON_LINES = "application/x-ndjson"
@@ -50,7 +50,7 @@ def router(service: Service) -> Router:
         return await service.bus.ask(ProveConsistency(old_size=old_size, size=size))
 
     @get("/witnesses")
-    async def witnesses() -> list[WitnessStatus]:
+    async def witnesses() -> Witnesses:
         """The witnesses that the operator asks, and the last checkpoint that each cosigned."""
         return await service.bus.ask(ListWitnesses())
 
