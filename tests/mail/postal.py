@@ -79,6 +79,7 @@ class Relay:
         self.messages = []
         self.refusals = []
         self.refusing = {}
+        self.refused_ids = set()
         self.port = self.url = None
 
     def _refusal(self, command, to=None):
@@ -94,6 +95,7 @@ class Relay:
 
     async def handle_DATA(self, server, session, envelope):
         if refusal := self._refusal("DATA", envelope.rcpt_tos[0]):
+            self.refused_ids.add(parse(envelope.original_content)["Message-ID"])
             return refusal
         if self.refusals:
             return self.refusals.pop(0)

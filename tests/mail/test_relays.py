@@ -182,9 +182,9 @@ async def test_the_operator_gives_up_a_reply_that_holds_up_the_next(office):
     await office.wait_for_undelivered((PLAYER, "kept", "account", 554), second)
     first = f"undelivered/{await office.inn.player()}-reply-1"
     assert (await office.operator("POST", f"{first}/give-up")).status_code == 200
+    await office.wait_for_undelivered(second, (PLAYER, "failed", "expired", None))
     # Until the second is tried, a last try of the first may be on its way to the relay.
-    tried = (PLAYER, "kept", "account", 554)
-    await office.wait_for_undelivered(tried, (PLAYER, "failed", "expired", None))
+    await eventually(lambda: len(office.relay.refused_ids) == 2)
     office.relay.refusing = {}
     assert await office.texts(1) == ["2"]
     for id in ("nobody-reply-1", "*", "-reply-1"):
