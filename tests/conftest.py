@@ -18,7 +18,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 # These start first, so that no core waits for one of them at the end.
-_LONGEST = ("bench/", "chaos/", "deploy/", "fuzz/", "web/", "studies/", "tournaments/")
+_LONGEST = ("chaos/", "deploy/", "fuzz/", "web/", "studies/", "tournaments/")
 
 
 def pytest_collection_modifyitems(items):

@@ -20,6 +20,7 @@ def test_all_leaves_no_benchmark_out():
     assert set(BENCHMARKS) == {name for name in modules if name[0] != "_"} - {"all"}
 
 
+@pytest.mark.benchmarks
 @pytest.mark.timeout(900)
 def test_every_row_with_a_target_is_measured_or_named_as_skipped():
     done = run_wulin("bench", "all", "--quick", "--json")

@@ -54,7 +54,7 @@ async def test_a_tool_call_changes_the_game_and_the_model_is_told(town, agent, p
     assert "Scripted" not in reply.status
     first, second = provider.requests
     assert letter_in(first) == "这汤真好喝！"
-    assert "in the language of the player's latest letter" in first["messages"][0]["content"]
+    assert "in Simplified Chinese" in first["messages"][0]["content"]
     tools = {tool["function"]["name"]: tool["function"] for tool in first["tools"]}
     assert list(tools) == ["change_friendship", "set_switch", "give_item", "take_item"]
     assert tools["change_friendship"]["parameters"] == {
