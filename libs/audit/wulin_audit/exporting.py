@@ -53,7 +53,8 @@ class Export:
         self._with_code = with_code
         self._position = self._checkpointed = after
         self._code_sent: set[bytes] = set()
-        self._handovers_sent = sum(Handover.of(n).at.size < after for n in closing.seal.handovers)
+        self._handed_over_at = [Handover.of(note).at.size for note in closing.seal.handovers]
+        self._handovers_sent = sum(at < after for at in self._handed_over_at)
         self._ahead: list[Record] = []
 
     async def chunks(self, *, follow: bool = False) -> AsyncGenerator[bytes, None]:
@@ -109,7 +110,7 @@ class Export:
         return dict(sorted(seals.items()))
 
     def _handovers_at(self, size: int) -> tuple[str, ...]:
-        return tuple(n for n in self._closing.seal.handovers if Handover.of(n).at.size <= size)
+        return self._closing.seal.handovers[: sum(at <= size for at in self._handed_over_at)]
 
     async def _lines_up_to(self, seal: Seal) -> AsyncGenerator[bytes, None]:
         for note in seal.handovers[self._handovers_sent :]:

@@ -9,7 +9,7 @@ from hashlib import sha256
 from msgspec.structs import replace
 
 from wulin_audit.notes import PrivateKey, PublicKey, sign
-from wulin_audit.statements import Checkpoint, Handover, open_checkpoint, open_handover
+from wulin_audit.statements import Checkpoint, Handover, open_checkpoint, open_handovers
 from wulin_schemas.audit import Seal
 from wulin_schemas.problems import Refusal
 
@@ -39,10 +39,7 @@ class Opened:
 
     @staticmethod
     def of(seal: Seal) -> "Opened":
-        keys, handovers = [PublicKey.parse(seal.key)], []
-        for note in seal.handovers:
-            handovers.append(open_handover(note, keys[-1]))
-            keys.append(handovers[-1].key)
+        keys, handovers = open_handovers(seal.key, seal.handovers)
         checkpoint = open_checkpoint(seal.checkpoint, keys[-1])
         return Opened(seal, tuple(keys), tuple(handovers), checkpoint)
 

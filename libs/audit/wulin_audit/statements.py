@@ -86,11 +86,18 @@ def open_handover(note: str, key: PublicKey) -> Handover:
     return handover
 
 
+def open_handovers(first: str, notes: Iterable[str]) -> tuple[list[PublicKey], list[Handover]]:
+    """Every key of a log from its first, and the handovers between them."""
+    keys, handovers = [PublicKey.parse(first)], []
+    for note in notes:
+        handovers.append(open_handover(note, keys[-1]))
+        keys.append(handovers[-1].key)
+    return keys, handovers
+
+
 def keys_from(trusted: PublicKey, first: str, handovers: Iterable[str]) -> list[PublicKey]:
     """A trusted key of a log, and each key that it led to. `first` is the log's first key."""
-    keys = [PublicKey.parse(first)]
-    for note in handovers:
-        keys.append(open_handover(note, keys[-1]).key)
+    keys, _ = open_handovers(first, handovers)
     if trusted not in keys:
         raise Refusal("wrong_key", f"This is of the log {keys[0]}, not of {trusted}.")
     return keys[keys.index(trusted) :]

@@ -30,7 +30,8 @@ class Coverage:
 
     def take(self, note: str) -> None:
         """The caller has checked that this checkpoint is of the history in question."""
-        parsed, size = Note.parse(note), Checkpoint.of(note).size
+        parsed = Note.parse(note)
+        size = Checkpoint.parse(parsed.lines).size
         for name, witness in self._policy.witnesses.items():
             found = witness.key.cosignature_on(parsed)
             if found and size >= self._furthest[name].records:
