@@ -149,13 +149,16 @@ async def test_whoever_hangs_or_wrecks_its_folder_stops_nobody(run, models, tmp_
     [pid] = tmp_path.glob("out/workspaces/*/*/pid")
     assert not psutil.pid_exists(int(pid.read_text()))
 
-    wrecker = shell("wrecker", "rm -r mailbox .wulin; touch mailbox")
+    # The study makes a missing mailbox again, and may do so between these two commands.
+    wreck = "until [ -f mailbox ]; do rm -r mailbox; touch mailbox; done"
+    wrecker = shell("wrecker", f"rm -r .wulin; {wreck}")
     # Like an interactive agent, it waits to be told, and never exits.
     waiter = shell("waiter", 'echo hi; read line; echo "$line" >> NOTES.md; touch DONE; sleep 600')
     report = await run(f"rounds = 2\n{wrecker}{waiter}", out="wrecked")
     last = turns_of(report, "waiter")[1]
     assert (last.ending, last.notes.count("TASK.md")) == ("finished", 2)
-    assert [turn.ending for turn in turns_of(report, "wrecker")] == ["crashed", "crashed"]
+    verdicts = [(turn.ending, turn.detail[:34]) for turn in turns_of(report, "wrecker")]
+    assert verdicts == [("crashed", "mailbox in . must be a real folder")] * 2
 
 
 async def test_models_and_their_budgets(run, models, tmp_path):

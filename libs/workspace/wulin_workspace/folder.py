@@ -127,11 +127,8 @@ class Folder:
         folder = os.open(self.root, _FOLDER)
         try:
             for step in steps:
-                if create:
-                    with suppress(FileExistsError):
-                        os.mkdir(step, dir_fd=folder)
                 try:
-                    inner = os.open(step, _FOLDER, dir_fd=folder)
+                    inner = _open_folder(step, folder, create)
                 except NotADirectoryError:
                     detail = f"{step} in {self.root} must be a real folder, not a link or a file."
                     raise Refusal("not_a_folder", detail) from None
@@ -140,3 +137,13 @@ class Folder:
             yield folder, name
         finally:
             os.close(folder)
+
+
+def _open_folder(name: str, parent: int, create: bool) -> int:
+    """The agent may remove a folder at any moment, even just after it was made."""
+    while create:
+        with suppress(FileNotFoundError):
+            return os.open(name, _FOLDER, dir_fd=parent)
+        with suppress(FileExistsError):
+            os.mkdir(name, dir_fd=parent)
+    return os.open(name, _FOLDER, dir_fd=parent)
