@@ -29,7 +29,7 @@ RUN /opt/wulin/bin/pip install --quiet --no-deps --no-build-isolation . \
 FROM ${BASE}
 COPY --from=build /opt/wulin /opt/wulin
 # A read-only root can keep no bytecode, so leave it here, for only those modules that a start loads.
-RUN /opt/wulin/bin/python -c "import wulin.main, wulin_npc_agent.adapters.language_model; \
+RUN /opt/wulin/bin/python -c "import wulin.main, wulin_characters.language_model; \
 from importlib.metadata import entry_points; [each.load() for each in entry_points(group='wulin.services')]"
 RUN install -d -o 65532 -g 65532 /data
 ENV PATH=/opt/wulin/bin:/usr/local/bin:/usr/bin:/bin \

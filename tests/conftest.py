@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.harness import ARENA, AUDITOR_TOKEN, OPERATOR_TOKEN, NatsServer, eventually, free_port
-from tests.mail.postal import running_relay
+from tests.mail.mail_tools import running_relay
 from wulin_eventlog.streams import set_up
 from wulin_runtime.lifecycle import started, wiring_of
 from wulin_runtime.link import connect

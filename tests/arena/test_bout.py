@@ -3,14 +3,14 @@
 import msgspec
 import pytest
 
-from tests.arena.sparring import Spar, action, always, play, setup
+from tests.arena.manual_matches import Spar, action, always, play, setup
 from wulin_arena import actions
 from wulin_arena.actions import FIRST_SKILL, MOVES, QUEUE_LIMIT, WAIT
 from wulin_arena.bout import A, B, Bout
 from wulin_arena.field import MAX_FRAMES
 from wulin_arena.geometry import cell_at
+from wulin_arena.match_info import scenery
 from wulin_arena.replay import verify
-from wulin_arena.scenery import scenery
 from wulin_arena.sects import SECTS
 from wulin_schemas.problems import Refusal
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.arena.sparring import setup
+from tests.arena.manual_matches import setup
 from wulin_arena.diagnose import diagnose
 from wulin_arena.maps import DEFAULT_MAP, MAPS
 from wulin_arena.sects import SECTS

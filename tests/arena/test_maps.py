@@ -2,7 +2,7 @@ from itertools import permutations
 
 import pytest
 
-from tests.arena.sparring import Spar, always, play, setup
+from tests.arena.manual_matches import Spar, always, play, setup
 from wulin_arena import geometry
 from wulin_arena.geometry import COMPASS, DISTANCE, HEADING, OFFSETS, between, cell_at
 from wulin_arena.maps import DEFAULT_MAP, MAPS

@@ -7,7 +7,7 @@ from base64 import urlsafe_b64encode
 import pytest
 from msgspec.structs import replace
 
-from tests.arena.sparring import brawl
+from tests.arena.manual_matches import brawl
 from wulin_arena.packed import pack, unpack
 from wulin_arena.review.patterns import patterns
 from wulin_arena.review.sample import MOST_OF_EACH, Game, Sample

@@ -5,7 +5,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from tests.arena.sparring import action, brawl, play, setup
+from tests.arena.manual_matches import action, brawl, play, setup
 from wulin_arena import rulebook
 from wulin_arena.actions import MAX_ID_LENGTH, MOVES
 from wulin_arena.field import MAX_FRAMES

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 from tokenizers import Tokenizer
 
-from tests.arena.sparring import Spar, action, always, brawl, play, setup
+from tests.arena.manual_matches import Spar, action, always, brawl, play, setup
 from wulin_arena import battle_log as log_module
 from wulin_arena.actions import FIRST_SKILL, MOVES, WAIT
 from wulin_arena.battle_log import battle_log

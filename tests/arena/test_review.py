@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.arena.sparring import Spar, action, always, brawl, play, setup
+from tests.arena.manual_matches import Spar, action, always, brawl, play, setup
 from tests.harness import ROOT
 from wulin_arena.diagnose import DIAGNOSIS_RULES, diagnose
-from wulin_arena.review.course import follow
 from wulin_arena.review.incidents import FINDINGS
 from wulin_arena.review.match import VERDICTS, review
 from wulin_arena.review.moments import EXCHANGE
+from wulin_arena.review.timeline import follow
 from wulin_arena.review.weights import WEIGHTS_2
 from wulin_arena.skills import ROOTED
 from wulin_names import LANGUAGES

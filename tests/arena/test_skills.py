@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.arena.sparring import Spar
+from tests.arena.manual_matches import Spar
 from wulin_arena import skills
 from wulin_arena.sects import SECTS, SKILLS
 

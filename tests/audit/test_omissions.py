@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.audit import forging, recorded
-from wulin_audit.meaning.omissions import OmissionCheck
 from wulin_audit.report import Unplayed
+from wulin_audit.rule_checks.omissions import OmissionCheck
 from wulin_audit.verification import verify
 from wulin_schemas.match import MATCH
 

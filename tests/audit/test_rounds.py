@@ -15,8 +15,8 @@ from wulin.bench._offline_ladder import OfflineLadder, won_by
 from wulin_arena import ladder
 from wulin_arena.ranking.board import Board
 from wulin_audit.lines import as_record
-from wulin_audit.meaning.first_rounds import RecentStandings
-from wulin_audit.meaning.standings import SavedBoard
+from wulin_audit.rule_checks.first_rounds import RecentStandings
+from wulin_audit.rule_checks.standings import SavedBoard
 from wulin_audit.statements import standings_text
 from wulin_audit.verification import verify
 from wulin_replay_store.arena_tables import ARENA

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from tests.audit import forging
 from tests.audit.live import export, public_key, records
-from tests.audit.test_meaning import found, setting
+from tests.audit.test_rule_checks import found, setting
 from tests.story.every_event import cross_the_river
 from wulin_audit.verification import verify
 from wulin_schemas.player import PLAYER

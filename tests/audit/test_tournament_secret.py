@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from tests.audit import live
-from tests.audit.test_keeping import elsewhere  # noqa: F401
+from tests.audit.test_backup import elsewhere  # noqa: F401
 from wulin_arena.tournament import entity
 from wulin_eventlog.buckets import Bucket
 from wulin_eventlog.entities import Entities

@@ -7,7 +7,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from tests.arena.sparring import setup
+from tests.arena.manual_matches import setup
 from tests.audit.live import settled
 from tests.foundation import purse
 from tests.harness import eventually

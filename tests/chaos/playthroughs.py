@@ -5,7 +5,7 @@ import secrets
 
 from tests.paladin.recorded_engine import write_program
 from tests.paladin.scenarios import SEED, WALK
-from wulin.pal.attaching import write_demo
+from wulin.pal.engine_setup import write_demo
 from wulin_schemas.playthrough import CommandPlayed, PlaythroughStarted
 
 # A pause of the proxy can make its engine seem stuck. The command is then recorded as refused.

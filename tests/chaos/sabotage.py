@@ -61,7 +61,7 @@ def position():
 
 def fencing():
     """A match is played and appended each time that it is delivered."""
-    from wulin_arena_sim.referee import Referee
+    from wulin_arena_sim.match_runner import Referee
     from wulin_eventlog.causes import Cause
     from wulin_schemas.match import MATCH, MatchScheduled
 

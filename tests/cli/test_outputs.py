@@ -7,9 +7,9 @@ import pytest
 from tests.harness import wulin
 from wulin.outputs import BACKUP, BOT_TYPES, EXPORT, REPLAY_PAGE, Output
 from wulin_schemas.problems import Refusal
+from wulin_workspace.creating import furnish
 from wulin_workspace.folder import Folder
 from wulin_workspace.goal import Goal
-from wulin_workspace.home import furnish
 
 FIGHT = "fight chunyang_novice badao_novice"
 MINE = "function onIdle(me) { me.wait(); }\n"

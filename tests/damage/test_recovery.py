@@ -13,11 +13,11 @@ from wulin.commands import backup, restore
 from wulin.history import sealed
 from wulin.local.folder import DataFolder
 from wulin.local.stored import check_folder
-from wulin_audit.keeping import saving
-from wulin_audit.keeping.archive import open_archive
-from wulin_audit.keeping.checking import checked
-from wulin_audit.keeping.restoring import Restore
-from wulin_audit.keeping.stores import LiveStore
+from wulin_audit.backup import saving
+from wulin_audit.backup.archive import open_archive
+from wulin_audit.backup.checking import checked
+from wulin_audit.backup.restoring import Restore
+from wulin_audit.backup.stores import LiveStore
 from wulin_audit.notes import PublicKey
 from wulin_audit.verification import verify
 from wulin_runtime.damage import Damaged

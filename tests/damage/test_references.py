@@ -6,8 +6,8 @@ import sqlite3
 import pytest
 
 from tests.harness import ROOT
+from wulin_audit.backup.reference_check import ReferenceCheck
 from wulin_audit.integrity import SealCheck
-from wulin_audit.keeping.reference_check import ReferenceCheck
 from wulin_audit.lines import as_record
 
 FIELDS = ("code_hash", "transcript_hashes", "content_hash", "secret_hash")

@@ -15,7 +15,7 @@ from wulin.local import starting
 from wulin_eventlog.streams import set_up
 from wulin_replay_store import scrub
 from wulin_runtime.damage import WAY_BACK, Damaged
-from wulin_runtime.roll_call import call_roll
+from wulin_runtime.replicas import call_roll
 from wulin_runtime.status import take_status
 from wulin_runtime.vault import Vault
 from wulin_schemas.audit import GetScrubStatus
@@ -45,7 +45,7 @@ def nats(data, damage):
 def environment(environment, data, monkeypatch):
     ours = {"vault", "replay-store"}
     monkeypatch.setattr("wulin_runtime.status.call_roll", lambda client, _: call_roll(client, ours))
-    monkeypatch.setattr("wulin_runtime.roll_call._SILENCE_S", 0.05)
+    monkeypatch.setattr("wulin_runtime.replicas._SILENCE_S", 0.05)
     own = {"WULIN_SEAL_KEY_FILE": str(data / "seal.key"), "WULIN_VAULT_DIR": str(data / "vault")}
     return environment | own
 

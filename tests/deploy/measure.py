@@ -9,7 +9,7 @@ import psutil
 from tests.deploy.host import Host
 from tests.deploy.manifests import containers_of, render
 from tests.harness import ROOT, eventually
-from tests.mail.postal import letter, running_relay, send
+from tests.mail.mail_tools import letter, running_relay, send
 from wulin.client import Client
 from wulin_eventlog.streams import ALL_STREAMS
 from wulin_runtime.link import connect

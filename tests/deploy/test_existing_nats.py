@@ -10,7 +10,7 @@ import pytest
 
 from tests.deploy.cluster import Node
 from tests.harness import eventually, wulin
-from tests.mail.postal import certificate
+from tests.mail.mail_tools import certificate
 from wulin.local.system import free_ports
 from wulin_runtime.lifecycle import started, wiring_of
 from wulin_runtime.link import Connector, connect

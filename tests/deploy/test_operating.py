@@ -21,7 +21,7 @@ from wulin_eventlog.projections import Projection
 from wulin_runtime.lifecycle import started, wiring_of
 from wulin_runtime.logs import JsonFormatter, RepeatFilter
 from wulin_runtime.parking import MAX_TRIES
-from wulin_runtime.roll_call import call_roll
+from wulin_runtime.replicas import call_roll
 from wulin_runtime.status import take_status
 from wulin_schemas.inbox import INBOX
 from wulin_schemas.requests import Request

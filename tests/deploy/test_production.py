@@ -15,7 +15,7 @@ from tests.deploy.manifests import compose_containers, containers_of, render, re
 from tests.deploy.programs import output_of
 from tests.deploy.s3 import BUCKET, running_s3
 from tests.harness import eventually, free_port, wulin
-from tests.mail.postal import PLAYER, Relay, letter, send, text_of
+from tests.mail.mail_tools import PLAYER, Relay, letter, send, text_of
 from tests.story.playing import CHALLENGE, WALKTHROUGH
 from wulin.client import Client
 from wulin_runtime.permissions import SERVICES

@@ -2,7 +2,7 @@ from prometheus_client import REGISTRY
 
 from wulin_runtime import status
 from wulin_runtime.alarms import Alarms
-from wulin_runtime.roll_call import call_roll
+from wulin_runtime.replicas import call_roll
 
 
 def metric(name):

@@ -25,7 +25,7 @@ from wulin_paladin.outcomes import Halt
 from wulin_schemas.delivery import Reply
 from wulin_schemas.problems import Refusal
 from wulin_schemas.vault import Identity
-from wulin_workspace.orders import may_be_unfinished, read_order
+from wulin_workspace.requests import may_be_unfinished, read_order
 
 pytestmark = pytest.mark.timeout(300 * EFFORT)
 

@@ -9,7 +9,7 @@ import pytest
 from tests.harness import OPERATOR_TOKEN, ROOT
 from tests.limits.owners import Owner, verdict
 from wulin_arena.fighter import MAX_NAME_CHARS, MAX_REASON_CHARS
-from wulin_arena_sim.referee import Referee
+from wulin_arena_sim.match_runner import Referee
 from wulin_gateway import callers
 from wulin_gateway.parameters import MAX_PAGE
 from wulin_gateway.usecases import watching

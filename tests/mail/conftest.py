@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.mail import postal
+from tests.mail import mail_tools
 from wulin_eventlog.causes import Cause
 from wulin_runtime.vault import Vault
 from wulin_schemas.delivery import DELIVERY, Reply
@@ -26,19 +26,19 @@ class Inn:
         world = World(title="", premise="", per_letter=caps, quests=(), endings=(), **parts)
         await self._append(WORLD, WORLD_ID, WorldPublished(edition=1, cast=CAST, world=world))
 
-    async def player(self, address=postal.PLAYER):
+    async def player(self, address=mail_tools.PLAYER):
         return (await self.vault.find(address)).player
 
     async def events(self, kind, entity="*"):
         records = self.log.history(kind.subject(entity))
         return [event async for record in records for event in kind.events(record)]
 
-    async def letters(self, address=postal.PLAYER):
+    async def letters(self, address=mail_tools.PLAYER):
         known = await self.vault.find(address)
         events = await self.events(INBOX, known.player) if known else []
         return [event for event in events if isinstance(event, LetterReceived)]
 
-    async def texts(self, address=postal.PLAYER):
+    async def texts(self, address=mail_tools.PLAYER):
         letters = await self.letters(address)
         return [(await self.vault.decrypt(event.content, Letter)).text for event in letters]
 
@@ -48,7 +48,7 @@ class Inn:
     async def deliveries(self):
         return await self.events(DELIVERY)
 
-    async def answer(self, text, address=postal.PLAYER):
+    async def answer(self, text, address=mail_tools.PLAYER):
         """Answers the player's latest letter."""
         player, letter = await self.player(address), (await self.letters(address))[-1]
         reply = Reply(sender_name="Jack", text=text, status="Friendship: 3")
@@ -77,12 +77,14 @@ async def inn(link, start):
 
 @pytest.fixture
 def send(environment):
-    return lambda *args, **options: postal.send(environment["WULIN_SMTP_PORT"], *args, **options)
+    return lambda *args, **options: mail_tools.send(
+        environment["WULIN_SMTP_PORT"], *args, **options
+    )
 
 
 @pytest.fixture
 async def names():
     loop = asyncio.get_running_loop()
-    transport, server = await loop.create_datagram_endpoint(postal.NameServer, ("127.0.0.1", 0))
+    transport, server = await loop.create_datagram_endpoint(mail_tools.NameServer, ("127.0.0.1", 0))
     yield server
     transport.close()

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.mail.postal import PLAYER, certificate, letter
+from tests.mail.mail_tools import PLAYER, certificate, letter
 from wulin_letters.reading import read
 from wulin_schemas.problems import Refusal
 

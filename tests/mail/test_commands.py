@@ -4,7 +4,7 @@ import json
 import pytest
 
 from tests.harness import eventually, free_port, wulin
-from tests.mail.postal import PLAYER, letter
+from tests.mail.mail_tools import PLAYER, letter
 from wulin.local.folder import DataFolder
 from wulin.mail import doctor
 from wulin.mail.records import Records

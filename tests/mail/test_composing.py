@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.mail.postal import PLAYER, parse, reply_to, text_of
+from tests.mail.mail_tools import PLAYER, parse, reply_to, text_of
 from wulin_letters.composing import Outgoing, compose
 from wulin_letters.reading import read
 from wulin_schemas.delivery import Reply

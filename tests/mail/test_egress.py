@@ -6,7 +6,15 @@ import pytest
 from aiosmtpd.smtp import AuthResult
 
 from tests.harness import eventually
-from tests.mail.postal import PLAYER, Relay, certificate, letter, reply_to, running_relay, text_of
+from tests.mail.mail_tools import (
+    PLAYER,
+    Relay,
+    certificate,
+    letter,
+    reply_to,
+    running_relay,
+    text_of,
+)
 from wulin_mail_egress import sending
 from wulin_schemas.delivery import LetterSent, LetterWithheld, SendingDeferred, SendingFailed
 

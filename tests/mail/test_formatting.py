@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.mail.postal import PLAYER, letter, parse, reply_to, text_of
+from tests.mail.mail_tools import PLAYER, letter, parse, reply_to, text_of
 from wulin_letters.composing import Outgoing, compose
 from wulin_letters.formatting import Targets, as_html, as_plain
 from wulin_letters.notices import asks_to_stop

@@ -6,8 +6,8 @@ import httpx
 import pytest
 
 from tests.harness import free_port
-from tests.mail import postal
-from tests.mail.postal import JACK, PLAYER, certificate, letter
+from tests.mail import mail_tools
+from tests.mail.mail_tools import JACK, PLAYER, certificate, letter
 from wulin_letters.inbox import REMEMBERED_FINGERPRINTS
 from wulin_letters.mime import MAX_MAIL_BYTES
 from wulin_mail_ingress import inboxes
@@ -78,7 +78,7 @@ async def test_copies_that_race_through_two_replicas_have_one_effect(inn, start,
     raw = letter("Once.").as_bytes()
     relayed = b"Received: by another.example\r\n" + raw
     await asyncio.gather(
-        *(c for _ in range(4) for c in (send(raw), postal.send(other_port, relayed)))
+        *(c for _ in range(4) for c in (send(raw), mail_tools.send(other_port, relayed)))
     )
     assert await inn.texts() == ["Once."]
 

@@ -3,7 +3,7 @@
 import aiosmtplib
 import pytest
 
-from tests.mail.postal import PLAYER, letter, reply_to, text_of
+from tests.mail.mail_tools import PLAYER, letter, reply_to, text_of
 from wulin_eventlog.log import Log
 from wulin_eventlog.streams import LOG_STREAM
 from wulin_letters import inbox

@@ -5,7 +5,7 @@ import pytest
 from playwright.async_api import async_playwright, expect
 
 from tests.harness import eventually, free_port
-from tests.mail.postal import PLAYER
+from tests.mail.mail_tools import PLAYER
 
 CHROMIUM = shutil.which("chromium")
 MARKUP = "<img src=x onerror=alert(1)> 酒"

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.harness import eventually
-from tests.mail.postal import PLAYER, letter
+from tests.mail.mail_tools import PLAYER, letter
 from wulin_runtime.vault import Erased
 from wulin_schemas.delivery import Correspondence, GetCorrespondence, LetterWithheld
 from wulin_schemas.inbox import ErasePlayer

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.mail.postal import PLAYER, letter, parse, text_of
+from tests.mail.mail_tools import PLAYER, letter, parse, text_of
 from wulin_letters.composing import Outgoing, compose
 from wulin_letters.quotes import new_text
 from wulin_letters.reading import knowing, read

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.harness import SHARED
-from tests.mail.postal import PLAYER, letter
+from tests.mail.mail_tools import PLAYER, letter
 from wulin_letters import formats, mime, reading
 from wulin_letters.quotes import new_text
 from wulin_letters.reading import read

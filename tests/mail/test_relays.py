@@ -10,7 +10,7 @@ from aiosmtpd.smtp import AuthResult
 from aiosmtplib import SMTPDataError
 
 from tests.harness import OPERATOR_TOKEN, eventually, wulin
-from tests.mail.postal import JACK, PLAYER, letter, reply_to, running_relay, text_of
+from tests.mail.mail_tools import JACK, PLAYER, letter, reply_to, running_relay, text_of
 from tests.mail.reporting import bounce, complaint
 from wulin_eventlog.causes import Cause
 from wulin_mail_egress import sending

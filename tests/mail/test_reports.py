@@ -1,7 +1,7 @@
 import pytest
 
 from tests.harness import ROOT
-from tests.mail.postal import letter, parse
+from tests.mail.mail_tools import letter, parse
 from tests.mail.reporting import bounce, complaint
 from tests.mail.test_composing import composed
 from wulin_letters.reports import read_report

@@ -3,7 +3,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
-from tests.mail.postal import certificate, letter
+from tests.mail.mail_tools import certificate, letter
 from wulin.mail.records import Records
 from wulin_mail.relay import RelaySettings
 from wulin_mail.signing import signer_of

@@ -7,7 +7,7 @@ from cryptography.hazmat.primitives import serialization as formats
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from tests.harness import free_port
-from tests.mail.postal import JACK, PLAYER, letter, reply_to, text_of
+from tests.mail.mail_tools import JACK, PLAYER, letter, reply_to, text_of
 from wulin_mail_ingress import inboxes
 from wulin_runtime.rates import Rate
 from wulin_schemas.inbox import INBOX, InvitationIssued

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from tests.harness import ROOT, free_port
-from tests.mail.postal import JACK, letter
+from tests.mail.mail_tools import JACK, letter
 
 TOKEN = "a-webhook-token-for-tests"
 DRIVER = """

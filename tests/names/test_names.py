@@ -1,6 +1,6 @@
 import pytest
 
-from tests.arena.sparring import brawl
+from tests.arena.manual_matches import brawl
 from wulin_arena import ratings
 from wulin_arena.sects import SKILLS
 from wulin_names import LANGUAGES, Entry, IncompleteNames, check_complete, names, negotiate, tables

@@ -7,7 +7,7 @@ import pytest
 from tests.paladin import recorded_engine
 from tests.paladin.scenarios import SEED
 from wulin.client import Client
-from wulin.pal.attaching import write_demo
+from wulin.pal.engine_setup import write_demo
 from wulin_client.paladin import Playthrough
 from wulin_pal_engine.session import Session
 

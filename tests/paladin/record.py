@@ -12,7 +12,7 @@ import msgspec
 from tests.paladin.recorded_engine import TRANSCRIPT, is_input, next_place
 from tests.paladin.scenarios import RECORDED, SEED
 from tests.paladin.trials import playing as trials
-from wulin.pal.attaching import write_demo
+from wulin.pal.engine_setup import write_demo
 from wulin_pal_engine.installation import Installation
 from wulin_pal_engine.session import open_session
 

@@ -1,6 +1,6 @@
 """Runs of the demo that the tests play, each line with the reason that it must end in."""
 
-from wulin.pal.attaching import WALKTHROUGH
+from wulin.pal.engine_setup import WALKTHROUGH
 from wulin_paladin.commands import script_lines
 
 SEED = 7

@@ -10,7 +10,7 @@ import pytest
 from tests.harness import eventually
 from tests.paladin import record, recorded_engine
 from tests.paladin.scenarios import SEED, WALK
-from wulin.pal.attaching import write_demo
+from wulin.pal.engine_setup import write_demo
 from wulin_pal_engine import engine as engines
 from wulin_pal_engine.installation import Installation
 from wulin_pal_engine.session import Divergence, open_session

@@ -7,7 +7,7 @@ import pytest
 from wulin_paladin import checkpoints, game_file, scoring, standings, withholding
 from wulin_paladin.commands import parse
 from wulin_paladin.memory import journal, recalling
-from wulin_paladin.memory.atlas import Atlas, Join
+from wulin_paladin.memory.known_scenes import Atlas, Join
 from wulin_paladin.memory.remembering import Memory, first_came_to
 from wulin_schemas.paladin import DialogLine, JournalEntry, Progress, Reply, Sighting
 from wulin_schemas.playthrough import (

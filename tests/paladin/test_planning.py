@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from wulin_paladin import turns, wire
 from wulin_paladin.game import MAX_INPUTS_PER_COMMAND, Game
 from wulin_paladin.geometry import FACINGS, Cell, Facing
-from wulin_paladin.memory.atlas import Atlas, Join
+from wulin_paladin.memory.known_scenes import Atlas, Join
 from wulin_paladin.observations import NEAREST_EVENTS, observe
 from wulin_paladin.terrain import Stance, Terrain
 

@@ -12,12 +12,12 @@ from tests.harness import AUDITOR_TOKEN, OPERATOR_TOKEN, eventually
 from tests.paladin.playing import engine_pids, play
 from tests.paladin.scenarios import MISHAPS, SEED, WALK
 from wulin.client import Client
-from wulin.pal.attaching import write_demo
+from wulin.pal.engine_setup import write_demo
 from wulin.pal.history import replay_record
 from wulin_client import paladin as pal
 from wulin_client.paladin import Playthrough
 from wulin_gateway.usecases import playthroughs as usecases
-from wulin_pal_bridge_proxy import seats
+from wulin_pal_bridge_proxy import engine_pool
 from wulin_pal_bridge_proxy.adapters.replicas import Replicas
 from wulin_pal_engine import engine as engines
 from wulin_pal_engine.installation import Installation
@@ -275,20 +275,22 @@ async def test_an_idle_engine_makes_room_and_comes_back(start_proxy, new_game, m
     first = await new_game()
     await play(first, WALK[:3])
     assert await code_of(new_game()) == "engines_busy"
-    monkeypatch.setattr(seats, "IDLE_BEFORE_EVICTION_S", 0)
+    monkeypatch.setattr(engine_pool, "IDLE_BEFORE_EVICTION_S", 0)
     await (await new_game()).do(WALK[0])
     assert (await first.do(WALK[3])).reason == "choice"
     assert len(engine_pids()) == 1
 
 
 async def test_commands_beyond_a_short_queue_are_turned_away():
-    table, go_on = seats.Seats(seats.EngineSettings()), asyncio.Event()
+    table, go_on = engine_pool.Seats(engine_pool.EngineSettings()), asyncio.Event()
 
     async def take_a_turn():
         async with table.turn("one"):
             await go_on.wait()
 
-    waiting = [asyncio.create_task(take_a_turn()) for _ in range(1 + seats.MAX_WAITING_COMMANDS)]
+    waiting = [
+        asyncio.create_task(take_a_turn()) for _ in range(1 + engine_pool.MAX_WAITING_COMMANDS)
+    ]
     await asyncio.sleep(0)
     assert await code_of(take_a_turn()) == "playthrough_busy"
     go_on.set()

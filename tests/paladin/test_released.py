@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from wulin_pal_bridge_proxy.seats import EngineSettings, Seats
+from wulin_pal_bridge_proxy.engine_pool import EngineSettings, Seats
 from wulin_pal_engine.installation import Installation
 from wulin_pal_engine.session import open_session
 from wulin_schemas.playthrough import CommandPlayed

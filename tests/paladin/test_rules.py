@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from tests.harness import wulin
-from wulin.pal.attaching import check_goals
+from wulin.pal.engine_setup import check_goals
 from wulin_pal_engine.installation import DATA_FILES, Installation
 from wulin_paladin import commands, diagnosis, liveness, playthrough, wire
 from wulin_paladin.commands import Apply, GoTo, Question, Trade, parse

@@ -9,8 +9,8 @@ from itertools import chain
 import pytest
 
 from tests.harness import ROOT
-from tests.paladin.trials import ground, opcodes, playing, situations, waits
-from tests.paladin.trials.ground import Trial
+from tests.paladin.trials import opcodes, playing, situations, tiny_games, waits
+from tests.paladin.trials.tiny_games import Trial
 from wulin_pal_engine.engine import EngineLost
 from wulin_pal_engine.installation import Installation
 from wulin_pal_engine.session import open_session
@@ -34,7 +34,7 @@ def test_on_the_recording():
 
 @pytest.mark.parametrize("name", [*waits.TABLE, *situations.TRIALS])
 async def test_questions_change_nothing(name, real_engine, tmp_path):
-    ground.write(trial := playing.TRIALS[name], tmp_path)
+    tiny_games.write(trial := playing.TRIALS[name], tmp_path)
 
     async def play(questions):
         async with open_session(Installation.at(real_engine, tmp_path), playing.SEED) as session:

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from tests.harness import SHARED
-from tests.paladin.trials.ground import Trial, facts
+from tests.paladin.trials.tiny_games import Trial, facts
 from wulin_pal_engine.installation import Installation
 from wulin_pal_engine.session import open_session
 

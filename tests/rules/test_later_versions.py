@@ -30,7 +30,7 @@ from wulin_schemas.player import PLAYER
 from wulin_schemas.tools import ChangeFriendship
 from wulin_schemas.world import WORLD
 from wulin_story import commands, player
-from wulin_story.ledger import Ledger
+from wulin_story.letter_stats import Ledger
 from wulin_story.rules import STORY_RULES
 
 FIRST = recorded.History(recorded.folders()[0])

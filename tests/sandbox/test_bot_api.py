@@ -9,7 +9,7 @@ from wulin_arena.diagnose import diagnose
 from wulin_arena.field import Combatant
 from wulin_arena.replay import replay
 from wulin_arena.sects import SECTS
-from wulin_sandbox import corner
+from wulin_sandbox import fighter_driver
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_sandbox.script import Script
 from wulin_sandbox.starter import bot_api_reference, type_declarations
@@ -43,7 +43,7 @@ def test_the_types_and_the_reference_name_every_field(interface):
 def test_a_new_internal_field_stays_undefined(monkeypatch):
     """Not even one that reaches the realm, in the scenery, gets into a view."""
     monkeypatch.setattr(Combatant, "secret", 42, raising=False)
-    scenery = json.loads(corner.scenery_json("huashan", "chunyang", "chunyang"))
+    scenery = json.loads(fighter_driver.scenery_json("huashan", "chunyang", "chunyang"))
     for sheet in (scenery, scenery["map"], scenery["me"], *scenery["me"]["skills"].values()):
         sheet["secret"] = 42
     code = each_call(

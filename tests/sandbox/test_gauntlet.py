@@ -10,10 +10,10 @@ from tests.harness import wulin
 from tests.sandbox.fighters import NOVICE, RESTER, each_call, setup_of
 from wulin.fighting.entrants import MOST_OPPONENTS, opponents
 from wulin_arena.rulebook import RULEBOOKS
+from wulin_sandbox.entrants import Entrant
 from wulin_sandbox.gauntlet import Plan, play_gauntlet, play_rounds
 from wulin_sandbox.house import HOUSE_FIGHTERS, STRENGTHS
 from wulin_sandbox.limits import SERIES_MATCHES
-from wulin_sandbox.lineup import Entrant
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.rematch import play_rematch
 from wulin_sandbox.series import play_series

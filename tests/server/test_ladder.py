@@ -14,7 +14,7 @@ from wulin.client import Client
 from wulin.commands import ladder as ladder_command
 from wulin_arena.ranking.board import Board
 from wulin_arena.ranking.rules import ranking_rules
-from wulin_audit.meaning.standings import SavedBoard
+from wulin_audit.rule_checks.standings import SavedBoard
 from wulin_audit.verification import verify
 from wulin_eventlog.reading import read
 from wulin_sandbox.house import HOUSE_FIGHTERS

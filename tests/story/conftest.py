@@ -3,7 +3,7 @@ import secrets
 import pytest
 
 from tests.harness import eventually
-from tests.mail.postal import PLAYER as ADDRESS
+from tests.mail.mail_tools import PLAYER as ADDRESS
 from tests.story.provider import running_provider
 from wulin_eventlog.reading import read
 from wulin_runtime.vault import Vault
@@ -12,7 +12,7 @@ from wulin_schemas.inbox import Letter, PostLetter
 from wulin_schemas.player import PLAYER, GetPlayer, ReplyWritten
 from wulin_schemas.world import WORLD
 from wulin_story import player as player_rules
-from wulin_story.review import Editions, review
+from wulin_story.audit import Editions, review
 
 
 class Town:

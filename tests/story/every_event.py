@@ -14,7 +14,7 @@ from wulin_characters.scripted import ScriptedModel
 from wulin_characters.turn import answer_letter
 from wulin_eventlog import log
 from wulin_eventlog.entities import Entities
-from wulin_npc_agent.desk import Desk
+from wulin_npc_agent.context import Desk
 from wulin_npc_agent.settings import Settings
 from wulin_schemas import player as events
 from wulin_schemas.inbox import Letter, PostLetter

@@ -13,9 +13,9 @@ from tests.story.playing import NOON, Table, read, sealed
 from wulin_schemas.envelope import Envelope, Record, store
 from wulin_schemas.player import Gift, GiftGranted, LetterOpened, LetterSetAside, ReplyWritten
 from wulin_schemas.world import WorldPublished
-from wulin_story import agenda, commands, player
+from wulin_story import commands, player, scheduling
+from wulin_story.audit import Editions, review
 from wulin_story.progress import holds
-from wulin_story.review import Editions, review
 from wulin_story.script import choose_line
 from wulin_story.words import said_in
 
@@ -202,7 +202,7 @@ class Game(Table):
     def wait(self, **time):
         """With the server up all the while."""
         end = self.now + timedelta(**time)
-        while (due := agenda.next_due(self.state)) and due <= end:
+        while (due := scheduling.next_due(self.state)) and due <= end:
             self.now = due
             self.run()
         self.now = end
@@ -228,14 +228,14 @@ class Game(Table):
                 has_script=False,
                 received_at=time,
             )
-        command = agenda.next_command(
+        command = scheduling.next_command(
             self.state, self.world, self.edition, self.now, waiting, stopped=self.stopped
         )
         if isinstance(command, commands.OpenLetter):
             text = self.inbox[command.opened.letter - 1][1]
             return dataclasses.replace(command, said=said_in(text, self.world))
         if isinstance(command, commands.FireTimer) and (
-            due := agenda.letter_due(command, self.state)
+            due := scheduling.letter_due(command, self.state)
         ):
             reply = commands.WriteReply(
                 answers=0, occasion=due.occasion, content=sealed(), thread=None

@@ -8,8 +8,8 @@ import signal
 import aiosmtplib
 
 from tests.harness import Up, eventually
-from tests.mail.postal import PLAYER as ADDRESS
-from tests.mail.postal import letter, reply_to, send, text_of
+from tests.mail.mail_tools import PLAYER as ADDRESS
+from tests.mail.mail_tools import letter, reply_to, send, text_of
 from tests.story.conftest import Town
 from tests.story.playing import CHALLENGE, WALKTHROUGH
 from tests.story.provider import hangs, results_in, says

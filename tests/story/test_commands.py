@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from tests.harness import AUDITOR_TOKEN, OPERATOR_TOKEN, eventually, wulin
-from tests.mail.postal import PLAYER as ADDRESS
+from tests.mail.mail_tools import PLAYER as ADDRESS
 from tests.story import ferry
 from tests.story.playing import NOON, WALKTHROUGH, Table, shipped
 from wulin.commands import player, world
@@ -20,7 +20,7 @@ from wulin_schemas.player import GetPlayerHistory, LetterDelayed, LetterSetAside
 from wulin_schemas.problems import Refusal
 from wulin_schemas.tools import GiveItem
 from wulin_schemas.world import PublishWorld
-from wulin_story.ledger import Ledger, quest_report
+from wulin_story.letter_stats import Ledger, quest_report
 
 
 def test_a_new_world_passes_and_a_broken_one_is_named_by_file_and_line(tmp_path):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.mail.postal import PLAYER as ADDRESS
+from tests.mail.mail_tools import PLAYER as ADDRESS
 from tests.story.playing import shipped
 from tests.story.provider import says
 from wulin.bench._correspondence import Scribe

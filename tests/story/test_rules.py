@@ -27,7 +27,7 @@ from wulin_schemas.tools import (
 )
 from wulin_schemas.world import Caps, Line
 from wulin_story import commands, persona
-from wulin_story.ledger import Ledger, summary_of
+from wulin_story.letter_stats import Ledger, summary_of
 from wulin_story.script import choose_line
 from wulin_story.tools import read_calls, result_of, tool_of, tool_reply
 from wulin_worlds.folder import STARTER_WORLD, load_files

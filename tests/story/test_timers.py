@@ -11,8 +11,8 @@ from tests.story.playing import NOON, WALKTHROUGH, Table, read
 from tests.story.test_source import edited
 from wulin_schemas import player as events
 from wulin_schemas.envelope import store
-from wulin_story import agenda, commands
-from wulin_story.ledger import Ledger, conversation_report
+from wulin_story import commands, scheduling
+from wulin_story.letter_stats import Ledger, conversation_report
 from wulin_story.rules import STORY_RULES
 
 
@@ -108,7 +108,7 @@ def test_a_day_ends_the_story_with_no_letter():
     game = Game().send("ferryman", "Hello").wait(days=10, seconds=-1)
     assert game.state.progress.ending is None
     assert game.wait(seconds=1).audited().state.progress.ending == "winter"
-    assert agenda.next_due(game.state) is None
+    assert scheduling.next_due(game.state) is None
 
 
 @pytest.mark.parametrize("how", ["stop", "block"])
@@ -130,7 +130,7 @@ def test_nobody_writes_to_a_stopped_or_blocked_player_until_that_is_lifted(how):
 def test_a_reset_ends_the_timers_and_a_delayed_letter_is_still_answered():
     game = with_a_map().send("hermit", "Hello")
     game.do(commands.Reset())
-    assert list(agenda.due_times(game.run().state)) == ["letter 4"]
+    assert list(scheduling.due_times(game.run().state)) == ["letter 4"]
     assert game.wait(days=2).audited().mail[-1] == (2, "hermit", 4)
     assert game.state.progress.letters == {"hermit": 1}
 

@@ -8,12 +8,12 @@ import pytest
 
 from tests.audit.live import settled, unless_unavailable
 from tests.harness import WULIN, clean_environment, eventually
-from tests.mail.postal import PLAYER as ADDRESS
-from tests.mail.postal import reply_to, send, text_of
+from tests.mail.mail_tools import PLAYER as ADDRESS
+from tests.mail.mail_tools import reply_to, send, text_of
 from wulin_characters.model import Answer
 from wulin_characters.scripted import ScriptedModel
 from wulin_gateway.usecases.post_office import PostOffice
-from wulin_npc_agent.desk import Desk
+from wulin_npc_agent.context import Desk
 from wulin_npc_agent.main import wire_with
 from wulin_npc_agent.settings import Settings
 from wulin_schemas.inbox import ErasePlayer, ResumeMailTo, StopMailTo

@@ -12,7 +12,7 @@ from tests.story.playing import NOON, read
 from wulin.commands import world as world_command
 from wulin.story import testing
 from wulin_schemas.problems import Refusal
-from wulin_story.assuming import assuming
+from wulin_story.assumed_state import assuming
 from wulin_story.progress import holds
 from wulin_story.source.conditions import read_condition
 from wulin_story.source.findings import Place

@@ -16,7 +16,7 @@ from wulin_arena import match
 from wulin_arena.ladder import rated_match
 from wulin_arena_sim import tournament_rounds, tournaments
 from wulin_arena_sim.fairness import bill_for
-from wulin_arena_sim.referee import Referee
+from wulin_arena_sim.match_runner import Referee
 from wulin_audit.verification import verify
 from wulin_client.tournaments import Tournaments
 from wulin_eventlog.entities import Entities

@@ -7,7 +7,7 @@ from tests.paladin.conftest import demo, recording, short_tmp, start_proxy  # no
 from tests.workspace.people import Workspace
 from wulin.client import Client
 from wulin_arena_sim import trials
-from wulin_workspace.home import furnish
+from wulin_workspace.creating import furnish
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ import pytest
 from wulin_schemas.problems import Refusal
 from wulin_workspace.folder import Folder
 from wulin_workspace.mailbox import MAX_TICKETS, Answer, Mailbox
-from wulin_workspace.orders import MAX_FILE_BYTES, Challenge, Status, Submit, Trial
+from wulin_workspace.requests import MAX_FILE_BYTES, Challenge, Status, Submit, Trial
 
 CODE = "function onIdle(me) { me.wait(); }"
 STATUS = {"type": "status"}

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wulin_schemas.problems import Refusal
-from wulin_workspace import pointers
+from wulin_workspace import typed_lines
 from wulin_workspace.folder import Folder
 from wulin_workspace.terminal.keyboard import Keyboard
 from wulin_workspace.terminal.profile import choose_profile
@@ -86,7 +86,7 @@ def test_no_output_and_no_keys_can_break_us(chunks):
 
 @given(st.lists(st.text(), min_size=1))
 def test_a_pointer_is_one_short_plain_line(stems):
-    line = pointers.to_replies(stems)
+    line = typed_lines.to_replies(stems)
     assert line.startswith("[wulin] ") and line.endswith(" now.")
     assert line.isprintable() and not set(line) & set("!@$`;|&<>'\"\\")
     assert len(line.encode()) < 1000

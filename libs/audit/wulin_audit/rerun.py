@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Callable
 
-from wulin_audit.meaning.arena import MatchFacts
-from wulin_audit.meaning.scratch import Shelf
 from wulin_audit.report import Report
+from wulin_audit.rule_checks.arena import MatchFacts
+from wulin_audit.rule_checks.scratch import Shelf
 from wulin_sandbox.jobs import Played
 from wulin_sandbox.limits import CALL_CPU_S
 from wulin_sandbox.pool import Pool

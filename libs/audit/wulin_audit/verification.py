@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from contextlib import closing
 
 from wulin_audit.integrity import Broken, SealCheck
-from wulin_audit.meaning.history import HistoryCheck
-from wulin_audit.meaning.scratch import open_scratch
-from wulin_audit.meaning.standings import SavedBoard
 from wulin_audit.notes import PublicKey
 from wulin_audit.report import Report, Succession
 from wulin_audit.rerun import Progress, Rerun
+from wulin_audit.rule_checks.history import HistoryCheck
+from wulin_audit.rule_checks.scratch import open_scratch
+from wulin_audit.rule_checks.standings import SavedBoard
 from wulin_audit.witnessing.coverage import Coverage, Witnessed
 from wulin_audit.witnessing.policy import Policy
 

@@ -8,12 +8,12 @@ import dataclasses
 
 from msgspec.structs import replace
 
-from wulin_characters.desk import Desk
+from wulin_characters.context import Desk
 from wulin_eventlog.causes import Cause
 from wulin_schemas.envelope import Record
 from wulin_schemas.inbox import INBOX, Letter, LetterReceived, Thread
 from wulin_schemas.player import LetterOpened
-from wulin_story import agenda, words
+from wulin_story import scheduling, words
 from wulin_story.commands import DelayLetter, FireTimer, OpenLetter, WriteReply
 from wulin_story.state import Player
 
@@ -54,16 +54,16 @@ async def _next_in_inbox(
 
 async def _next_command(
     desk: Desk, player: str, state: Player, waiting: tuple[Record, LetterReceived] | None
-) -> agenda.Step | None:
+) -> scheduling.Step | None:
     edition, world = await desk.worlds.current()
     opened = _as_opened(*waiting, edition) if waiting else None
     writes_first = any(character.first_letters for character in world.characters.values())
     stopped = writes_first and await desk.is_stopped(player)
-    command = agenda.next_command(state, world, edition, desk.now(), opened, stopped=stopped)
+    command = scheduling.next_command(state, world, edition, desk.now(), opened, stopped=stopped)
     if isinstance(command, OpenLetter) and world.words:
         letter = await desk.vault.decrypt((await desk.received(command.opened)).content, Letter)
         return dataclasses.replace(command, said=words.said_in(words.newly_written(letter), world))
-    if isinstance(command, FireTimer) and (due := agenda.letter_due(command, state)):
+    if isinstance(command, FireTimer) and (due := scheduling.letter_due(command, state)):
         return dataclasses.replace(command, reply=await _first_letter(desk, player, command, due))
     return command
 
@@ -80,7 +80,7 @@ def _as_opened(record: Record, received: LetterReceived, edition: int) -> Letter
 
 
 async def _first_letter(
-    desk: Desk, player: str, command: FireTimer, due: agenda.LetterDue
+    desk: Desk, player: str, command: FireTimer, due: scheduling.LetterDue
 ) -> WriteReply:
     """It goes the way that the player's last letter came. By mail, it begins a thread."""
     last = await desk.last_received(due.state)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from wulin_characters.desk import Desk
+from wulin_characters.context import Desk
 from wulin_schemas.player import DuelOutcome
 from wulin_story import replies
 from wulin_story.commands import SettleDuel

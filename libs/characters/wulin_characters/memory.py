@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from wulin_characters.desk import Cache, Desk
+from wulin_characters.context import Cache, Desk
 from wulin_schemas.delivery import Reply
 from wulin_schemas.envelope import Record
 from wulin_schemas.ids import content_hash

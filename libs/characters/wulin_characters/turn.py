@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
-from wulin_characters.desk import Desk, for_writer_of
+from wulin_characters.context import Desk, for_writer_of
 from wulin_characters.memory import recall
 from wulin_characters.model import Model
 from wulin_schemas import player as events

@@ -1,1 +1,5 @@
 """The `wulin` command, and the Python client in `wulin.client`."""
+
+from wulin_schemas.old_names import keep_old_names
+
+keep_old_names()

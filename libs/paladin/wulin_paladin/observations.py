@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import msgspec
 
-from wulin_paladin import scenery, wire
+from wulin_paladin import event_kinds, wire
 from wulin_paladin.dialog import description
+from wulin_paladin.event_kinds import notable_events as notable_events
 from wulin_paladin.game import Game, Plan, ask
 from wulin_paladin.geometry import Cell, tile_of
 from wulin_paladin.passages import known
-from wulin_paladin.scenery import notable_events as notable_events
 from wulin_paladin.terrain import Terrain
 from wulin_paladin.wire import ItemFlag, SpellFlag
 from wulin_schemas import paladin as views
@@ -51,7 +51,7 @@ def observe(game: Game, most_events: int = NEAREST_EVENTS) -> Plan[views.Observa
     if state.wait != "world":
         return seen
     terrain, notable = (yield from game.survey()), notable_events(world)
-    shown = scenery.foremost(notable, terrain.passages, most_events, terrain.can_approach)
+    shown = event_kinds.foremost(notable, terrain.passages, most_events, terrain.can_approach)
     return msgspec.structs.replace(
         seen,
         events=tuple(event_view(terrain, event) for event in shown),
@@ -80,7 +80,7 @@ def all_events(terrain: Terrain) -> tuple[views.EventView, ...]:
 
 
 def _kind(terrain: Terrain, event: wire.SceneEvent) -> views.EventKind:
-    return scenery.kind(event, known(terrain.passages, event))
+    return event_kinds.kind(event, known(terrain.passages, event))
 
 
 def draw_map(terrain: Terrain, radius: int) -> tuple[str, ...]:

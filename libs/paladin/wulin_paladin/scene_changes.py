@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wulin_paladin import scenery
+from wulin_paladin import event_kinds
 from wulin_paladin.geometry import Cell
 from wulin_paladin.wire import SceneEvent, World
 
@@ -28,7 +28,7 @@ def describe(before: World, after: World, carried_to: Cell | None) -> Iterator[s
 
 def _in_sight(world: World) -> dict[int, SceneEvent]:
     """Hidden triggers come and go unnoticed. What stands in the way, or leads out, does not."""
-    doors = scenery.doors(world)
+    doors = event_kinds.doors(world)
     return {
         event.id: event
         for event in world.events

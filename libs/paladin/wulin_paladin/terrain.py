@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from wulin_paladin import scenery
+from wulin_paladin import event_kinds
 from wulin_paladin.geometry import FACINGS, Cell, Facing, Pixel, separation, tile_of
 from wulin_paladin.passages import Passages, known
 from wulin_paladin.wire import SceneEvent, World
@@ -140,7 +140,7 @@ class Terrain:
 
     @cached_property
     def _doors(self) -> Mapping[int, list[SceneEvent]]:
-        return scenery.doors(self.world)
+        return event_kinds.doors(self.world)
 
     def tiles(self, event: SceneEvent) -> list[SceneEvent]:
         """All of a door, or else the event alone."""

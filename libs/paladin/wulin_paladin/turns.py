@@ -5,7 +5,7 @@ import msgspec
 from wulin_paladin import changes, observations, wire
 from wulin_paladin.commands import HELP, GoToScene, Note, Question, parse
 from wulin_paladin.game import Game, Plan, ask
-from wulin_paladin.memory.atlas import Atlas
+from wulin_paladin.memory.known_scenes import Atlas
 from wulin_paladin.outcomes import Halt, Outcome
 from wulin_paladin.plans.acting import act
 from wulin_paladin.plans.travelling import travel

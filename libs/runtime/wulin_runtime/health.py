@@ -5,7 +5,7 @@ from typing import Any
 
 from prometheus_client import CONTENT_TYPE_LATEST, Gauge, generate_latest
 
-from wulin_runtime.roll_call import why_unready
+from wulin_runtime.replicas import why_unready
 
 Message = MutableMapping[str, Any]
 

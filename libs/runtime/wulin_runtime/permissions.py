@@ -14,7 +14,7 @@ from wulin_eventlog.streams import (
     SNAPSHOTS_BUCKET,
 )
 from wulin_runtime.link import COMMAND_NAME, inbox_of
-from wulin_runtime.roll_call import ROLL_CALL_SUBJECT
+from wulin_runtime.replicas import ROLL_CALL_SUBJECT
 from wulin_schemas.envelope import LOG_SUBJECTS
 from wulin_schemas.requests import ASK_SUBJECTS, REBUILD_SUBJECT
 

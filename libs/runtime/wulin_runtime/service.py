@@ -25,7 +25,7 @@ from wulin_runtime.heartbeats import HeartbeatSender
 from wulin_runtime.link import Link, inbox_of
 from wulin_runtime.reactions import Reaction
 from wulin_runtime.rebuilding import rebuild_on_request
-from wulin_runtime.roll_call import answer_roll_calls
+from wulin_runtime.replicas import answer_roll_calls
 from wulin_runtime.settings import ServiceSettings, read_settings
 from wulin_runtime.tracing import traced_log
 from wulin_schemas.envelope import Event, Kind, Record

@@ -17,11 +17,11 @@ from wulin_arena.review.sample import Game, Sample
 from wulin_arena.totals import add_diagnoses
 from wulin_names import DEFAULT_LANGUAGE
 from wulin_names.explain import explain
+from wulin_sandbox.entrants import Entrant
 from wulin_sandbox.limits import SERIES_MATCHES
-from wulin_sandbox.lineup import Entrant
+from wulin_sandbox.match_lists import Fixture, play_in_order
 from wulin_sandbox.pool import Pool, require_playable
 from wulin_sandbox.reviewing import review_sample
-from wulin_sandbox.runner import Fixture, play_in_order
 from wulin_schemas.combat import Setup, Side
 from wulin_schemas.gauntlet import DEFAULT_MARGIN, Gauntlet, Row, Stop
 from wulin_schemas.problems import Refusal

@@ -8,10 +8,10 @@ from itertools import product
 
 from wulin_arena.gauntlet import GauntletMatch
 from wulin_arena.tournament.table import Meeting
+from wulin_sandbox.entrants import Entrant
 from wulin_sandbox.jobs import Played
-from wulin_sandbox.lineup import Entrant
+from wulin_sandbox.match_lists import Fixture, play_in_order
 from wulin_sandbox.pool import Pool
-from wulin_sandbox.runner import Fixture, play_in_order
 from wulin_schemas.combat import Setup
 from wulin_schemas.ids import derive_id
 

@@ -2,7 +2,7 @@
 
 from wulin_arena.battle_log import battle_log
 from wulin_arena.diagnose import diagnose
-from wulin_arena.parting import first_parting
+from wulin_arena.divergence import first_parting
 from wulin_arena.replay import replay
 from wulin_arena.review.match import review
 from wulin_names.explain import explain

@@ -8,7 +8,7 @@ from wulin_arena.gauntlet import GauntletMatch
 from wulin_arena.review.sample import Game
 from wulin_arena.tournament.table import Meeting, standings
 from wulin_names import DEFAULT_LANGUAGE, names
-from wulin_sandbox.lineup import Entrant
+from wulin_sandbox.entrants import Entrant
 from wulin_sandbox.pairings import Pairing, Schedule
 from wulin_schemas.conduct import FaultKind
 from wulin_schemas.round_robin import EntryFault, EntryRecord, PairingResult, RoundRobin, Standing

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import msgspec
 
 from wulin_arena.actions import QUEUE_LIMIT
-from wulin_sandbox import fences, limits, modules
+from wulin_sandbox import code_blocks, limits, modules
 from wulin_sandbox.heap import Snapshot
+from wulin_sandbox.js_runtime import Realm, Thrown
 from wulin_sandbox.native import TAG_INT, Value
-from wulin_sandbox.realm import Realm, Thrown
 from wulin_sandbox.source import past_syntax_error, require_size
 from wulin_schemas.conduct import Forfeit, Transcript
 from wulin_schemas.problems import Refusal
@@ -133,8 +133,8 @@ class Script:
 
         Recorded matches depend on that: `typeof module` must stay "undefined" for such a file.
         """
-        if fences.has_fence(source) and not self._loads_as_script(source, scenery_json):
-            source = fences.unfenced(source)
+        if code_blocks.has_fence(source) and not self._loads_as_script(source, scenery_json):
+            source = code_blocks.unfenced(source)
         if not modules.may_be_module(source) or self._loads_as_script(source, scenery_json):
             return self._compile(source, scenery_json, past_syntax_error)[0]
         # Unwrapped first, so that a missing brace is reported on one of the author's lines.

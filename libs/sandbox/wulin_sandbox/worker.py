@@ -9,9 +9,9 @@ import msgspec
 
 from wulin_names import DEFAULT_LANGUAGE, names
 from wulin_sandbox import native
+from wulin_sandbox.job_runner import Ring
 from wulin_sandbox.jobs import LENGTH, Check, Play, PlayBatch, ReviewGame
 from wulin_sandbox.lockdown import lock_down
-from wulin_sandbox.ring import Ring
 from wulin_sandbox.version import QUICKJS_VERSION
 from wulin_sandbox.watchdog import PAGE_BYTES, Watchdog
 

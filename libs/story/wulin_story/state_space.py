@@ -13,8 +13,8 @@ from typing import NamedTuple
 from wulin_schemas.world import Condition, Term, World
 from wulin_story.actions import NUMBERS, Action, Variable, variable_of
 from wulin_story.conditions import opposite, terms_in
-from wulin_story.harmless import harmless_actions
 from wulin_story.progress import FRIENDSHIP_LIMIT
+from wulin_story.safe_actions import harmless_actions
 
 MAX_STATES = 5_000
 _TRIES_PER_COMPILED_ACTION = 60

@@ -9,7 +9,7 @@ from wulin_schemas.combat import Replay
 from wulin_schemas.report import Diagnosis
 from wulin_schemas.review import Review
 from wulin_viewer.bundle import bundle
-from wulin_viewer.showing import Billing, Showing, json_island, lexicon
+from wulin_viewer.page_data import Billing, Showing, json_island, lexicon
 
 
 def offline_page(

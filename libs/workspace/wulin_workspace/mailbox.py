@@ -16,7 +16,7 @@ import msgspec
 from wulin_schemas.problems import Problem, Refusal
 from wulin_text.safe import as_json, printable
 from wulin_workspace.folder import Folder
-from wulin_workspace.orders import MAX_FILE_BYTES, Order, may_be_unfinished, read_order
+from wulin_workspace.requests import MAX_FILE_BYTES, Order, may_be_unfinished, read_order
 
 SETTLE_S = 0.5
 UNFINISHED_SETTLE_S = 5.0

@@ -12,13 +12,13 @@ from pathlib import Path
 from wulin_client.server import Client
 from wulin_schemas.problems import Refusal
 from wulin_text.safe import one_line
-from wulin_workspace import home, session
-from wulin_workspace.desk import Desk
-from wulin_workspace.errands import Errands
+from wulin_workspace import creating, session
+from wulin_workspace.dispatcher import Desk
 from wulin_workspace.folder import Folder
 from wulin_workspace.goal import TASK_FILE, Goal, opponent_in
 from wulin_workspace.mailbox import Answer, Mailbox, Ticket
-from wulin_workspace.orders import Order, Trial, is_script
+from wulin_workspace.requests import Order, Trial, is_script
+from wulin_workspace.server_calls import Errands
 from wulin_workspace.terminal import agent, console
 from wulin_workspace.terminal.profile import choose_profile
 from wulin_workspace.transcript import Transcript
@@ -65,13 +65,13 @@ async def run(plan: Plan) -> int:
 
 
 async def _run(plan: Plan) -> int:
-    if (identity := home.identity_in(plan.root)) is None:
+    if (identity := creating.identity_in(plan.root)) is None:
         detail = f"{plan.root} is not a workspace. Run `wulin workspace init {plan.root}` first."
         raise Refusal("no_workspace", detail)
     folder = Folder(plan.root)
     launch = _launcher(plan, folder) if plan.command else None
     report = partial(_report, plan)
-    with home.exclusive(folder):
+    with creating.exclusive(folder):
         async with Client(plan.server or identity.server, identity.token) as client:
             goal = None
             if plan.goal is not None:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 
 from wulin_schemas.problems import Refusal
-from wulin_workspace import pointers
-from wulin_workspace.desk import Desk
+from wulin_workspace import typed_lines
+from wulin_workspace.dispatcher import Desk
 from wulin_workspace.goal import Goal
 from wulin_workspace.mailbox import UNFINISHED_SETTLE_S
 from wulin_workspace.terminal.agent import Agent
@@ -55,7 +55,7 @@ async def accompany(desk: Desk, launch: Launch) -> int:
 
 
 async def _point_to(unread: dict[str, None], agent: Agent) -> None:
-    if await agent.type_line(pointers.to_replies(list(unread))):
+    if await agent.type_line(typed_lines.to_replies(list(unread))):
         unread.clear()
 
 
@@ -115,11 +115,11 @@ class Coach:
                 nudges, active_s = nudges + 1, now_s
                 if ready:
                     self._report("The agent is silent. Reminding it.")
-                    await agent.type_line(pointers.reminder(number))
+                    await agent.type_line(typed_lines.reminder(number))
             await asyncio.sleep(TICK_S)
         return f"exited with status {agent.status}"
 
     def _task_pointer(self) -> str:
         rounds = self._goal.rounds
         before = rounds[-1] if rounds else None
-        return pointers.to_task(len(rounds) + 1, self._goal.last_round, before)
+        return typed_lines.to_task(len(rounds) + 1, self._goal.last_round, before)

@@ -1,1 +1,5 @@
 """Checks code, schedules and plays matches, and runs the ladder."""
+
+from wulin_schemas.old_names import keep_old_names
+
+keep_old_names()

@@ -6,8 +6,8 @@ from wulin_arena_sim.fairness import Turns
 from wulin_eventlog.entities import Entities
 from wulin_names.lookalikes import passes_for_house_fighter, passes_for_house_mark
 from wulin_runtime.service import Service
+from wulin_sandbox.entrants import require_sect
 from wulin_sandbox.house import HOUSE_FIGHTERS
-from wulin_sandbox.lineup import require_sect
 from wulin_sandbox.pool import Pool
 from wulin_schemas.fighter import (
     FIGHTER,

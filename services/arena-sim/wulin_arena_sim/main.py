@@ -7,7 +7,7 @@ import msgspec
 from wulin_arena_sim.fairness import MATCHES_IN_LINE, FairPool
 from wulin_arena_sim.fighters import Fighters
 from wulin_arena_sim.ladder import Ladder
-from wulin_arena_sim.referee import Referee
+from wulin_arena_sim.match_runner import Referee
 from wulin_arena_sim.scheduling import Scheduler
 from wulin_arena_sim.tournament_rounds import TournamentRounds
 from wulin_arena_sim.tournaments import Tournaments

@@ -12,8 +12,8 @@ from wulin_arena.replay import replay
 from wulin_arena_sim.fairness import Turns
 from wulin_eventlog.entities import Entities
 from wulin_runtime.service import Service
+from wulin_sandbox.entrants import Entrant, house_tier, map_keys, require_sect
 from wulin_sandbox.gauntlet import Plan, play_gauntlet
-from wulin_sandbox.lineup import Entrant, house_tier, map_keys, require_sect
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.rematch import play_rematch
 from wulin_sandbox.series import play_series

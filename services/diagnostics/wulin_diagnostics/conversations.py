@@ -21,7 +21,7 @@ from wulin_schemas.inbox import INBOX, PlayerErased
 from wulin_schemas.player import PLAYER
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.world import WORLD, World
-from wulin_story.ledger import Ledger, conversation_report, quest_report, summary_of
+from wulin_story.letter_stats import Ledger, conversation_report, quest_report, summary_of
 from wulin_story.progress import ending_in, steps_done_in
 
 _TABLES = """

@@ -8,7 +8,7 @@ from litestar import Litestar
 from wulin_gateway import openapi, routes
 from wulin_gateway.admission import Admission
 from wulin_gateway.callers import MAX_BODY_BYTES, Call
-from wulin_gateway.edge import abandonable, stamped
+from wulin_gateway.middleware import abandonable, stamped
 from wulin_gateway.problems import problem_response
 from wulin_gateway.settings import Settings
 from wulin_names import check_complete

@@ -9,7 +9,7 @@ from prometheus_client import Counter, Histogram
 
 from wulin_characters.model import AccountRefused, Answer, Model, ModelAway
 from wulin_characters.turn import answer_letter
-from wulin_npc_agent.desk import Desk, seconds_since
+from wulin_npc_agent.context import Desk, seconds_since
 from wulin_runtime.alarms import Alarms
 from wulin_runtime.rates import Rate, Rates
 from wulin_runtime.reactions import Postponed

@@ -3,7 +3,7 @@
 from functools import partial
 
 from wulin_characters.duels import settle_duel
-from wulin_npc_agent.desk import Desk
+from wulin_npc_agent.context import Desk
 from wulin_runtime.reactions import Postponed
 from wulin_sandbox.source import declared_sect
 from wulin_schemas.match import MATCH, Duellist, MatchPlayed, MatchScheduled, ScheduleDuel

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from wulin_characters.between_turns import carry_on
 from wulin_npc_agent.answering import Answering
-from wulin_npc_agent.desk import Desk
+from wulin_npc_agent.context import Desk
 from wulin_npc_agent.duels import Duels
 from wulin_runtime.vault import Erased
 from wulin_schemas.envelope import Record

@@ -7,7 +7,7 @@ import logging
 from wulin_characters.model import Model
 from wulin_characters.scripted import ScriptedModel
 from wulin_npc_agent.answering import Answering
-from wulin_npc_agent.desk import Desk
+from wulin_npc_agent.context import Desk
 from wulin_npc_agent.duels import Duels
 from wulin_npc_agent.handlers import Handlers
 from wulin_npc_agent.operating import Operating

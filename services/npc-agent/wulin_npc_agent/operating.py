@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from wulin_letters.delivery import delivery_of
-from wulin_npc_agent.desk import Desk
+from wulin_npc_agent.context import Desk
 from wulin_schemas.delivery import DELIVERY
 from wulin_schemas.envelope import Event, Kind, Record
 from wulin_schemas.ids import is_id
@@ -27,7 +27,7 @@ from wulin_schemas.postmaster import POSTMASTER
 from wulin_schemas.problems import Refusal
 from wulin_schemas.vault import Encrypted
 from wulin_story import commands
-from wulin_story.agenda import due_times
+from wulin_story.scheduling import due_times
 from wulin_story.state import Player
 
 _PAGE_BYTES = 200_000

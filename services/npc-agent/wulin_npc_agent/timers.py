@@ -13,7 +13,7 @@ from contextlib import suppress
 
 from wulin_characters.between_turns import carry_on
 from wulin_eventlog.projections import Projection
-from wulin_npc_agent.desk import Desk
+from wulin_npc_agent.context import Desk
 from wulin_runtime.service import Service
 from wulin_runtime.vault import Erased
 from wulin_schemas import player as events
@@ -21,7 +21,7 @@ from wulin_schemas.envelope import NeedsUpgrade, Record
 from wulin_schemas.inbox import INBOX, PlayerErased
 from wulin_schemas.player import PLAYER, PlayerEvent
 from wulin_schemas.problems import Unavailable
-from wulin_story.agenda import timer_of_letter
+from wulin_story.scheduling import timer_of_letter
 
 _TICK_S = 0.25
 _PLAYERS_AT_ONCE = 8

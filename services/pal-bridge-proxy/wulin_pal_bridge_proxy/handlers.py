@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from wulin_eventlog.entities import Entities
 from wulin_pal_bridge_proxy.adapters.replicas import Replicas
+from wulin_pal_bridge_proxy.engine_pool import Seats
 from wulin_pal_bridge_proxy.resuming import resume
-from wulin_pal_bridge_proxy.seats import Seats
 from wulin_pal_engine.engine import EngineLost
 from wulin_pal_engine.session import Session
 from wulin_paladin import liveness, playthrough, turns, wire

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from wulin_pal_bridge_proxy.adapters.replicas import Replicas
 from wulin_pal_bridge_proxy.adapters.sockets import Sockets
+from wulin_pal_bridge_proxy.engine_pool import EngineSettings, Seats
 from wulin_pal_bridge_proxy.handlers import Playthroughs
-from wulin_pal_bridge_proxy.seats import EngineSettings, Seats
 from wulin_pal_engine.installation import Installation
 from wulin_runtime.service import Service
 from wulin_schemas.ids import derive_id

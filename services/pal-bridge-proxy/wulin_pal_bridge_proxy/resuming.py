@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from wulin_eventlog.reading import read
-from wulin_pal_bridge_proxy.seats import Seats
+from wulin_pal_bridge_proxy.engine_pool import Seats
 from wulin_pal_engine.session import Divergence, Session
 from wulin_paladin import playthrough
 from wulin_paladin.checkpoints import Unreadable

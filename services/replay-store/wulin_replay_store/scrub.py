@@ -11,8 +11,8 @@ from typing import Annotated
 import msgspec
 from prometheus_client import Gauge
 
-from wulin_audit.keeping.checking import checked
-from wulin_audit.keeping.stores import LiveStore
+from wulin_audit.backup.checking import checked
+from wulin_audit.backup.stores import LiveStore
 from wulin_runtime.damage import Damage, listed, report
 from wulin_runtime.service import Service
 from wulin_schemas.audit import GetScrubStatus, ScrubStatus

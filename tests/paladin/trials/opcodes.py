@@ -1,6 +1,6 @@
 """For each row of the manual's table of opcodes, a trial of each opcode in it."""
 
-from tests.paladin.trials.ground import (
+from tests.paladin.trials.tiny_games import (
     BELL,
     CAST,
     CHANT,

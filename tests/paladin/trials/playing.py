@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import msgspec
 
-from tests.paladin.trials import ground, opcodes, situations, waits
+from tests.paladin.trials import opcodes, situations, tiny_games, waits
 from wulin_pal_engine.engine import Engine
 from wulin_pal_engine.installation import Installation
 from wulin_paladin import turns, wire
@@ -33,14 +33,14 @@ def plan(trial):
             played = yield from turns.play(game, line, number)
             reply = yield from turns.report(game, played)
         assert expected or reply.status == "done", (line, reply.detail)
-        told.append((line, expected and ground.facts(reply)))
+        told.append((line, expected and tiny_games.facts(reply)))
     return told
 
 
 async def on_engine(trial, program):
     """Gives what was told, and every request with its answer."""
     with TemporaryDirectory() as folder:
-        ground.write(trial, Path(folder))
+        tiny_games.write(trial, Path(folder))
         async with Engine(Installation.at(program, folder), SEED) as engine:
             exchanges, ask_engine = [], engine.ask
 

@@ -1,6 +1,6 @@
 """Trials of routes, and of commands that take more than one reply to finish."""
 
-from tests.paladin.trials.ground import DUMMIES, Trial, person, thing, tile, touch
+from tests.paladin.trials.tiny_games import DUMMIES, Trial, person, thing, tile, touch
 from wulin_paladin.demo.script import SELF, Op
 
 SAY = Op.SAY

@@ -1,6 +1,6 @@
 """For each row of the manual's table of the engine's waits, a trial that stops in it."""
 
-from tests.paladin.trials.ground import FORTRESS, WEAKLING, Trial
+from tests.paladin.trials.tiny_games import FORTRESS, WEAKLING, Trial
 from wulin_paladin.demo.script import Op
 
 PAIR = [(Op.PARTY, 1, 2)]

@@ -1,7 +1,7 @@
 """The damage that one side did not deal because its casts came to nothing."""
 
 from wulin_arena.field import Field
-from wulin_arena.review.answers import can_be_broken, can_be_dodged
+from wulin_arena.review.counterplay import can_be_broken, can_be_dodged
 from wulin_arena.review.incidents import Incident
 from wulin_arena.review.watcher import Watcher
 from wulin_arena.review.weights import Weights

@@ -4,7 +4,7 @@ from wulin_arena.actions import AWAY_FROM_ENEMY, FIRST_SKILL, WAIT
 from wulin_arena.casting import refusal
 from wulin_arena.field import Field
 from wulin_arena.geometry import COMPASS, DISTANCE
-from wulin_arena.review.answers import HOLDS, UNANSWERED, answer_with, can_leave_mark
+from wulin_arena.review.counterplay import HOLDS, UNANSWERED, answer_with, can_leave_mark
 from wulin_arena.review.incidents import Incident
 from wulin_arena.review.watcher import Watcher
 from wulin_arena.review.weights import Weights

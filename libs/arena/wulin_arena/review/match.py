@@ -3,9 +3,9 @@
 from collections import Counter
 
 from wulin_arena.diagnose import DIAGNOSIS_RULES, DiagnosisRules, reviewer
-from wulin_arena.review.course import Course, courses
 from wulin_arena.review.moments import moments
 from wulin_arena.review.sample import Game
+from wulin_arena.review.timeline import Course, courses
 from wulin_schemas.combat import Recording, Setup
 from wulin_schemas.review import Finding, Review, SideReview, Verdict
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from wulin_arena.review.course import Course
 from wulin_arena.review.incidents import Incident, by_cause, cost_of, sources_of
+from wulin_arena.review.timeline import Course
 from wulin_schemas.review import Moment
 
 MOST_MOMENTS = 3

@@ -6,7 +6,7 @@ from wulin_arena.actions import MOVES, TOWARD_ENEMY
 from wulin_arena.casting import refusal
 from wulin_arena.field import NOT_CASTING, Field
 from wulin_arena.geometry import COMPASS, DISTANCE
-from wulin_arena.review.answers import HOLDS, can_be_dodged
+from wulin_arena.review.counterplay import HOLDS, can_be_dodged
 from wulin_arena.review.incidents import Incident
 from wulin_arena.review.watcher import Watcher
 from wulin_arena.review.weights import Weights

@@ -10,8 +10,8 @@ from wulin_characters.offline.model_players import ModelPlayer, Style, Written
 from wulin_characters.offline.session import PLAYER_ID, Outcome, Session
 from wulin_schemas.conversation import CallCount
 from wulin_schemas.player import StepCompleted
-from wulin_story.agenda import next_due
-from wulin_story.ledger import STUCK_AFTER_LETTERS, Ledger, conversation_report
+from wulin_story.letter_stats import STUCK_AFTER_LETTERS, Ledger, conversation_report
+from wulin_story.scheduling import next_due
 from wulin_story.source.walkthrough import Action, Secret
 
 _DAY_S = 86_400

@@ -8,7 +8,7 @@ from functools import partial, reduce
 from wulin_characters.between_turns import carry_on
 from wulin_characters.duels import settle_duel
 from wulin_characters.model import Answer, Model
-from wulin_characters.offline.desk import DOMAIN, OfflineDesk
+from wulin_characters.offline.context import DOMAIN, OfflineDesk
 from wulin_characters.scripted import ScriptedModel
 from wulin_characters.turn import answer_letter
 from wulin_schemas.delivery import Reply
@@ -17,11 +17,11 @@ from wulin_schemas.player import PLAYER, PlayerEvent, Progress, ReplyWritten, To
 from wulin_schemas.problems import Refusal
 from wulin_schemas.tools import AnyTool
 from wulin_schemas.world import World
-from wulin_story.agenda import due_times
-from wulin_story.assuming import assuming
+from wulin_story.assumed_state import assuming
 from wulin_story.persona import Scene
 from wulin_story.progress import advance
 from wulin_story.replies import watch_duel
+from wulin_story.scheduling import due_times
 from wulin_story.source.findings import advice
 from wulin_story.source.walkthrough import Action, DuelResult
 from wulin_story.state import Player

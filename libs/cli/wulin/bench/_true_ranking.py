@@ -6,12 +6,12 @@ from contextlib import aclosing
 from itertools import combinations, permutations, product
 from typing import NamedTuple
 
-from wulin.bench._fields import Program
+from wulin.bench._fighters import Program
 from wulin.bench._offline_ladder import OfflineLadder, won_by
 from wulin_arena.maps import MAPS
 from wulin_arena.ranking.fit import Total, fit, points
+from wulin_sandbox.match_lists import Fixture, play_in_order
 from wulin_sandbox.pool import Pool
-from wulin_sandbox.runner import Fixture, play_in_order
 from wulin_schemas.combat import Setup, Side
 from wulin_schemas.ids import derive_id
 from wulin_schemas.match import MATCH, MatchScheduled

@@ -18,7 +18,7 @@ from wulin.bench._report import Report, Rounds, compare, show, take_turns
 from wulin.options import JsonOption
 from wulin_arena.bout import Bout
 from wulin_arena.maps import DEFAULT_MAP
-from wulin_sandbox.corner import scenery_json
+from wulin_sandbox.fighter_driver import scenery_json
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.script import Script, random_words

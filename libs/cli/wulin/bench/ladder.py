@@ -6,7 +6,7 @@ from itertools import cycle
 from statistics import correlation, mean
 from time import process_time
 
-from wulin.bench._fields import Program, field
+from wulin.bench._fighters import Program, field
 from wulin.bench._offline_ladder import OfflineLadder, won_by
 from wulin.bench._report import Count, Figure, Report, show
 from wulin.bench._true_ranking import Games, PlayedLadder, far_apart, wrong_way_round

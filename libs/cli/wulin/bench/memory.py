@@ -10,7 +10,7 @@ from wulin.bench._correspondence import Correspondence, Fact, Scribe, plant, wor
 from wulin.bench._report import Count, Figure, Report, compare, show
 from wulin.options import Flag, JsonOption
 from wulin_characters.chat import with_tools
-from wulin_characters.offline.desk import MemoryCache, NoCipher
+from wulin_characters.offline.context import MemoryCache, NoCipher
 from wulin_characters.offline.session import Session
 from wulin_schemas.languages import LANGUAGES
 from wulin_schemas.vault import Encrypted

@@ -18,7 +18,7 @@ from wulin.client import Client
 from wulin.local.folder import DataFolder
 from wulin.local.system import free_ports, run_system
 from wulin.options import Flag, JsonOption
-from wulin.pal.attaching import WALKTHROUGH, write_demo
+from wulin.pal.engine_setup import WALKTHROUGH, write_demo
 from wulin.pal.history import replay_record
 from wulin.pal.options import EngineOption
 from wulin_client.paladin import Playthrough

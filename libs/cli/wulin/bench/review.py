@@ -9,9 +9,9 @@ from wulin.bench._weaknesses import HELD_OUT, TUNED_ON, WEAKNESSES, Weakness
 from wulin.options import JsonOption
 from wulin_arena.diagnose import diagnose
 from wulin_arena.review.match import review
+from wulin_sandbox.entrants import Entrant, house_tier, map_keys
 from wulin_sandbox.gauntlet import Plan, play_gauntlet, play_rounds
 from wulin_sandbox.house import HOUSE_FIGHTERS
-from wulin_sandbox.lineup import Entrant, house_tier, map_keys
 from wulin_sandbox.pool import Pool, usable_cores
 from wulin_schemas.combat import Recording, Setup
 from wulin_schemas.gauntlet import ALL_MAPS, Gauntlet

@@ -11,11 +11,11 @@ from wulin.local.system import DataOption, open_store, open_system
 from wulin.options import Flag
 from wulin.outputs import BACKUP, Output
 from wulin.printing import say
-from wulin_audit.keeping import salvaging
-from wulin_audit.keeping.archive import Manifest, Secrets, open_archive
-from wulin_audit.keeping.checking import Shortfall, check_backup, check_seal_key, checked
-from wulin_audit.keeping.saving import save
-from wulin_audit.keeping.stores import LiveStore
+from wulin_audit.backup import salvaging
+from wulin_audit.backup.archive import Manifest, Secrets, open_archive
+from wulin_audit.backup.checking import Shortfall, check_backup, check_seal_key, checked
+from wulin_audit.backup.saving import save
+from wulin_audit.backup.stores import LiveStore
 from wulin_audit.statements import Checkpoint
 from wulin_runtime.damage import Damaged
 from wulin_runtime.settings import read_settings

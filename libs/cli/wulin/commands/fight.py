@@ -25,8 +25,8 @@ from wulin_arena.review.match import review
 from wulin_names import DEFAULT_LANGUAGE, names
 from wulin_names.explain import explain
 from wulin_names.review import explain_review
+from wulin_sandbox.entrants import check_entrants, map_keys
 from wulin_sandbox.gauntlet import Plan, play_gauntlet
-from wulin_sandbox.lineup import check_entrants, map_keys
 from wulin_sandbox.pool import Pool, require_playable, usable_cores
 from wulin_sandbox.series import play_series
 from wulin_schemas.combat import Recording, Setup

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cyclopts import App, Group
 
-from wulin.pal.attaching import bridge, demo, doctor
+from wulin.pal.engine_setup import bridge, demo, doctor
 from wulin.pal.history import compare, list_, replay, report, transcript
 from wulin.pal.measuring import measure
 from wulin.pal.playing import do, new, play, stop

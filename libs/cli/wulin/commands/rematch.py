@@ -12,7 +12,7 @@ from wulin.options import Flag, JsonOption, ServerOption, TokenOption
 from wulin.outputs import REPLAY_PAGE, Output
 from wulin.printing import say
 from wulin_names import DEFAULT_LANGUAGE, names
-from wulin_sandbox.lineup import Entrant
+from wulin_sandbox.entrants import Entrant
 from wulin_sandbox.source import read_code
 from wulin_schemas.rematch import Rematch
 from wulin_text import rematch as words

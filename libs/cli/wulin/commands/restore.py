@@ -15,10 +15,10 @@ from wulin.local.stored import FolderStore
 from wulin.local.system import DataOption, run_system
 from wulin.options import Flag
 from wulin.printing import say
-from wulin_audit.keeping.archive import Manifest, Secrets, open_archive
-from wulin_audit.keeping.checking import Shortfall, check_backup
-from wulin_audit.keeping.planning import Plan, plan
-from wulin_audit.keeping.restoring import Restore
+from wulin_audit.backup.archive import Manifest, Secrets, open_archive
+from wulin_audit.backup.checking import Shortfall, check_backup
+from wulin_audit.backup.planning import Plan, plan
+from wulin_audit.backup.restoring import Restore
 from wulin_eventlog.streams import LOG_STREAM
 from wulin_runtime.lifecycle import SERVICES
 from wulin_runtime.link import Link, connect

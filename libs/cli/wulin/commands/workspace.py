@@ -12,7 +12,7 @@ from wulin.client import DEFAULT_SERVER
 from wulin.options import Flag
 from wulin_arena.fighter import MAX_NAME_CHARS
 from wulin_schemas.problems import Refusal
-from wulin_workspace import home, running
+from wulin_workspace import creating, running
 
 command = App(name="workspace", help="Run a terminal agent that plays through a mailbox folder.")
 
@@ -42,9 +42,9 @@ async def init(
     agent
         What writes its code, for the standings by agent.
     """
-    known = home.identity_in(folder)
+    known = creating.identity_in(folder)
     server = server or (known.server if known else os.environ.get("WULIN_URL", DEFAULT_SERVER))
-    identity = await home.furnish(
+    identity = await creating.furnish(
         folder, server, name or folder.resolve().name[:MAX_NAME_CHARS], sect, agent
     )
     quoted = shlex.quote(str(folder))

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from wulin_arena.sects import SECTS
 from wulin_names import Names
+from wulin_sandbox.entrants import Entrant
 from wulin_sandbox.limits import CALL_STEPS
-from wulin_sandbox.lineup import Entrant
 from wulin_sandbox.source import declared_sect
 from wulin_schemas.report import Diagnosis, Refusals
 from wulin_text.safe import printable_line

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from wulin_arena.sects import DEFAULT_SECT, SECTS
+from wulin_sandbox.entrants import Entrant as Entrant
+from wulin_sandbox.entrants import check_entrants, house_tier
 from wulin_sandbox.house import HOUSE_FIGHTERS, STRENGTHS, HouseFighter
-from wulin_sandbox.lineup import Entrant as Entrant
-from wulin_sandbox.lineup import check_entrants, house_tier
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.source import declared_sect, read_code
 from wulin_schemas.problems import Refusal

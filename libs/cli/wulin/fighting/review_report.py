@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from wulin.fighting.diagnosis_report import plain
-from wulin_sandbox.lineup import Entrant
+from wulin_sandbox.entrants import Entrant
 from wulin_schemas.gauntlet import Example
 from wulin_schemas.review import LostMatch, Patterns, Review
 from wulin_text import review as words

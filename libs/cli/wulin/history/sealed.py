@@ -10,10 +10,10 @@ from wulin.files import written_whole
 from wulin.local.system import DataOption, open_store, open_system
 from wulin.options import Flag
 from wulin.outputs import EXPORT, Output
+from wulin_audit.backup.checking import newest_seal
+from wulin_audit.backup.salvaging import erased_in
 from wulin_audit.exporting import Export, close_export
 from wulin_audit.integrity import Broken, SealCheck, chunks_of
-from wulin_audit.keeping.checking import newest_seal
-from wulin_audit.keeping.salvaging import erased_in
 from wulin_audit.notes import PrivateKey, PublicKey
 from wulin_audit.seals import Opened
 from wulin_schemas.audit import GetSealStatus

@@ -16,8 +16,8 @@ from wulin.options import Flag, JsonOption
 from wulin.printing import say, say_json
 from wulin_audit import verification
 from wulin_audit.integrity import chunks_of
-from wulin_audit.meaning.standings import SavedBoard
 from wulin_audit.report import Findings, Report, Succession
+from wulin_audit.rule_checks.standings import SavedBoard
 from wulin_sandbox.pool import usable_cores
 from wulin_schemas.problems import Refusal
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from wulin.local.children import Child
 from wulin_runtime.damage import ALARM_PREFIX
 from wulin_runtime.link import Link
-from wulin_runtime.roll_call import call_roll
+from wulin_runtime.replicas import call_roll
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.requests import CheckReady
 

@@ -8,9 +8,9 @@ from nats.js.errors import NotFoundError
 
 from wulin.local.folder import DataFolder
 from wulin.local.starting import Reminder
-from wulin_audit.keeping.checking import check_seal_key, checked
-from wulin_audit.keeping.nats_files import StreamFiles
-from wulin_audit.keeping.stores import BUDGETS_STREAM, PRIVATE_STREAM, Store, batches
+from wulin_audit.backup.checking import check_seal_key, checked
+from wulin_audit.backup.nats_files import StreamFiles
+from wulin_audit.backup.stores import BUDGETS_STREAM, PRIVATE_STREAM, Store, batches
 from wulin_audit.seal_stream import decode_seal
 from wulin_eventlog.reading import BATCH
 from wulin_eventlog.streams import LOG_STREAM, SEALS_STREAM, SEALS_SUBJECT

@@ -19,7 +19,7 @@ from wulin.local.folder import DEFAULT_FOLDER, DataFolder
 from wulin.local.nats_server import configuration, find_nats_server
 from wulin.local.starting import wait_for_port, wait_until_ready
 from wulin.local.stored import FolderStore, check_folder, check_streams_loaded
-from wulin_audit.keeping.stores import LiveStore, Store
+from wulin_audit.backup.stores import LiveStore, Store
 from wulin_eventlog.streams import set_up
 from wulin_runtime.link import Link, connect
 from wulin_schemas.problems import Refusal

@@ -19,7 +19,7 @@ from wulin_mail.relay import Relay, RelaySettings
 from wulin_mail.settings import is_loopback
 from wulin_mail.signing import signer_of
 from wulin_runtime.link import connect
-from wulin_runtime.roll_call import call_roll
+from wulin_runtime.replicas import call_roll
 from wulin_runtime.settings import read_settings
 from wulin_schemas.player import CheckModel
 from wulin_schemas.problems import Refusal

@@ -21,9 +21,9 @@ from wulin.options import Flag
 from wulin.outputs import BACKUP, Output
 from wulin.printing import say, say_table
 from wulin_audit import merkle
+from wulin_audit.backup.archive import open_archive
 from wulin_audit.erasures import erased_players
 from wulin_audit.exporting import close_export
-from wulin_audit.keeping.archive import open_archive
 from wulin_audit.seals import Opened
 from wulin_audit.statements import Checkpoint
 from wulin_runtime.link import Link

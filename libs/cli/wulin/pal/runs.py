@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 
 from wulin.client import Client, Playthrough
-from wulin.pal.attaching import write_demo
+from wulin.pal.engine_setup import write_demo
 from wulin_pal_engine.installation import Installation
 from wulin_pal_engine.session import Divergence, open_session
 from wulin_paladin import adventures

@@ -15,8 +15,8 @@ from wulin_characters.offline.prompts import ANY_LETTER, prompt_for
 from wulin_characters.offline.session import Session
 from wulin_schemas.problems import Refusal
 from wulin_schemas.world import World
-from wulin_story.agenda import due_times, next_due
 from wulin_story.introduction import introduction
+from wulin_story.scheduling import due_times, next_due
 from wulin_story.source.findings import advice
 from wulin_story.source.walkthrough import Action
 

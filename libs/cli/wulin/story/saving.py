@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 from wulin.printing import say
-from wulin_characters.offline.walking import walk
+from wulin_characters.offline.walkthroughs import walk
 from wulin_schemas.player import Progress
 from wulin_schemas.problems import Refusal
 from wulin_schemas.world import World

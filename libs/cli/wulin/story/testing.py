@@ -7,7 +7,7 @@ from pathlib import Path
 from wulin.printing import say
 from wulin.story.folder import secrets_in, walkthrough_in, world_in
 from wulin.story.showing import describe_state, outcome_lines
-from wulin_characters.offline.walking import Walked, walk
+from wulin_characters.offline.walkthroughs import Walked, walk
 from wulin_schemas.problems import Refusal
 from wulin_schemas.world import World
 from wulin_story.source.walkthrough import Secret

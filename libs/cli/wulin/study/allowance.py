@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from wulin.study.records import Turn
 from wulin.study.settings import Study
+from wulin_sandbox.entrants import house_tier
 from wulin_sandbox.house import HOUSE_FIGHTERS
-from wulin_sandbox.lineup import house_tier
 from wulin_schemas.gauntlet import ALL_MAPS
 from wulin_schemas.problems import Problem, Refusal, Unavailable
 from wulin_schemas.study import Invalid
 from wulin_text.safe import one_line
-from wulin_workspace.errands import Errands
 from wulin_workspace.mailbox import Answer
-from wulin_workspace.orders import Gauntlet, Order, Submit, Trial
+from wulin_workspace.requests import Gauntlet, Order, Submit, Trial
+from wulin_workspace.server_calls import Errands
 
 INVALID_LISTED = 10
 

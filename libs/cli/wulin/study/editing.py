@@ -13,9 +13,9 @@ from wulin.study.terminal import TerminalAgent
 from wulin_client.server import Client
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_text.safe import one_line
-from wulin_workspace import home
-from wulin_workspace.errands import Errands
+from wulin_workspace import creating
 from wulin_workspace.folder import Folder
+from wulin_workspace.server_calls import Errands
 
 Server = Callable[[], Awaitable[str]]
 """Gives the address of a server, which it may first have to start."""
@@ -87,13 +87,13 @@ class Editing:
         return Model(Provider(contestant), self._keep_going)
 
 
-async def _furnish(workspace: Path, address: str, name: str, sect: str) -> home.Identity:
+async def _furnish(workspace: Path, address: str, name: str, sect: str) -> creating.Identity:
     """Whatever has become of the guide or the token, the contestant can play its next round."""
     try:
-        return await home.furnish(workspace, address, name, sect, None)
+        return await creating.furnish(workspace, address, name, sect, None)
     except Unavailable:
         raise
     except Refusal:
         for path in ("guide.md", "wulin.d.ts", ".wulin/fighter.json"):
             Folder(workspace).remove(path)
-        return await home.furnish(workspace, address, name, sect, None)
+        return await creating.furnish(workspace, address, name, sect, None)

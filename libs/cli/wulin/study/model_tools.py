@@ -12,7 +12,7 @@ from wulin.study.task import MAX_NOTES_CHARS, NOTES_FILE
 from wulin_schemas.gauntlet import WHOLE_HOUSE
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.tools import ToolCall
-from wulin_workspace import orders
+from wulin_workspace import requests
 from wulin_workspace.folder import Folder
 
 GuideSection = Literal["The rules", "Sects", "Maps", "A fuller fighter", "The diagnosis"]
@@ -69,13 +69,13 @@ class Tools:
     async def _use(self, call: ToolCall, key: str) -> str:
         match call:
             case ReadGuide():
-                guide = self.folder.read("guide.md", orders.MAX_FILE_BYTES).decode()
+                guide = self.folder.read("guide.md", requests.MAX_FILE_BYTES).decode()
                 return guide_section(guide, call.section)
             case TryCode():
-                trial = orders.Gauntlet(code=call.code, vs=call.opponent.lower())
+                trial = requests.Gauntlet(code=call.code, vs=call.opponent.lower())
                 return (await self.allowance.perform(trial, key)).words
             case Submit():
-                return (await self.allowance.perform(orders.Submit(code=call.code), key)).words
+                return (await self.allowance.perform(requests.Submit(code=call.code), key)).words
         assert isinstance(call, WriteNotes)
         self.turn.record.notes = call.text[:MAX_NOTES_CHARS]
         self.folder.write(NOTES_FILE, self.turn.record.notes)

@@ -14,8 +14,8 @@ from wulin.study.intervals import over_repeats
 from wulin.study.records import Record, ResultsFolder, Turn
 from wulin.study.settings import Study
 from wulin.study.task import Task, results_file, results_text
+from wulin_sandbox.entrants import Entrant
 from wulin_sandbox.house.scale import HOUSE, HouseScale
-from wulin_sandbox.lineup import Entrant
 from wulin_sandbox.pairings import Pairing, Schedule, play_pairings, seed_from
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.round_robin import Results

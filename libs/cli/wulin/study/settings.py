@@ -14,8 +14,8 @@ from msgspec.structs import replace
 
 from wulin_arena.rulebook import CURRENT
 from wulin_arena.sects import DEFAULT_SECT
+from wulin_sandbox.entrants import house_tier, map_keys
 from wulin_sandbox.house import HOUSE_FIGHTERS
-from wulin_sandbox.lineup import house_tier, map_keys
 from wulin_schemas.gauntlet import ALL_MAPS, WHOLE_HOUSE
 from wulin_schemas.problems import Refusal
 from wulin_schemas.study import Budget

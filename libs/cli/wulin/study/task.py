@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from wulin.study.allowance import without_links
 from wulin.study.settings import Contestant, Study
+from wulin_sandbox.entrants import Entrant
 from wulin_sandbox.gauntlet import Plan, Round, add_up
-from wulin_sandbox.lineup import Entrant
 from wulin_sandbox.pairings import Pairing
 from wulin_sandbox.pool import Pool
 from wulin_schemas.round_robin import Standing

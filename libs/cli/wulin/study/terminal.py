@@ -23,11 +23,11 @@ from wulin.study.task import (
 from wulin_schemas.problems import Refusal
 from wulin_schemas.study import Ending
 from wulin_text.safe import one_line
-from wulin_workspace import pointers
-from wulin_workspace.desk import Desk
+from wulin_workspace import typed_lines
+from wulin_workspace.dispatcher import Desk
 from wulin_workspace.folder import Folder
 from wulin_workspace.mailbox import Answer, Mailbox, Ticket
-from wulin_workspace.orders import MAX_FILE_BYTES, Order
+from wulin_workspace.requests import MAX_FILE_BYTES, Order
 from wulin_workspace.running import find_program
 from wulin_workspace.session import NUDGES, TICK_S, clear_desk
 from wulin_workspace.terminal.agent import Agent, running
@@ -84,7 +84,7 @@ class TerminalAgent:
     async def _watch(
         self, task: Task, turn: Turn, desk: Desk, folder: Folder, agent: Agent
     ) -> tuple[Ending, str]:
-        to_task = pointers.to_task(task.number, task.study.rounds, None)
+        to_task = typed_lines.to_task(task.number, task.study.rounds, None)
         told, nudges, active_s = False, 0, time.monotonic()
         unread: list[str] = []
         while agent.status is None and not folder.has(DONE_FILE):
@@ -99,7 +99,7 @@ class TerminalAgent:
             elif not told:
                 told = await agent.type_line(to_task)
             elif unread:
-                if await agent.type_line(pointers.to_replies(unread)):
+                if await agent.type_line(typed_lines.to_replies(unread)):
                     unread = []
             # Without a prompt to show that it waits, a silent program may be at work.
             elif self.profile.ready and now_s - max(active_s, agent.active_s) > PATIENCE_S:
@@ -108,7 +108,7 @@ class TerminalAgent:
                 if nudges == NUDGES:
                     return "went_silent", ""
                 nudges, active_s = nudges + 1, now_s
-                await agent.type_line(pointers.reminder(task.number))
+                await agent.type_line(typed_lines.reminder(task.number))
             await asyncio.sleep(TICK_S)
         if not agent.status:
             return "finished", ""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wulin.fighting.entrants import SCRIPT_SUFFIXES
 from wulin_arena.rulebook import CURRENT
-from wulin_sandbox.lineup import Entrant
+from wulin_sandbox.entrants import Entrant
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.source import declared_sect, read_code
 from wulin_schemas.problems import Refusal, Unavailable

@@ -21,7 +21,7 @@ from wulin.tournaments.folder import list_folder, load_entries
 from wulin_arena.rulebook import CURRENT
 from wulin_arena.sects import DEFAULT_SECT
 from wulin_names import DEFAULT_LANGUAGE
-from wulin_sandbox.lineup import map_keys
+from wulin_sandbox.entrants import map_keys
 from wulin_sandbox.pairings import Schedule, play_pairings
 from wulin_sandbox.pool import SEEDS, usable_cores
 from wulin_sandbox.round_robin import Results

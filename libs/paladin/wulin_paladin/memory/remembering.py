@@ -10,7 +10,7 @@ from wulin_paladin import scoring, wire
 from wulin_paladin.game import Game
 from wulin_paladin.game_file import in_language
 from wulin_paladin.memory import journal
-from wulin_paladin.memory.atlas import Atlas
+from wulin_paladin.memory.known_scenes import Atlas
 from wulin_schemas.paladin import JournalEntry, Progress
 from wulin_schemas.playthrough import CommandPlayed, GameInfo, ItemGained
 

@@ -2,7 +2,7 @@
 
 from wulin_paladin import wire
 from wulin_paladin.game import Game, Plan
-from wulin_paladin.memory.atlas import Atlas, Join
+from wulin_paladin.memory.known_scenes import Atlas, Join
 from wulin_paladin.observations import valid_actions
 from wulin_paladin.outcomes import Halt, Outcome, interrupted, refused
 from wulin_paladin.plans import walking

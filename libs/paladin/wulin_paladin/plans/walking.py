@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from wulin_paladin import scenery, wire
+from wulin_paladin import event_kinds, wire
 from wulin_paladin.game import Game, Plan
 from wulin_paladin.geometry import Cell, Facing, separation
 from wulin_paladin.outcomes import Halt, Outcome, interrupted, refused
@@ -213,8 +213,8 @@ def _no_way(terrain: Terrain) -> str:
     """A pad or a boat is only a trigger until it is tried, so there may be a way after all."""
     untried = [
         f"event {event.id}"
-        for event in scenery.notable_events(terrain.world)
-        if scenery.kind(event) == "trigger"
+        for event in event_kinds.notable_events(terrain.world)
+        if event_kinds.kind(event) == "trigger"
         and not known(terrain.passages, event)
         and terrain.can_approach(event)
     ]

@@ -16,8 +16,8 @@ from wulin_arena.ranking.fit import STEPS_PER_POINT, Total, fit, standard_error
 from wulin_arena.ranking.rules import ranking_rules
 from wulin_arena.rulebook import CURRENT
 from wulin_arena.tournament.table import Meeting, cross_table
+from wulin_sandbox.entrants import Entrant, house_tier
 from wulin_sandbox.house import HOUSE_FIGHTERS, STRENGTHS
-from wulin_sandbox.lineup import Entrant, house_tier
 from wulin_sandbox.pairings import Schedule, play_pairings
 from wulin_sandbox.pool import Pool, usable_cores
 from wulin_sandbox.version import ENGINE_VERSION

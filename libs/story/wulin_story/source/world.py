@@ -22,7 +22,7 @@ from wulin_schemas.world import (
 )
 from wulin_story.conditions import is_extended, opposite
 from wulin_story.progress import FRIENDSHIP_LIMIT
-from wulin_story.reach import MAX_STATES, scripted_moves, search, tool_moves
+from wulin_story.reachability import MAX_STATES, scripted_moves, search, tool_moves
 from wulin_story.replies import BARE_ADDRESS
 from wulin_story.source.character import Surroundings, read_character
 from wulin_story.source.findings import Place, advice

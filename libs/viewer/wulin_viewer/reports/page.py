@@ -19,7 +19,7 @@ from wulin_schemas.round_robin import PairingResult
 from wulin_text.round_robin import percent, scores
 from wulin_text.safe import printable, printable_line
 from wulin_viewer.bundle import bundle
-from wulin_viewer.showing import Billing, Showing, json_island, lexicon
+from wulin_viewer.page_data import Billing, Showing, json_island, lexicon
 from wulin_viewer.words import Words, read_words
 
 Examples = Mapping[tuple[str, str], Game]

@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
-from wulin_workspace.terminal import console, keeper
+from wulin_workspace.terminal import console, supervisor
 from wulin_workspace.terminal.keyboard import Keyboard
 from wulin_workspace.terminal.profile import Profile
 from wulin_workspace.terminal.screen import Screen
@@ -151,7 +151,7 @@ async def _kept(
         with far_end:
             process = await asyncio.create_subprocess_exec(
                 # -P: a module that the agent wrote into the working folder is never imported.
-                *(sys.executable, "-P", "-m", keeper.__name__),
+                *(sys.executable, "-P", "-m", supervisor.__name__),
                 *(str(far_end.fileno()), str(pty), str(folder), *command),
                 pass_fds=(far_end.fileno(), pty),
                 stdin=None if attached else subprocess.DEVNULL,
@@ -160,11 +160,11 @@ async def _kept(
             )
         exited = asyncio.create_task(_note_exit(process, agent))
         try:
-            await asyncio.get_running_loop().sock_recv(lifeline, len(keeper.STARTED))
+            await asyncio.get_running_loop().sock_recv(lifeline, len(supervisor.STARTED))
             yield
         finally:
             with suppress(OSError):
-                lifeline.send(keeper.STOP)
+                lifeline.send(supervisor.STOP)
             await exited
             if attached and agent.screen.is_alternate:
                 console.show(console.LEAVE_ALTERNATE_SCREEN)

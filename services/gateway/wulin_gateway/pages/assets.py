@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from litestar import Response
 from litestar.exceptions import NotFoundException
 
-from wulin_viewer.showing import STATIC
+from wulin_viewer.page_data import STATIC
 
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _CODEMIRROR = Path(str(distribution("nicegui").locate_file("nicegui/elements/codemirror/dist")))

@@ -15,7 +15,7 @@ from wulin_names.lookalikes import passes_for_house_fighter
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_schemas.languages import OWN_NAMES
 from wulin_schemas.problems import Problem
-from wulin_viewer.showing import Lexicon, json_island, lexicon
+from wulin_viewer.page_data import Lexicon, json_island, lexicon
 from wulin_viewer.words import Words, read_words
 
 Page = Response[str]

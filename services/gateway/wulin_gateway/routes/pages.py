@@ -14,7 +14,7 @@ from wulin_gateway.pages.bot_api import bot_api
 from wulin_gateway.pages.rendering import Page, page_lexicon, render
 from wulin_gateway.parameters import Number, Position
 from wulin_gateway.settings import Settings
-from wulin_gateway.usecases.gallery import Gallery
+from wulin_gateway.usecases.replays import Gallery
 from wulin_gateway.usecases.watching import Watching
 from wulin_names import LANGUAGES
 from wulin_runtime.service import Service

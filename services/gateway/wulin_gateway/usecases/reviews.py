@@ -11,7 +11,7 @@ from wulin_runtime.service import Service
 from wulin_schemas.diagnosis import ReviewLosses
 from wulin_schemas.review import Patterns
 from wulin_schemas.views import ListMatches
-from wulin_viewer.showing import Billing, Showing
+from wulin_viewer.page_data import Billing, Showing
 
 REVIEWS = Rate("reviews of a fighter from one address", most=20, window_s=60)
 LATEST_MATCHES = 100

@@ -1,0 +1,154 @@
+"""Carrying an order out on the server. Each can be repeated with its key to no further effect."""
+
+import msgspec
+from msgspec.structs import replace
+
+from wulin_client.paladin import start
+from wulin_client.server import Client
+from wulin_schemas.letters_api import Characters, LetterAccepted, LetterOrder, Replies
+from wulin_schemas.paladin import Reply
+from wulin_schemas.playthrough import CommandLine
+from wulin_schemas.problems import Refusal, Unavailable
+from wulin_text import briefs
+from wulin_text.safe import as_json
+from wulin_workspace.folder import Folder
+from wulin_workspace.mailbox import Answer
+from wulin_workspace.requests import (
+    Challenge,
+    Diagnosis,
+    Gauntlet,
+    Letter,
+    Letters,
+    Order,
+    Pal,
+    Rematch,
+    Status,
+    Submit,
+    Trial,
+)
+
+LETTER_WAIT_S = 60
+_SEAT = ".wulin/playthrough.json"
+_SCREENSHOT = "replies/screenshot.png"
+
+
+class _Seat(msgspec.Struct, frozen=True):
+    id: str
+    token: str
+    started_by: str
+    """The key of the request that started it."""
+
+
+class Errands:
+    def __init__(self, client: Client, folder: Folder) -> None:
+        self._client = client
+        self._folder = folder
+
+    async def run(self, order: Order, key: str) -> Answer:
+        match order:
+            case Trial():
+                return await self._try(order)
+            case Gauntlet():
+                return await self._gauntlet(order)
+            case Rematch():
+                rematch = await self._client.rematch(order.match, order.code)
+                return Answer(rematch, briefs.rematch(rematch))
+            case Submit():
+                version = await self._client.submit(order.code)
+                return Answer(version, f"Submitted. This code is version {version.version}.")
+            case Challenge():
+                return await self._challenge(order, key)
+            case Diagnosis():
+                return await self._diagnose(order)
+            case Status():
+                return await self._status()
+            case Letter():
+                return await self._write(order, key)
+            case Letters():
+                return await self._read_letters(order)
+            case Pal():
+                return await self._play(order, key)
+
+    async def _try(self, order: Trial) -> Answer:
+        house = [order.opponent] if order.opponent else (await self._client.rules()).house_fighters
+        trials = {
+            opponent: await self._client.trial(
+                order.code, opponent, order.matches, map=order.map, seed=order.seed
+            )
+            for opponent in house
+        }
+        return Answer({"trials": trials}, briefs.trials(trials, self._client.server))
+
+    async def _gauntlet(self, order: Gauntlet) -> Answer:
+        gauntlet = await self._client.gauntlet(
+            order.code,
+            vs=order.vs,
+            map=order.map,
+            both_sides=order.both_sides,
+            baseline=order.baseline_code,
+            baseline_version=order.baseline_version,
+            margin=order.margin,
+            matches=order.matches,
+            seed=order.seed,
+        )
+        return Answer(gauntlet, briefs.gauntlet(gauntlet, self._client.server))
+
+    async def _challenge(self, order: Challenge, key: str) -> Answer:
+        match = await self._client.challenge(order.opponent, order.map, key)
+        if (await self._client.match(match)).status != "played":
+            raise Unavailable("not_played", f"Match {match} is waiting to be played.")
+        report = await self._client.diagnosis(match)
+        return Answer(report, briefs.match(report))
+
+    async def _diagnose(self, order: Diagnosis) -> Answer:
+        if order.match:
+            report = await self._client.diagnosis(order.match)
+            return Answer(report, briefs.match(report))
+        found = await self._client.review()
+        return Answer(found, briefs.losses(found, self._client.server))
+
+    async def _status(self) -> Answer:
+        me = await self._client.me()
+        recent = await self._client.matches(me.id, limit=briefs.RECENT_MATCHES)
+        board = await self._client.leaderboard(limit=briefs.LEADERS)
+        result = {"me": me, "matches": recent.matches, "leaderboard": board.fighters}
+        return Answer(result, f"{briefs.standing(me, recent)}\n\n{briefs.leaders(board)}")
+
+    async def _write(self, order: Letter, key: str) -> Answer:
+        letter = LetterOrder(to=order.to, text=order.text, script=order.code or None)
+        posted = await self._client.call("POST", "/letters", LetterAccepted, letter, key=key)
+        query = {"answering": posted.number, "wait": LETTER_WAIT_S}
+        replies = await self._client.call("GET", "/letters", Replies, query=query)
+        return Answer(
+            {"letter": posted.number, "replies": replies.replies}, briefs.letters(replies)
+        )
+
+    async def _read_letters(self, order: Letters) -> Answer:
+        replies = await self._client.call("GET", "/letters", Replies, query={"after": order.after})
+        cast = await self._client.call("GET", "/characters", Characters)
+        result = {"replies": replies.replies, "next": replies.next, "characters": cast.characters}
+        return Answer(result, f"{briefs.letters(replies)}\n\n{briefs.characters(cast)}")
+
+    async def _play(self, order: Pal, key: str) -> Answer:
+        seat = await self._seat(order, key)
+        path, line = f"/playthroughs/{seat.id}/commands", CommandLine(order.command)
+        async with Client(self._client.server, seat.token) as client:
+            try:
+                reply = await client.call("POST", path, Reply, line, key=key)
+            except Refusal as refusal:
+                if refusal.code == "fenced":  # Another replica has taken the playthrough over.
+                    raise Unavailable(refusal.code, str(refusal)) from None
+                raise
+        if reply.screenshot is None:
+            return Answer(reply, briefs.paladin(reply))
+        self._folder.write(_SCREENSHOT, reply.screenshot)
+        return Answer(replace(reply, screenshot=None), f"The picture is in {_SCREENSHOT}.")
+
+    async def _seat(self, order: Pal, key: str) -> _Seat:
+        seat = self._folder.load(_SEAT, _Seat) if self._folder.has(_SEAT) else None
+        if seat is None or (order.new and seat.started_by != key):
+            agent = (await self._client.me()).agent or ""
+            started = await start(self._client, agent, seed=None, key=key)
+            seat = _Seat(started.id, started.token, started_by=key)
+            self._folder.write(_SEAT, as_json(seat), mode=0o600)
+        return seat

@@ -1,1 +1,0 @@
-"""Where the models were first released. They live in `wulin_characters`."""
