@@ -5,6 +5,7 @@ own limit falls in a different place after each match. This one counts the bytes
 """
 
 import ctypes
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -18,8 +19,9 @@ RESERVE_BYTES = 256 * 1024
 @dataclass(frozen=True, slots=True)
 class Snapshot:
     sizes: dict[int, int]
-    contents: list[tuple[memoryview, bytes]]
-    pinned: frozenset[int]
+    contents: dict[int, tuple[memoryview, bytes]]
+    own_bytes: int
+    """What it holds in memory, less what it shares with the snapshot that was restored before."""
 
 
 class Heap:
@@ -28,8 +30,9 @@ class Heap:
         self._sizes: dict[int, int] = {}
         self._used_bytes = 0
         self._limit_bytes = MEMORY_BYTES
-        # Blocks that a snapshot will write back into: QuickJS may free them, we may not.
-        self._pinned: frozenset[int] = frozenset()
+        # How many snapshots will write back into each block: QuickJS may free it, we may not.
+        self._pinned = Counter[int]()
+        self._restored = Snapshot({}, {}, 0)
         self.allocator = native.Allocator(
             native.Calloc(self._calloc),
             native.Malloc(self._malloc),
@@ -43,21 +46,40 @@ class Heap:
         return len(self._sizes)
 
     def save(self) -> Snapshot:
-        self._pinned = self._pinned.union(self._sizes)
-        blocks = [native.memory_at(at, size) for at, size in self._sizes.items()]
-        contents = [(block, bytes(block)) for block in blocks]
-        return Snapshot(dict(self._sizes), contents, self._pinned)
+        contents, own_bytes = {}, 0
+        for at, size in self._sizes.items():
+            if self._restored.sizes.get(at) == size:
+                block, content = self._restored.contents[at]
+            else:
+                block, content = native.memory_at(at, size), b""
+                own_bytes += size
+            if (changed := block.tobytes()) != content:
+                content = changed
+                own_bytes += size
+            contents[at] = block, content
+        self._pinned.update(contents.keys())
+        return Snapshot(dict(self._sizes), contents, own_bytes)
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Put every byte back as it was. Snapshots saved after this one become void."""
-        for at in self._pinned.union(self._sizes) - snapshot.pinned:
-            native.free(at)
-        for block, content in snapshot.contents:
+        """Put every byte back as it was. Snapshots can be restored in any order."""
+        for at in self._sizes:
+            if at not in self._pinned:
+                native.free(at)
+        for block, content in snapshot.contents.values():
             block[:] = content
+        self._restored = snapshot
         self._sizes = dict(snapshot.sizes)
-        self._pinned = snapshot.pinned
         self._used_bytes = sum(self._sizes.values())
         self._limit_bytes = MEMORY_BYTES
+
+    def discard(self, snapshot: Snapshot) -> None:
+        """Free the blocks that only this snapshot needs. It must not be restored again."""
+        for at in snapshot.sizes:
+            self._pinned[at] -= 1
+            if not self._pinned[at]:
+                self._pinned.pop(at)
+                if at not in self._sizes:
+                    native.free(at)
 
     def _malloc(self, _opaque: object, size: int) -> int | None:
         if self._used_bytes + size > self._limit_bytes:

@@ -1,5 +1,6 @@
 """Plays matches in this process. Only a worker should: a fighter can end it."""
 
+from collections.abc import Sequence
 from time import thread_time
 
 from msgspec.structs import replace
@@ -47,7 +48,7 @@ class Ring:
                 return self._play(Bout(job.setup, RULEBOOKS[job.rules]), job, 0)
 
     def _check(self, job: Check) -> Checked:
-        corner, _ = self._start(Bout(_CHECK_SETUP), job, 0)
+        corner, _ = self._start(Bout(_CHECK_SETUP), self._scripts, job, 0)
         refusal = corner.load(job.source)
         return Checked(refusal.problem if refusal else None)
 
@@ -79,7 +80,11 @@ class Ring:
         )
 
     def _play(self, bout: Bout, job: Play, place: int) -> Played:
-        corners = a, b = self._start(bout, job, place)
+        # The two realms are alike. A pair has the same ones when it changes sides, so that each
+        # realm has already compiled its script.
+        in_order = (job.setup.sect_a, job.sources[A]) <= (job.setup.sect_b, job.sources[B])
+        scripts = self._scripts if in_order else self._scripts[::-1]
+        corners = a, b = self._start(bout, scripts, job, place)
         a.load(job.sources[A])
         b.load(job.sources[B])
         while idle := bout.advance():
@@ -91,10 +96,10 @@ class Ring:
             transcripts=(a.transcript(), b.transcript()),
         )
 
-    def _start(self, bout: Bout, job: Job, place: int) -> list[Corner]:
+    def _start(self, bout: Bout, scripts: Sequence[Script], job: Job, place: int) -> list[Corner]:
         self._watchdog.start_match(place)
         blames = {side: blame for side, blame in job.blames.items() if blame.match == place}
         return [
             Corner(bout, side, script, self._watchdog, blames.get(side))
-            for side, script in enumerate(self._scripts)
+            for side, script in enumerate(scripts)
         ]

@@ -54,6 +54,9 @@ class Realm:
         self.steps = 0
         self.verdict = None
 
+    def discard(self, snapshot: Snapshot) -> None:
+        self._heap.discard(snapshot)
+
     def compile(self, source: bytes, filename: str) -> Value:
         native.measure_stack_from_here(self._runtime)
         return self._checked(
@@ -67,7 +70,7 @@ class Realm:
         native.measure_stack_from_here(self._runtime)
         return self._checked(native.run_compiled(self._context, compiled))
 
-    def call(self, function: Value, count: int, arguments: "ctypes.Array[Value]") -> Value:
+    def call(self, function: Value, count: int, arguments: "bytes | ctypes.Array[Value]") -> Value:
         self._stop_at = self.steps + CALL_STEPS
         native.measure_stack_from_here(self._runtime)
         result: Value = native.call(self._context, function, native.UNDEFINED, count, arguments)

@@ -23,11 +23,12 @@ from wulin_schemas.problems import Refusal
 # Stand-ins in an answer for ids that are no action. Their text is fetched apart.
 UNKNOWN_DIRECTION, UNKNOWN_SKILL = 254, 255
 CHECK_SEED = 0
+# How much memory a realm spends on scripts that it has compiled, in case they play again.
+PREPARED_BYTES = 8 * 1024 * 1024
 
 _FILENAME = "fighter.js"
 _PLACE = re.compile(rf"{re.escape(_FILENAME)}:(\d{{1,6}}):(\d{{1,6}})")
 _CLOSED_BUNDLE = re.compile(rb"\}\)\(\);?\s*\Z")
-_MOST_ARGUMENTS = 1024
 _PRELUDE_LIMITS = {
     "console_lines": limits.CONSOLE_LINES,
     "console_chars": limits.CONSOLE_CHARS,
@@ -53,13 +54,12 @@ class Error(NamedTuple):
 
 
 class Script:
-    """One side's realm. It holds one script at a time, and starts it afresh for each match."""
+    """One side's realm. It runs one script at a time, and starts it afresh for each match."""
 
     def __init__(self, on_verdict: Callable[[Forfeit], None]) -> None:
         realm = self.realm = Realm(on_verdict)
         # The count, then one action more than the queue takes, so that the rules see it overflow.
         self._answer = ctypes.create_string_buffer(1 + QUEUE_LIMIT + 1)
-        self._arguments = (Value * _MOST_ARGUMENTS)()
         self._run_file("math.js")
         self._prelude = realm.apply(
             self._run_file("prelude.js"),
@@ -72,17 +72,23 @@ class Script:
         (self._transcript,) = self._members("transcript")
         realm.hold_spare_pages()
         self._empty = realm.save()
+        # One for each map and pair of sects, so there are few.
+        self._scenes: dict[bytes, Snapshot] = {}
+        # The one that was used longest ago comes first.
         self._prepared: dict[tuple[bytes, bytes], tuple[Snapshot, Value]] = {}
 
     def prepare(self, source: bytes, scenery_json: bytes) -> tuple[Snapshot, Value]:
-        """Compile the script, unless it is the one that this realm holds. Raises Refusal."""
-        if (source, scenery_json) not in self._prepared:
-            self._prepared.clear()
-            self.realm.restore(self._empty)
+        """Compile the script, unless this realm has done so lately. Raises Refusal."""
+        prepared = self._prepared.pop((source, scenery_json), None)
+        if prepared is None:
+            scene = self._scene(scenery_json)
+            self.realm.restore(scene)
             require_size(source)
-            compiled = self._compile_as_saved(source, scenery_json)
-            self._prepared[source, scenery_json] = self.realm.save(), compiled
-        return self._prepared[source, scenery_json]
+            compiled = self._compile_as_saved(source, scene)
+            prepared = self.realm.save(), compiled
+            self._make_room(prepared[0].own_bytes)
+        self._prepared[source, scenery_json] = prepared
+        return prepared
 
     def load(self, source: bytes, scenery_json: bytes, random_words: Sequence[int]) -> None:
         """Run the script's top level. Raises Refusal, unless it was stopped with a verdict."""
@@ -92,8 +98,7 @@ class Script:
 
     def turn(self, view: Sequence[int]) -> None:
         count = len(view)
-        _integer_values(count).pack_into(self._arguments, 0, *view)
-        self.realm.call(self._turn, count, self._arguments)
+        self.realm.call(self._turn, count, _integer_values(count).pack(*view))
 
     def answer(self) -> bytes:
         answer = self._answer.raw
@@ -128,42 +133,56 @@ class Script:
             raise Refusal("load_error", error.message, line=error.line) from None
         _require_plain_function(realm.ask(self._entry_kind), source)
 
-    def _compile_as_saved(self, source: bytes, scenery_json: bytes) -> Value:
+    def _scene(self, scenery_json: bytes) -> Snapshot:
+        """The realm with a map and two sects in it, and no script yet."""
+        if scenery_json not in self._scenes:
+            self.realm.restore(self._empty)
+            self.realm.apply(self._set_scene, self.realm.string(scenery_json))
+            self._scenes[scenery_json] = self.realm.save()
+        return self._scenes[scenery_json]
+
+    def _make_room(self, size_bytes: int) -> None:
+        held_bytes = sum(snapshot.own_bytes for snapshot, _ in self._prepared.values())
+        while self._prepared and held_bytes + size_bytes > PREPARED_BYTES:
+            oldest, _ = self._prepared.pop(next(iter(self._prepared)))
+            held_bytes -= oldest.own_bytes
+            self.realm.discard(oldest)
+
+    def _compile_as_saved(self, source: bytes, scene: Snapshot) -> Value:
         """A file that loads as a plain script is one, whatever else it looks like.
 
         Recorded matches depend on that: `typeof module` must stay "undefined" for such a file.
         """
-        if code_blocks.has_fence(source) and not self._loads_as_script(source, scenery_json):
+        if code_blocks.has_fence(source) and not self._loads_as_script(source, scene):
             source = code_blocks.unfenced(source)
-        if not modules.may_be_module(source) or self._loads_as_script(source, scenery_json):
-            return self._compile(source, scenery_json, past_syntax_error)[0]
+        if not modules.may_be_module(source) or self._loads_as_script(source, scene):
+            return self._compile(source, scene, past_syntax_error)[0]
         # Unwrapped first, so that a missing brace is reported on one of the author's lines.
-        _, source = self._compile(source, scenery_json, modules.past_export)
-        compiled, _ = self._compile(modules.wrapped(source), scenery_json, past_syntax_error)
+        _, source = self._compile(source, scene, modules.past_export)
+        self.realm.restore(scene)
+        compiled, _ = self._compile(modules.wrapped(source), scene, past_syntax_error)
         self._run_file("module.js")
         return compiled
 
-    def _loads_as_script(self, source: bytes, scenery_json: bytes) -> bool:
+    def _loads_as_script(self, source: bytes, scene: Snapshot) -> bool:
         """With the dice of a submission's check, so that the answer is the same in every match."""
         try:
-            compiled, _ = self._compile(source, scenery_json, past_syntax_error)
+            compiled, _ = self._compile(source, scene, past_syntax_error)
             self._start(compiled, source, random_words(CHECK_SEED, side=0))
         except Refusal:
             return False
         finally:
-            self.realm.restore(self._empty)
+            self.realm.restore(scene)
         return True
 
-    def _compile(self, source: bytes, scenery_json: bytes, mend: _Mend) -> tuple[Value, bytes]:
-        """Each `export` costs another try, from a clean realm so that it leaves no trace."""
-        realm = self.realm
+    def _compile(self, source: bytes, scene: Snapshot, mend: _Mend) -> tuple[Value, bytes]:
+        """The realm is at `scene`. Each `export` costs another try from there, to leave no trace."""
         while True:
-            realm.restore(self._empty)
-            realm.apply(self._set_scene, realm.string(scenery_json))
             try:
-                return realm.compile(source, _FILENAME), source
+                return self.realm.compile(source, _FILENAME), source
             except Thrown as thrown:
                 source = mend(source, *self.read(thrown))
+            self.realm.restore(scene)
 
     def _run_file(self, name: str) -> Value:
         return self.realm.run(self.realm.compile(_OWN_FILES[name], name))
