@@ -1,6 +1,6 @@
 """Each side's report, read off what happened in a match."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from wulin_arena.actions import IDLE, WAIT
@@ -51,15 +51,13 @@ def reports(bout: Bout, rules: DiagnosisRules = DIAGNOSIS_RULES.current) -> Repo
 def _report(bout: Bout, side: int, rules: DiagnosisRules) -> Report:
     field = bout.field
     me, enemy = field.orders[0][side]
-    mine: dict[str, list[Happening]] = {
-        kind: [] for kind in ("cast", "hit", "miss", "blocked", "refused")
-    }
+    mine: dict[str, list[Happening]] = defaultdict(list)
     for happening in field.happenings:
-        if happening.side == me.side and happening.kind in mine:
+        if happening.side == me.side:
             mine[happening.kind].append(happening)
     return Report(
         frames=field.frame,
-        skills={skill.key: _skill_report(skill.key, mine) for skill in me.sect.skills},
+        skills=_skill_reports(me, mine),
         damage_dealt=me.damage_dealt,
         damage_taken={
             "skills": enemy.damage_dealt - me.poison_damage,
@@ -82,11 +80,21 @@ def _report(bout: Bout, side: int, rules: DiagnosisRules) -> Report:
     )
 
 
-def _skill_report(key: str, mine: dict[str, list[Happening]]) -> SkillReport:
+def _skill_reports(me: Combatant, mine: dict[str, list[Happening]]) -> dict[str, SkillReport]:
+    casts = [cast.skill for cast in mine["cast"]]
+    return {
+        skill.key: _skill_report(skill.key, casts.count(skill.key), mine)
+        if skill.key in casts
+        else SkillReport()
+        for skill in me.sect.skills
+    }
+
+
+def _skill_report(key: str, casts: int, mine: dict[str, list[Happening]]) -> SkillReport:
     damages = [hit.damage for hit in mine["hit"] if hit.skill == key]
     misses = [miss.reason for miss in mine["miss"] if miss.skill == key and miss.reason]
     return SkillReport(
-        casts=[cast.skill for cast in mine["cast"]].count(key),
+        casts=casts,
         hits=len(damages),
         misses=len(misses),
         damage=sum(damages),
@@ -95,6 +103,8 @@ def _skill_report(key: str, mine: dict[str, list[Happening]]) -> SkillReport:
 
 
 def _refusals(happenings: list[Happening], rules: DiagnosisRules) -> Refusals:
+    if not happenings:
+        return Refusals()
     frames: dict[str, list[int]] = {}
     ids: dict[str, list[str]] = {}
     for happening in happenings:

@@ -56,8 +56,8 @@ class Field:
     """
 
     __slots__ = (
-        "a", "b", "clear_radius", "dice", "ending", "fighters", "frame", "happenings", "map",
-        "numbers", "orders", "revision", "terrain", "walls_until", "winner",
+        "a", "b", "centre", "clear_radius", "dice", "ending", "fighters", "frame", "happenings",
+        "map", "numbers", "orders", "revision", "terrain", "walls_until", "winner",
     )  # fmt: skip
 
     def __init__(
@@ -77,6 +77,7 @@ class Field:
         self.orders = (((a, b), (b, a)), ((b, a), (a, b)))
         self.map = map_
         self.terrain = map_.terrain
+        self.centre = map_.centre
         self.walls_until: dict[int, int] = {}
         # A frame's dice depend on the seed and the frame alone, whatever the fighters do.
         self.dice = shake_128(b"wulin dice %d" % seed).digest(numbers.max_frames * DICE_PER_FRAME)

@@ -73,7 +73,7 @@ def act(field: Field) -> None:
 def endure(field: Field) -> None:
     """Qi returns. Then, unless a blow has ended the match, poison and mist take their toll."""
     frame, numbers = field.frame, field.numbers
-    centre, clear_radius = field.map.centre, field.clear_radius[frame]
+    centre, clear_radius = field.centre, field.clear_radius[frame]
     standing = field.a.hp and field.b.hp
     for me, enemy in field.orders[0]:
         qi = me.qi + numbers.qi_per_frame + field.terrain[me.cell].extra_qi
