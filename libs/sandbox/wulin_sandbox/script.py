@@ -176,7 +176,7 @@ class Script:
         return True
 
     def _compile(self, source: bytes, scene: Snapshot, mend: _Mend) -> tuple[Value, bytes]:
-        """The realm is at `scene`. Each `export` costs another try from there, to leave no trace."""
+        """The realm is at `scene`. Each `export` costs a new try from there, to leave no trace."""
         while True:
             try:
                 return self.realm.compile(source, _FILENAME), source
