@@ -1,3 +1,4 @@
+import gc
 from contextlib import AsyncExitStack
 from itertools import count
 
@@ -5,7 +6,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.harness import ARENA, AUDITOR_TOKEN, OPERATOR_TOKEN, NatsServer, eventually, free_port
-from tests.mail.mail_tools import running_relay
+from tests.mail.mail_tools import certificate, running_relay
+from wulin.start_up import collect_garbage_less_often
 from wulin_eventlog.streams import set_up
 from wulin_runtime.lifecycle import started, wiring_of
 from wulin_runtime.link import connect
@@ -16,9 +18,10 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+collect_garbage_less_often()
 
 # These start first, so that no core waits for one of them at the end.
-_LONGEST = ("chaos/", "deploy/", "fuzz/", "web/", "studies/", "tournaments/")
+_LONGEST = ("chaos/", "deploy/", "fuzz/", "web/", "studies/", "workspace/", "story/", "server/")
 
 
 def pytest_collection_modifyitems(items):
@@ -27,12 +30,22 @@ def pytest_collection_modifyitems(items):
         return next((n for n, each in enumerate(_LONGEST) if path.startswith(each)), len(_LONGEST))
 
     items.sort(key=place)
+    # Otherwise every full collection of garbage walks all the modules and tests.
+    gc.freeze()
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """One more than the cores, since many tests wait for a server."""
-    return usable_cores() + 1
+    """Twice the cores, since many tests wait for a server."""
+    return 2 * usable_cores()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_public_certificates(tmp_path_factory):
+    """Tests reach only loopback, and each HTTP client would take 0.1 s to load them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SSL_CERT_FILE", str(certificate(tmp_path_factory.mktemp("trusted"))[0]))
+        yield
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 from wulin.local.folder import DataFolder
@@ -53,6 +54,9 @@ async def eventually(probe, timeout_s=60):
         await asyncio.sleep(0.05)
 
 
+_nats_server = cache(find_nats_server)
+
+
 class NatsServer:
     """One node that can be killed and started again on the same port and store."""
 
@@ -62,7 +66,7 @@ class NatsServer:
         self.url = f"nats://127.0.0.1:{self.port}"
 
     def start(self):
-        command = [find_nats_server(), "-js", "-a", "127.0.0.1", "-p", str(self.port)]
+        command = [_nats_server(), "-js", "-a", "127.0.0.1", "-p", str(self.port)]
         self.process = subprocess.Popen([*command, "-sd", self.store], stderr=subprocess.DEVNULL)
         while socket.socket().connect_ex(("127.0.0.1", self.port)):
             assert self.process.poll() is None, "nats-server did not start"

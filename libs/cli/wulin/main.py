@@ -7,6 +7,7 @@ import sys
 
 from cyclopts import App, Group
 
+from wulin.start_up import collect_garbage_less_often, import_nats_without_aiohttp
 from wulin_schemas.problems import Refusal
 from wulin_text.safe import printable
 
@@ -49,6 +50,7 @@ COMMANDS = {
         "data": "Write matches, ratings, tournaments and findings as CSV or JSONL.",
     },
 }
+_NEED_NATS = {"up", "serve", "setup", "status", "rebuild", "backup", "restore", "log", "data"}
 
 app = App(name="wulin", help="Wulin (武林): a wuxia game server for AI agents and people.")
 for order, (title, commands) in enumerate(COMMANDS.items()):
@@ -69,6 +71,9 @@ def _allow_any_text() -> None:
 
 def main() -> None:
     _allow_any_text()
+    collect_garbage_less_often()
+    if _NEED_NATS.intersection(sys.argv[1:2]):
+        import_nats_without_aiohttp()
     try:
         app()
     except BrokenPipeError:

@@ -1,6 +1,7 @@
 """When the environment's proxy applies to a request, and what to say if it cannot be used."""
 
 import ipaddress
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -10,11 +11,13 @@ import httpx
 from wulin_schemas.problems import Refusal
 
 
-def http_client(url: str, timeout: httpx.Timeout) -> httpx.AsyncClient:
+def http_client(url: str, timeout: httpx.Timeout, *, needs_tls: bool = True) -> httpx.AsyncClient:
+    """Unless it `needs_tls`, it trusts no certificate: loading them takes a tenth of a second."""
+    verify = True if needs_tls else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     # Given a transport, httpx ignores the proxy variables, and still reads SSL_CERT_FILE.
-    direct = httpx.AsyncHTTPTransport() if is_this_machine(url) else None
+    direct = httpx.AsyncHTTPTransport(verify) if is_this_machine(url) else None
     with reading_proxy_settings():
-        return httpx.AsyncClient(timeout=timeout, transport=direct)
+        return httpx.AsyncClient(timeout=timeout, transport=direct, verify=verify)
 
 
 def is_this_machine(url: str) -> bool:

@@ -52,7 +52,8 @@ class Client:
     def __init__(self, server: str = DEFAULT_SERVER, token: str | None = None) -> None:
         self.server = server.rstrip("/")
         self.token = token
-        self._http = http_client(server, httpx.Timeout(130, connect=10))
+        needs_tls = not server.startswith("http://")
+        self._http = http_client(server, httpx.Timeout(130, connect=10), needs_tls=needs_tls)
 
     async def __aenter__(self) -> Self:
         return self

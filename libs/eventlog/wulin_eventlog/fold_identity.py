@@ -94,12 +94,19 @@ def _note_origin(module: Mapping[str, Any], origins: dict[str, list[Path]]) -> s
     name: str = module.get("__name__", "")
     package = (module.get("__package__") or name).partition(".")[0]
     if package not in sys.stdlib_module_names:
-        file = Path(module.get("__file__") or "")
-        if not file.is_file():
+        places = _places(module.get("__file__") or "", package if module.get("__package__") else "")
+        if not places:
             return secrets.token_hex(16)  # With no source, nothing shows that it is the same code.
-        places = _find(package) if module.get("__package__") else []
-        origins[package] = places or [file]
+        origins[package] = places
     return name
+
+
+@cache
+def _places(file: str, package: str) -> list[Path]:
+    """Where the source of a loaded module's package is, or the module's own if it has none."""
+    if not Path(file).is_file():
+        return []
+    return (_find(package) if package else []) or [Path(file)]
 
 
 def _source_hashes(origins: dict[str, list[Path]]) -> Iterator[str]:

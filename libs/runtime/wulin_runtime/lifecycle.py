@@ -1,31 +1,25 @@
 """A service from start to SIGTERM."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from importlib.metadata import entry_points
 
 from wulin_eventlog.streams import reaching_nats
 from wulin_runtime.health import Health
 from wulin_runtime.http import serving
+from wulin_runtime.installed import SERVICES as SERVICES
+from wulin_runtime.installed import check_service_name as check_service_name
 from wulin_runtime.link import Connector
 from wulin_runtime.logs import log_as_json
 from wulin_runtime.service import Service, Wire
 from wulin_runtime.settings import ServiceSettings, read_settings
 from wulin_runtime.tracing import exporting
-from wulin_schemas.problems import Refusal, Unavailable
-
-SERVICES = entry_points(group="wulin.services")
+from wulin_schemas.problems import Unavailable
 
 logger = logging.getLogger(__name__)
-
-
-def check_service_name(name: str) -> None:
-    if name not in SERVICES.names:
-        known = ", ".join(sorted(SERVICES.names))
-        raise Refusal("unknown_service", f"There is no service {name!r}. There are: {known}.")
 
 
 def wiring_of(name: str) -> Wire:
@@ -71,6 +65,8 @@ async def serve(name: str, environment: Mapping[str, str]) -> None:
         async with AsyncExitStack() as stack:
             await _start_patiently(stack, name, wire, environment)
             on_stop(stop.set)
+            # What the start has made is kept to the end, so no collection need look at it again.
+            gc.freeze()
             logger.info("started")
             await stop.wait()
             logger.info("draining")

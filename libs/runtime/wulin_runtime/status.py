@@ -9,7 +9,7 @@ import msgspec
 
 from wulin_eventlog.streams import ALL_STREAMS, LOG_STREAM, reaching_nats
 from wulin_runtime.damage import WAY_BACK, Damaged, removed_streams
-from wulin_runtime.lifecycle import SERVICES
+from wulin_runtime.installed import SERVICES
 from wulin_runtime.link import Link
 from wulin_runtime.replicas import Replica, call_roll
 from wulin_runtime.storage import Stored, measure

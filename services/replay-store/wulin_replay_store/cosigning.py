@@ -56,6 +56,8 @@ class Cosigning:
         self._http: httpx.AsyncClient | None = None
 
     async def run(self, every_s: float) -> None:
+        if self._policy_file is None:
+            return
         async with httpx.AsyncClient() as self._http:
             while True:
                 if last := self._sealer.last:

@@ -20,7 +20,7 @@ from wulin_audit.backup.checking import Shortfall, check_backup
 from wulin_audit.backup.planning import Plan, plan
 from wulin_audit.backup.restoring import Restore
 from wulin_eventlog.streams import LOG_STREAM
-from wulin_runtime.lifecycle import SERVICES
+from wulin_runtime.installed import SERVICES
 from wulin_runtime.link import Link, connect
 from wulin_schemas.ids import content_hash, is_id
 from wulin_schemas.problems import Refusal

@@ -15,7 +15,7 @@ from wulin.local.nats_server import find_nats_server
 from wulin.local.system import run_system
 from wulin.options import Repeated
 from wulin_runtime.http import listen
-from wulin_runtime.lifecycle import SERVICES, check_service_name
+from wulin_runtime.installed import SERVICES, check_service_name
 from wulin_schemas.problems import Refusal
 
 Port = Annotated[int, Parameter(validator=validators.Number(gte=1, lte=65535))]
