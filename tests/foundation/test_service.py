@@ -1,11 +1,11 @@
 import asyncio
 import json
 import logging
+from contextlib import asynccontextmanager
 
 import httpx
 import nats.errors
 import pytest
-from nats.js import JetStreamContext
 
 from tests.foundation import purse
 from tests.foundation.purse import NEWER_PURSE, PURSE, CoinsMoved, PurseEnchanted
@@ -173,23 +173,72 @@ async def test_a_deleted_consumer_is_made_again(link, start, purses):
     assert await eventually(lambda: seen) == [1]
 
 
-async def test_a_start_that_fails_halfway_leaves_no_reaction_pulling(start, monkeypatch):
-    subscribe = JetStreamContext.pull_subscribe
-
-    async def time_out(*_, **__):
+async def test_a_start_that_fails_halfway_leaves_no_reaction_pulling(start):
+    @asynccontextmanager
+    async def failing_listener():
+        assert pulling()
         raise nats.errors.TimeoutError
+        yield
 
-    async def subscribe_once(*arguments, **options):
-        monkeypatch.setattr(JetStreamContext, "pull_subscribe", time_out)
-        return await subscribe(*arguments, **options)
+    def pulling():
+        return [task for task in asyncio.all_tasks() if "WorkQueue._pull" in repr(task)]
 
     async def wire(service):
         service.react("count", PURSE, None, concurrency=2)
+        service.listen(failing_listener())
 
-    monkeypatch.setattr(JetStreamContext, "pull_subscribe", subscribe_once)
     with pytest.raises(nats.errors.TimeoutError):
         await start("bank", wire)
-    assert not [task for task in asyncio.all_tasks() if "_consume_pull" in repr(task)]
+    await eventually(lambda: not pulling())
+
+
+async def test_a_busy_replica_takes_no_more_records_than_it_has_slots(link, start, purses):
+    begun, done, may_finish = [], [], asyncio.Event()
+
+    async def count(record, event):
+        begun.append(event.coins)
+        await may_finish.wait()
+        done.append(event.coins)
+
+    async def wire(service):
+        service.react("count", PURSE, count, concurrency=2)
+
+    for coins in range(1, 6):
+        await purses.execute("p", coins)
+    busy = await start("bank", wire)
+    await eventually(lambda: len(begun) == 2)
+    assert (await link.jetstream.consumer_info(LOG_STREAM, "bank-count")).num_pending == 3
+
+    stopping = asyncio.create_task(busy.stop())
+    await asyncio.sleep(0.1)
+    assert not stopping.done()
+    may_finish.set()
+    await stopping
+    assert done[:2] == [1, 2]
+    await start("bank", wire)
+    await eventually(lambda: sorted(done) == [1, 2, 3, 4, 5])
+
+
+async def test_a_reaction_that_wants_few_events_gets_each_and_skips_the_rest(link, start, purses):
+    seen = []
+
+    async def count(record, event):
+        seen.append(event.coins)
+
+    async def wire(service):
+        service.react("count", PURSE, count, only=lambda event: event.coins % 10 == 0)
+
+    async def is_finished():
+        consumer = await link.jetstream.consumer_info(LOG_STREAM, "bank-count")
+        return consumer.num_pending == consumer.num_ack_pending == 0
+
+    await asyncio.gather(*(purses.execute(f"p{coins}", coins) for coins in range(1, 41)))
+    mixed = [PurseEnchanted(), CoinsMoved(coins=41), CoinsMoved(coins=50)]
+    await link.log.append(NEWER_PURSE, "q", mixed, after=0, cause=Cause.fresh())
+    await start("bank", wire)
+    await purses.execute("p", 60)
+    await eventually(is_finished)
+    assert sorted(seen) == [10, 20, 30, 40, 50, 60]
 
 
 async def test_replicas_share_one_rate(link):

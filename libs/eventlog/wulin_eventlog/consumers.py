@@ -18,10 +18,12 @@ from nats.aio.subscription import Subscription
 from nats.js import JetStreamContext
 from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy
 
+from wulin_schemas.envelope import Record
 from wulin_schemas.problems import Unavailable
 
 BATCH = 256
 _QUIET_S = 3
+_SHORT_REPLY_TOKENS = 9
 _DELETION_PATIENCE_S = 1
 _ABANDONED_AFTER_S = 15
 """When NATS deletes the consumer of a reader that was killed or cut off."""
@@ -66,6 +68,22 @@ async def pull(
         _deletions.add(deletion)
         deletion.add_done_callback(_deletions.discard)
         await asyncio.wait([deletion], timeout=_DELETION_PATIENCE_S)
+
+
+async def ask_for_messages(
+    client: Client, stream: str, consumer: str, inbox: str, count: int, expires_s: float
+) -> None:
+    """They go to `inbox` as they come, until the time is up."""
+    # To NATS, no time at all means for ever.
+    request = msgspec.json.encode({"batch": count, "expires": max(int(expires_s * 10**9), 1)})
+    await client.publish(f"$JS.API.CONSUMER.MSG.NEXT.{stream}.{consumer}", request, inbox)
+
+
+def record_in(message: Msg) -> Record:
+    """`message.metadata` parses all of the reply subject, at a tenth of a rebuild's cost."""
+    tokens = message.reply.split(".")
+    sequence = tokens[5] if len(tokens) == _SHORT_REPLY_TOKENS else tokens[Msg.Ack.StreamSeq]
+    return Record(int(sequence), message.subject, message.data)
 
 
 class _Consumer:
@@ -114,7 +132,7 @@ class _Inbox:
         self._client = client
         self._subject = client.new_inbox()
         self._subscription: Subscription | None = None
-        self._pull_subject = f"$JS.API.CONSUMER.MSG.NEXT.{stream}.{consumer}"
+        self._address = stream, consumer
         self._wanted = 0
         self._full = asyncio.Event()
 
@@ -133,8 +151,7 @@ class _Inbox:
         if not self._arrived:
             self._wanted = wanted
             self._full.clear()
-            request = msgspec.json.encode({"batch": wanted, "expires": _QUIET_S * 10**9})
-            await self._client.publish(self._pull_subject, request, self._subject)
+            await ask_for_messages(self._client, *self._address, self._subject, wanted, _QUIET_S)
             with suppress(TimeoutError):
                 async with asyncio.timeout(_QUIET_S):
                     await self._full.wait()

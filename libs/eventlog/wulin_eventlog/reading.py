@@ -5,18 +5,16 @@ import logging
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
-from nats.aio.msg import Msg
 from nats.js import JetStreamContext
 
 from wulin_eventlog.consumers import BATCH as BATCH
-from wulin_eventlog.consumers import pull
+from wulin_eventlog.consumers import pull, record_in
 from wulin_eventlog.log import Log
 from wulin_eventlog.streams import LOG_STREAM, reaching_nats
 from wulin_schemas.envelope import Record
 from wulin_schemas.problems import Unavailable
 
 _MAX_FAILURES = 10
-_SHORT_REPLY_TOKENS = 9
 
 logger = logging.getLogger(__name__)
 
@@ -72,10 +70,4 @@ async def _pull(
     pulling = pull(jetstream, stream, subject=subject, after=after, follow=follow)
     async with aclosing(pulling) as batches:
         async for messages in batches:
-            yield [Record(_sequence_of(m), m.subject, m.data) for m in messages]
-
-
-def _sequence_of(message: Msg) -> int:
-    """`message.metadata` parses all of the reply subject, at a tenth of a rebuild's cost."""
-    tokens = message.reply.split(".")
-    return int(tokens[5] if len(tokens) == _SHORT_REPLY_TOKENS else tokens[Msg.Ack.StreamSeq])
+            yield list(map(record_in, messages))

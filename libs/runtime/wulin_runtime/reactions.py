@@ -13,6 +13,7 @@ from nats.js.errors import NotFoundError
 from prometheus_client import Counter, Gauge, Histogram
 
 from wulin_eventlog.causes import Cause, caused_by
+from wulin_eventlog.consumers import record_in
 from wulin_eventlog.streams import LOG_STREAM, reaching_nats
 from wulin_runtime.alarms import Alarms
 from wulin_runtime.link import Link
@@ -52,6 +53,7 @@ class Reaction(Generic[E]):
         kind: Kind[E],
         handler: Callable[[Record, E], Awaitable[None]],
         alarms: Alarms | None = None,
+        only: Callable[[E], bool] | None = None,
     ) -> None:
         self.name = name
         self.kind = kind
@@ -61,6 +63,7 @@ class Reaction(Generic[E]):
         self._settings = settings
         self._service = service
         self._handler = handler
+        self._only = only
         self._alarms = alarms or Alarms()
         for outcome in ("done", "postponed", "failed", "parked"):
             HANDLED.labels(self.durable, outcome)
@@ -92,8 +95,18 @@ class Reaction(Generic[E]):
     async def count_parked(self) -> None:
         PARKED.labels(self.durable).set(await self._link.parking.count(self._service, self.name))
 
+    def skips(self, message: Msg) -> bool:
+        """True if the record has no event for the handler. `deliver` reports one that is unread."""
+        if self._only is None:
+            return False
+        with suppress(Exception):
+            if not any(map(self._only, self.kind.events(record_in(message)))):
+                HANDLED.labels(self.durable, "done").inc()
+                return True
+        return False
+
     async def deliver(self, message: Msg) -> None:
-        record = Record(message.metadata.sequence.stream, message.subject, message.data)
+        record = record_in(message)
         heartbeat = asyncio.create_task(self._keep_claim(message))
         try:
             with SECONDS.labels(self.durable).time():
@@ -152,7 +165,9 @@ class Reaction(Generic[E]):
             for stored in record.envelope.events:
                 # An unknown type is none of our business. A newer version of a known one may be.
                 if stored.type in self.kind.types:
-                    await self._handler(record, self.kind.read(stored))
+                    event = self.kind.read(stored)
+                    if self._only is None or self._only(event):
+                        await self._handler(record, event)
 
     async def _keep_claim(self, message: Msg) -> None:
         while True:

@@ -10,24 +10,23 @@ from typing import Any, TypeVar
 
 import msgspec
 import nats.errors
-from faststream import AckPolicy
-from faststream.nats import JStream, NatsBroker, PullSub
+from faststream.nats import NatsBroker
 from faststream.nats.message import NatsMessage
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 
 from wulin_eventlog.projections import Projection, Projector
-from wulin_eventlog.streams import LOG_STREAM
 from wulin_runtime.alarms import Alarms
 from wulin_runtime.answers import answer
 from wulin_runtime.append_guard import GuardedJetStream
 from wulin_runtime.heartbeats import HeartbeatSender
-from wulin_runtime.link import Link, inbox_of
+from wulin_runtime.link import Link
 from wulin_runtime.reactions import Reaction
 from wulin_runtime.rebuilding import rebuild_on_request
 from wulin_runtime.replicas import answer_roll_calls
 from wulin_runtime.settings import ServiceSettings, read_settings
 from wulin_runtime.tracing import traced_log
+from wulin_runtime.work_queue import WorkQueue
 from wulin_schemas.envelope import Event, Kind, Record
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.requests import CheckReady, Request, RetryParked, subject_of
@@ -59,6 +58,7 @@ class Service(Link):
         self._broker = broker
         self._state: str | None = "starting"
         self._reactions: dict[str, Reaction[Any]] = {}
+        self._queues: list[WorkQueue] = []
         self._answers: dict[str, Callable[[Msg], Awaitable[bytes]]] = {}
         self._answering: list[Any] = []
         self._projectors: list[Projector] = []
@@ -103,23 +103,17 @@ class Service(Link):
         kind: Kind[E],
         handler: Callable[[Record, E], Awaitable[None]],
         concurrency: int = 1,
+        only: Callable[[E], bool] | None = None,
     ) -> Reaction[E]:
-        """Call the handler at least once for each event of this kind, in no promised order."""
-        reaction = Reaction(self, self.common, self.name, name, kind, handler, self.alarms)
+        """Call the handler at least once for each event of this kind, in no promised order.
+
+        If it wants `only` a few of them, the others are skipped in batches, which costs far less.
+        """
+        reaction = Reaction(self, self.common, self.name, name, kind, handler, self.alarms, only)
         self._reactions[name] = reaction
-        # Each slot pulls one record when it is free, so no replica hoards work.
-        for _ in range(concurrency):
-            subscriber = self._broker.subscriber(
-                kind.subject(),
-                stream=JStream(LOG_STREAM, declare=False),
-                durable=reaction.durable,
-                pull_sub=PullSub(batch_size=1),
-                inbox_prefix=f"{inbox_of(self.name)}.".encode(),
-                ack_policy=AckPolicy.MANUAL,
-                decoder=_undecoded,
-                no_reply=True,
-            )
-            subscriber(_handler(reaction.deliver))
+        self._queues.append(
+            WorkQueue(self.nats, reaction.durable, concurrency, reaction.deliver, reaction.skips)
+        )
         return reaction
 
     def project(self, projection: Projection) -> Projector:
@@ -165,9 +159,11 @@ class Service(Link):
                 self.run(partial(_repeat, reaction.count_parked, _PARKED_CHECK_S))
             for job in self._jobs:
                 stack.push_async_callback(_cancel, asyncio.create_task(_keep_running(job)))
-            # Also if the start fails halfway: a subscriber spins for ever on a closed connection.
+            # Also if the start fails halfway, or a queue would go on pulling.
             stack.push_async_callback(self._drain)
             await self._broker.start()
+            for queue in self._queues:
+                await queue.start()
             joining = asyncio.create_task(_keep_running(self._take_requests))
             stack.push_async_callback(_cancel, joining)
             if not self._projectors:
@@ -199,8 +195,11 @@ class Service(Link):
                 async with asyncio.timeout(2):
                     await asyncio.gather(*(s.subscription.drain() for s in self._answering))
         await asyncio.sleep(0.02)
-        stopping = (subscriber.stop() for subscriber in self._broker.subscribers)
-        await asyncio.gather(*stopping, return_exceptions=True)
+        await asyncio.gather(
+            *(subscriber.stop() for subscriber in self._broker.subscribers),
+            *(queue.stop(self.common.drain_s) for queue in self._queues),
+            return_exceptions=True,
+        )
 
     async def _retry_parked(self, request: RetryParked) -> None:
         if request.reaction not in self._reactions:

@@ -6,6 +6,7 @@ holds one place in the queue, like everyone else.
 """
 
 from contextlib import suppress
+from typing import TypeGuard
 
 from wulin_characters.between_turns import carry_on
 from wulin_npc_agent.answering import Answering
@@ -58,6 +59,10 @@ class Handlers:
                     await carry_on(self._desk, player)
 
     async def on_match(self, record: Record, event: MatchEvent) -> None:
-        if isinstance(event, MatchPlayed) and event.purpose == "duel":
+        if ends_a_duel(event):
             with suppress(Erased):
                 await self._duels.conclude(record.envelope.entity, event)
+
+
+def ends_a_duel(event: MatchEvent) -> TypeGuard[MatchPlayed]:
+    return isinstance(event, MatchPlayed) and event.purpose == "duel"

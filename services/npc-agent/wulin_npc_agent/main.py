@@ -9,7 +9,7 @@ from wulin_characters.scripted import ScriptedModel
 from wulin_npc_agent.answering import Answering
 from wulin_npc_agent.context import Desk
 from wulin_npc_agent.duels import Duels
-from wulin_npc_agent.handlers import Handlers
+from wulin_npc_agent.handlers import Handlers, ends_a_duel
 from wulin_npc_agent.operating import Operating
 from wulin_npc_agent.settings import Settings
 from wulin_npc_agent.timers import Timers
@@ -42,7 +42,7 @@ async def wire_with(service: Service, settings: Settings, model: Model) -> None:
     handlers = Handlers(desk, answering, Duels(desk))
     service.react("letters", INBOX, handlers.on_inbox, concurrency=2)
     service.react("turns", PLAYER, handlers.on_player, concurrency=settings.letters_at_once)
-    service.react("duels", MATCH, handlers.on_match)
+    service.react("duels", MATCH, handlers.on_match, only=ends_a_duel)
     service.run(Timers(service, desk).run)
 
     operating = Operating(desk)
