@@ -122,7 +122,7 @@ async def test_record(link, start, key_file):
         WORLD_ID, publication.Publish(read_world(WORLD_FILES, HOUSE_FIGHTERS).world)
     )
     for name in ("vault", "replay-store", "arena-sim", "diagnostics", "mail-ingress"):
-        await start(name, rate_limits=False)
+        await start(name, rate_limits=False, diagnose_ladder=True)
     storytellers = [await start("npc-agent"), await start("mail-egress")]
     await arena(link)
     await hold_tournaments(link)

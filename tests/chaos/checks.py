@@ -22,7 +22,7 @@ def nothing_acknowledged_is_lost(told, seen):
             yield f"match {match} was never played"
         elif told.digests.get(match, played[0].recording.digest) != played[0].recording.digest:
             yield f"match {match} has another result than the client saw"
-        elif not seen.events["diagnosis"].get(match):
+        elif played[0].purpose != "ladder" and not seen.events["diagnosis"].get(match):
             yield f"match {match} has no diagnosis"
     answered = {answers for _, answers, _ in seen.mailed}
     for address, letters in told.letters.items():

@@ -1,4 +1,4 @@
-"""Diagnosing each match that is played, and explaining it on request."""
+"""Recording the diagnoses of matches, and explaining any match on request."""
 
 import asyncio
 from functools import reduce
@@ -23,9 +23,12 @@ from wulin_schemas.match import MATCH, MatchEvent, MatchPlayed
 from wulin_schemas.review import Patterns
 
 
-def wire(service: Service) -> None:
+def wire(service: Service, *, diagnose_ladder: bool = True) -> None:
+    def is_recorded(event: MatchEvent) -> bool:
+        return isinstance(event, MatchPlayed) and (diagnose_ladder or event.purpose != "ladder")
+
     doctor = MatchDoctor(service)
-    service.react("diagnose", MATCH, doctor.on_match_event, concurrency=4)
+    service.react("diagnose", MATCH, doctor.on_match_event, concurrency=4, only=is_recorded)
     service.answer(ExplainMatch, doctor.explain_match)
     service.answer(ReviewLosses, doctor.review_losses)
 
@@ -47,7 +50,7 @@ class MatchDoctor:
 
     async def explain_match(self, request: ExplainMatch) -> MatchDiagnosis:
         scheduled, played = match.both_facts(await self._matches.load(request.match))
-        # A reader who is ahead of the reaction gets the same reports, without waiting for it.
+        # The reports are a fold of the match, so they are the same whether or not they are stored.
         stored = await self._diagnoses.load(request.match)
         reports = stored.reports or diagnose(scheduled.setup, played.recording)
         # A later release may have diagnosed it by rules that this one does not have.

@@ -21,7 +21,6 @@ from wulin_runtime.link import Link
 from wulin_sandbox.house import HOUSE_FIGHTERS, HouseFighter
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.series import tally_series
-from wulin_schemas.diagnosis import DIAGNOSIS
 from wulin_schemas.fighter import ModerateFighter
 from wulin_schemas.ladder import ProposeRound
 from wulin_schemas.match import MATCH, MatchScheduled
@@ -96,7 +95,7 @@ async def _season(
         await wulin.submit(f"{code}\n// {number}")
     ended_s = await _settled(link)
     cpu_s, stored = system.cpu_s(), await _stored(link, folder)
-    scheduled = await _diagnosed_matches(link, after=start)
+    scheduled = await _scheduled_matches(link, after=start)
     matches = len(scheduled)
     return _Season(
         cpu_ms={name: (s - cpu_before_s[name]) * 1000 / matches for name, s in cpu_s.items()},
@@ -124,17 +123,11 @@ async def _reactions_lag(link: Link) -> bool:
     return any(c.num_pending or c.num_ack_pending for c in consumers if c.config.durable_name)
 
 
-async def _diagnosed_matches(link: Link, after: int) -> list[MatchScheduled]:
-    scheduled, diagnosed = {}, []
-    async with aclosing(read(link.log, after=after)) as batches:
-        for record in [record async for batch in batches for record in batch]:
-            if DIAGNOSIS.holds(record):
-                diagnosed.append(record.envelope.entity)
-            elif MATCH.holds(record):
-                [event] = MATCH.events(record)
-                if isinstance(event, MatchScheduled):
-                    scheduled[record.envelope.entity] = event
-    return [scheduled[match] for match in diagnosed if match in scheduled]
+async def _scheduled_matches(link: Link, after: int) -> list[MatchScheduled]:
+    """The ladder is at rest, so each has been played."""
+    async with aclosing(read(link.log, after=after, subject=MATCH.subject())) as batches:
+        events = [event async for batch in batches for r in batch for event in MATCH.events(r)]
+    return [event for event in events if isinstance(event, MatchScheduled)]
 
 
 async def _offline_cpu_s(link: Link, pool: Pool, scheduled: list[MatchScheduled]) -> float:
