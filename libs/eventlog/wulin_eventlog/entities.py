@@ -84,6 +84,12 @@ class Entities(Generic[S, C, E]):
             pause_s = min(pause_s * 1.5, 0.5)
         return state
 
+    def note(self, record: Record) -> None:
+        """Fold a record that is at hand, which saves `execute` a read if it is the latest."""
+        fold = self._cached(record.envelope.entity)
+        if follows(record, fold.sequence):
+            self._remember(record.envelope.entity, self._apply(fold, record))
+
     async def execute(self, entity: str, command: C, cause: Cause | None = None) -> Decision[S, E]:
         """Decide and append. The cause defaults to the record or request being handled."""
         cause = cause or current_cause.get() or Cause.fresh()

@@ -23,6 +23,7 @@ A = TypeVar("A")
 
 QUERY_PATIENCE_S = 5
 _REST_S = 0.25
+_LONGEST_REST_S = 2
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PASSING = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_BUSY)
 
@@ -159,10 +160,12 @@ class Projector:
         if self.projection.kinds and self.projection.sparse:
             await self._leap(db, [kind.subject() for kind in self.projection.kinds])
         async with aclosing(read(self._log, after=self.position, follow=True)) as batches:
+            rest_s = _REST_S
             async for batch in batches:
-                await self._store(db, batch)
+                any_ours = await self._store(db, batch)
+                rest_s = _REST_S if any_ours else min(2 * rest_s, _LONGEST_REST_S)
                 if len(batch) < BATCH:
-                    await self._rest()
+                    await self._rest(rest_s)
         return None
 
     async def _leap(self, db: sqlite3.Connection, subjects: list[str]) -> None:
@@ -176,25 +179,27 @@ class Projector:
         if self.position < end and (last := await self._log.at(end)):
             await self._store(db, [last])
 
-    async def _store(self, db: sqlite3.Connection, batch: Sequence[Record]) -> None:
+    async def _store(self, db: sqlite3.Connection, batch: Sequence[Record]) -> bool:
+        """False if all were of other kinds."""
         if self._dropped.is_set():
             raise asyncio.CancelledError  # `run` sends one too, but the NATS client may swallow it
-        last = batch[-1]
+        last, ours = batch[-1], [r for r in batch if r.subject.startswith(self._prefixes)]
         with db:
-            self.projection.apply(db, [r for r in batch if r.subject.startswith(self._prefixes)])
+            self.projection.apply(db, ours)
             db.execute(
                 "UPDATE position SET sequence = ?, record_hash = ?",
                 (last.sequence, content_hash(last.raw)),
             )
         self.position, self.stopped_by = last.sequence, None
         await self._announce()
+        return bool(ours)
 
-    async def _rest(self) -> None:
+    async def _rest(self, most_s: float) -> None:
         """A batch costs little more than one record, so let some gather unless a query waits."""
         self._asked.clear()
         if self.position >= self._wanted:
             with suppress(TimeoutError):
-                async with asyncio.timeout(_REST_S):
+                async with asyncio.timeout(most_s):
                     await self._asked.wait()
 
     async def _open(self) -> sqlite3.Connection | None:

@@ -76,8 +76,7 @@ class Ladder:
     async def _schedule(self, entity: str, matches: Mapping[str, MatchScheduled]) -> None:
         record = await self._log.last(LADDER.subject(entity))
         cause = Cause.of(record) if record else None
-        for match_id, scheduled in matches.items():
-            await self._matches.execute(match_id, scheduled, cause)
+        await asyncio.gather(*(self._matches.execute(*each, cause) for each in matches.items()))
 
     async def _rest(self, most_s: float) -> None:
         with suppress(TimeoutError):

@@ -1,5 +1,7 @@
 """Playing each match that is scheduled, and recording what came of it."""
 
+from datetime import UTC, datetime, timedelta
+
 import msgspec
 from msgspec.structs import replace
 from prometheus_client import Histogram
@@ -32,19 +34,27 @@ class Referee:
         self._private = service.private
         self._vault = Vault(service.bus)
         self._pool = pool
+        self._claim = timedelta(seconds=service.common.ack_wait_s)
         self._recent_code: dict[str, str] = {}
         self._matches = Entities(service.log, MATCH, match)
 
     async def on_event(self, record: Record, event: MatchEvent) -> None:
-        match_id = record.envelope.entity
-        if not isinstance(event, MatchScheduled) or (await self._matches.load(match_id)).played:
+        if not isinstance(event, MatchScheduled) or await self._was_played(record):
             return
         with charged(bill_for(event)):
             played = await self._play(event)
-        decision = await self._matches.execute(match_id, played)
+        decision = await self._matches.execute(record.envelope.entity, played)
         if decision.record:
             waited = decision.record.envelope.time - record.envelope.time
             MATCH_SECONDS.labels(event.purpose).observe(waited.total_seconds())
+
+    async def _was_played(self, scheduling: Record) -> bool:
+        """This only saves work, since the append refuses a second result anyway."""
+        self._matches.note(scheduling)
+        # No replica's claim on so young a record has run out, so nobody else has played it.
+        if datetime.now(UTC) - scheduling.envelope.time < self._claim:
+            return False
+        return (await self._matches.load(scheduling.envelope.entity)).played is not None
 
     async def _play(self, scheduled: MatchScheduled) -> MatchPlayed:
         a, b = scheduled.a, scheduled.b

@@ -74,8 +74,7 @@ class Timers:
 
     async def run(self) -> None:
         while True:
-            position = self._projector.position
-            due, next_due = await self._look()
+            due, next_due, position = await self._look()
             # Replicas take them in different orders, and so share the work.
             random.shuffle(due)
             await asyncio.gather(*(self._wake(*each) for each in due))
@@ -84,16 +83,16 @@ class Timers:
                 if self._projector.position != position or self._now() >= next_due:
                     break
 
-    async def _look(self) -> tuple[list[tuple[str, float]], float]:
-        """What is due now, and when to look again if the log stands still."""
+    async def _look(self) -> tuple[list[tuple[str, float]], float, int]:
+        """What is due now, and when to look again if the log stays at the position given last."""
         async with self._projector.current() as db:
-            now = self._now()
+            now, position = self._now(), self._projector.position
             resting = self._not_before = {k: at for k, at in self._not_before.items() if at > now}
             query = "SELECT player, due FROM timers WHERE NOT held ORDER BY due LIMIT ?"
             rows = [(player, due) for player, due in db.execute(query, (len(resting) + _BATCH,))]
         later = [due for _, due in rows if due > now]
         due = [row for row in rows if row[1] <= now and row not in resting]
-        return due, min([*later, *resting.values()], default=float("inf"))
+        return due, min([*later, *resting.values()], default=float("inf")), position
 
     async def _wake(self, player: str, due: float) -> None:
         """One player's trouble holds up nobody else."""
