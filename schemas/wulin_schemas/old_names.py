@@ -5,11 +5,13 @@ call `keep_old_names()`. An old name gives the very same object as the new one.
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec
 from types import ModuleType
+from typing import Any
 
 MODULES = {
     "wulin.pal.attaching": "wulin.pal.engine_setup",
@@ -40,8 +42,67 @@ MODULES = {
 }
 """Old module: new module. The modules of a package move with it."""
 
-ATTRIBUTES: dict[str, dict[str, str]] = {}
-"""For a module as it is called today, old name: new name."""
+ATTRIBUTES: dict[str, dict[str, str]] = {
+    "wulin_arena.match_info": {"Scenery": "MatchInfo", "scenery": "match_info"},
+    "wulin_arena_sim.fairness": {"Shares": "wulin_arena_sim.retired:Shares"},
+    "wulin_arena_sim.match_runner": {"Referee": "MatchRunner"},
+    "wulin_arena_sim.scheduling": {"Corner": "EntrantWithCode"},
+    "wulin_diagnostics.matches": {"MatchDoctor": "MatchDiagnoser"},
+    "wulin_gateway.usecases.replays": {"Gallery": "Replays"},
+    "wulin_gateway.usecases.story": {"Roster": "PlayerDirectory"},
+    "wulin_mail_egress.correspondence": {
+        "Archive": "CorrespondenceReader",
+        "Found": "builtins:list",
+    },
+    "wulin_mail_egress.sending": {"Courier": "Mailer"},
+    "wulin_mail_ingress.adapters.smtp": {"smtp_door": "smtp_server"},
+    "wulin_npc_agent.context": {"Desk": "ServerContext"},
+    "wulin_pal_bridge_proxy.engine_pool": {"Seat": "EngineSlot", "Seats": "EnginePool"},
+    "wulin_replay_store.sealing": {"Notary": "SealQueries"},
+    "wulin_runtime.replicas": {
+        "ROLL_CALL_SUBJECT": "REPLICAS_SUBJECT",
+        "call_roll": "list_replicas",
+        "answer_roll_calls": "answer_replica_queries",
+    },
+    "wulin_sandbox.fighter_driver": {"Corner": "FighterDriver", "scenery_json": "match_info_json"},
+    "wulin_sandbox.job_runner": {"Ring": "JobRunner"},
+    "wulin_sandbox.js_runtime": {"Realm": "JsRuntime"},
+    "wulin_sandbox.script": {"Script.realm": "runtime"},
+    "wulin_story.letter_stats": {"Account": "CharacterStats", "Ledger": "LetterStats"},
+    "wulin_viewer.page_data": {"Billing": "FighterLabel", "Showing": "ViewerData"},
+    "wulin_workspace.creating": {"furnish": "set_up_workspace"},
+    "wulin_workspace.dispatcher": {"Desk": "Dispatcher"},
+    "wulin_workspace.server_calls": {"Errands": "ServerCalls"},
+    "wulin_workspace.session": {
+        "FRUITLESS_LIVES": "MAX_STARTS_WITHOUT_SCRIPT",
+        "clear_desk": "answer_pending",
+        "accompany": "serve_agent",
+        "Coach": "GoalRunner",
+    },
+}
+"""For a module, old name: new name. A member is `Class.old`, and a moved name `module:new`."""
+
+ARGUMENTS: dict[str, dict[str, dict[str, str]]] = {
+    "wulin_npc_agent.answering": {"Answering.__init__": {"desk": "context"}},
+    "wulin_npc_agent.duels": {"Duels.__init__": {"desk": "context"}},
+    "wulin_npc_agent.handlers": {"Handlers.__init__": {"desk": "context"}},
+    "wulin_npc_agent.operating": {"Operating.__init__": {"desk": "context"}},
+    "wulin_pal_bridge_proxy.handlers": {"Playthroughs.__init__": {"seats": "engines"}},
+    "wulin_runtime.service": {"Service.listen": {"door": "listener"}},
+    "wulin_sandbox.script": {"Script.load": {"scenery_json": "info_json"}},
+    "wulin_story.letter_stats": {
+        "summary_of": {"ledger": "stats"},
+        "conversation_report": {"ledger": "stats"},
+        "quest_report": {"ledgers": "all_stats"},
+    },
+    "wulin_workspace.session": {
+        "serve": {"desk": "dispatcher"},
+        "answer_pending": {"desk": "dispatcher"},
+        "serve_agent": {"desk": "dispatcher"},
+        "GoalRunner.__init__": {"desk": "dispatcher"},
+    },
+}
+"""For a module and a function in it, old keyword: new keyword."""
 
 
 def keep_old_names() -> None:
@@ -60,8 +121,9 @@ class _Finder:
     def find_spec(
         name: str, path: Sequence[str] | None, _target: ModuleType | None = None, /
     ) -> ModuleSpec | None:
-        if name in ATTRIBUTES and (spec := PathFinder.find_spec(name, path)) and spec.origin:
-            spec.loader = _WithOldAttributes(name, spec.origin)
+        if name in ATTRIBUTES or name in ARGUMENTS:
+            if (spec := PathFinder.find_spec(name, path)) and spec.origin:
+                spec.loader = _WithOldNames(name, spec.origin)
             return spec
         new = current_name(name)
         if new != name and (spec := find_spec(new)) and spec.origin:
@@ -76,8 +138,35 @@ class _OldModule(SourceFileLoader):
         sys.modules[self.name] = import_module(current_name(self.name))
 
 
-class _WithOldAttributes(SourceFileLoader):
+class _WithOldNames(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
-        for old, new in ATTRIBUTES[self.name].items():
-            setattr(module, old, getattr(module, new))
+        for path, keywords in ARGUMENTS.get(self.name, {}).items():
+            owner, name = _owner_and_name(module, path)
+            setattr(owner, name, _accepting(keywords, getattr(owner, name)))
+        for path, new in ATTRIBUTES.get(self.name, {}).items():
+            owner, old = _owner_and_name(module, path)
+            moved_to, _, new = new.rpartition(":")
+            source = import_module(moved_to) if moved_to else module
+            setattr(owner, old, getattr(source, new) if owner is module else _member(new))
+
+
+def _owner_and_name(module: ModuleType, path: str) -> tuple[object, str]:
+    owner, _, name = path.rpartition(".")
+    return getattr(module, owner) if owner else module, name
+
+
+def _member(new: str) -> property:
+    return property(lambda self: getattr(self, new), lambda self, value: setattr(self, new, value))
+
+
+def _accepting(old_keywords: dict[str, str], function: Callable[..., Any]) -> Callable[..., Any]:
+    from inspect import iscoroutinefunction  # Here, because few commands need this slow import.
+
+    def call(*args: object, **keywords: object) -> Any:
+        return function(*args, **{old_keywords.get(k, k): value for k, value in keywords.items()})
+
+    async def call_and_wait(*args: object, **keywords: object) -> Any:
+        return await call(*args, **keywords)
+
+    return wraps(function)(call_and_wait if iscoroutinefunction(function) else call)

@@ -9,7 +9,7 @@ from wulin_arena.actions import FIRST_SKILL, MOVES, QUEUE_LIMIT, WAIT
 from wulin_arena.bout import A, B, Bout
 from wulin_arena.field import MAX_FRAMES
 from wulin_arena.geometry import cell_at
-from wulin_arena.match_info import scenery
+from wulin_arena.match_info import match_info
 from wulin_arena.replay import verify
 from wulin_arena.sects import SECTS
 from wulin_schemas.problems import Refusal
@@ -85,7 +85,7 @@ def test_the_view_shows_a_wind_up_and_its_mark():
 def test_nothing_that_a_fighter_sees_at_the_start_depends_on_the_seed():
     one, other = Bout(setup(seed=1)), Bout(setup(seed=2))
     assert (one.view(A), one.timers(A)) == (other.view(A), other.timers(A))
-    assert b"seed" not in msgspec.json.encode(scenery("huashan", "chunyang", "badao"))
+    assert b"seed" not in msgspec.json.encode(match_info("huashan", "chunyang", "badao"))
 
 
 def test_the_first_blow_ends_it():

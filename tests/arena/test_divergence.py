@@ -2,7 +2,7 @@ import pytest
 
 from wulin_arena.actions import FIRST_SKILL, MOVES, QUEUE_LIMIT, TOWARD_ENEMY, WAIT
 from wulin_arena.bout import A, B, Bout
-from wulin_arena.divergence import first_parting
+from wulin_arena.divergence import first_divergence
 from wulin_schemas.combat import Setup
 from wulin_schemas.rematch import Action
 
@@ -42,18 +42,18 @@ def recorded(changes):
 )
 def test_the_first_action_with_another_effect_is_the_parting(side, asked, did):
     original, changed = recorded({}), recorded({(side, 2): asked})
-    parting = first_parting(SETUP, original, changed)
+    parting = first_divergence(SETUP, original, changed)
     assert (parting.frame, parting.side) == (2, "ab"[side])
     assert (parting.original, parting.rematch) == (TOWARD, did)
-    assert first_parting(SETUP, changed, original).original == did
+    assert first_divergence(SETUP, changed, original).original == did
 
 
 def test_a_queued_action_parts_in_the_frame_that_it_is_taken():
     queued = recorded({(A, 1): [TOWARD_ENEMY, TOWARD_ENEMY, WAIT]})
-    assert first_parting(SETUP, recorded({}), queued).frame == 3
+    assert first_divergence(SETUP, recorded({}), queued).frame == 3
 
 
 def test_another_name_for_the_same_step_is_no_parting():
     original, renamed = recorded({}), recorded({(A, 0): [MOVES["east"]]})
     assert renamed.digest != original.digest
-    assert first_parting(SETUP, original, renamed) is None
+    assert first_divergence(SETUP, original, renamed) is None

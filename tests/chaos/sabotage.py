@@ -36,12 +36,12 @@ def deduplication():
 
 def order():
     """A reply does not wait for the one before it, and some take longer than others."""
-    from wulin_mail_egress.sending import Courier
+    from wulin_mail_egress.sending import Mailer
 
     async def dawdle(*_):
         await asyncio.sleep(secrets.choice([0, 3]))
 
-    Courier._wait_behind = dawdle
+    Mailer._wait_behind = dawdle
 
 
 def position():
@@ -61,7 +61,7 @@ def position():
 
 def fencing():
     """A match is played and appended each time that it is delivered."""
-    from wulin_arena_sim.match_runner import Referee
+    from wulin_arena_sim.match_runner import MatchRunner
     from wulin_eventlog.causes import Cause
     from wulin_schemas.match import MATCH, MatchScheduled
 
@@ -72,7 +72,7 @@ def fencing():
             match, cause = record.envelope.entity, Cause.of(record)
             await log.append(MATCH, match, [played], after=last.sequence, cause=cause)
 
-    Referee.on_event = play_regardless
+    MatchRunner.on_event = play_regardless
 
 
 def waiting():

@@ -7,7 +7,7 @@ import pytest
 from tests.harness import wulin
 from wulin.outputs import BACKUP, BOT_TYPES, EXPORT, REPLAY_PAGE, Output
 from wulin_schemas.problems import Refusal
-from wulin_workspace.creating import furnish
+from wulin_workspace.creating import set_up_workspace
 from wulin_workspace.folder import Folder
 from wulin_workspace.goal import Goal
 
@@ -59,11 +59,11 @@ async def test_a_workspace_leaves_a_projects_own_files_alone(arena, environment,
     for name in ("guide.md", "wulin.d.ts"):
         (root / name).write_text(MINE)
         with pytest.raises(Refusal, match=f"{name} exists"):
-            await furnish(root, environment["WULIN_URL"], "Li", None, None)
+            await set_up_workspace(root, environment["WULIN_URL"], "Li", None, None)
         assert [file.read_text() for file in root.iterdir()] == [MINE]
         (root / name).unlink()
     for _ in range(2):
-        await furnish(root, environment["WULIN_URL"], "Li", None, None)
+        await set_up_workspace(root, environment["WULIN_URL"], "Li", None, None)
         Goal("badao_novice", 1, None, Folder(root), print)
     (root / "TASK.md").write_text(MINE)
     with pytest.raises(Refusal, match=r"TASK\.md exists"):

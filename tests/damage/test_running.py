@@ -15,7 +15,7 @@ from wulin.local import starting
 from wulin_eventlog.streams import set_up
 from wulin_replay_store import scrub
 from wulin_runtime.damage import WAY_BACK, Damaged
-from wulin_runtime.replicas import call_roll
+from wulin_runtime.replicas import list_replicas
 from wulin_runtime.status import take_status
 from wulin_runtime.vault import Vault
 from wulin_schemas.audit import GetScrubStatus
@@ -44,7 +44,9 @@ def nats(data, damage):
 @pytest.fixture
 def environment(environment, data, monkeypatch):
     ours = {"vault", "replay-store"}
-    monkeypatch.setattr("wulin_runtime.status.call_roll", lambda client, _: call_roll(client, ours))
+    monkeypatch.setattr(
+        "wulin_runtime.status.list_replicas", lambda client, _: list_replicas(client, ours)
+    )
     monkeypatch.setattr("wulin_runtime.replicas._SILENCE_S", 0.05)
     own = {"WULIN_SEAL_KEY_FILE": str(data / "seal.key"), "WULIN_VAULT_DIR": str(data / "vault")}
     return environment | own
@@ -190,7 +192,7 @@ async def test_a_start_that_waits_says_why_and_ends_on_damage(link, start, monke
         service.ready_when(catching_up)
 
     monkeypatch.setattr(starting, "SAY_EVERY_S", 0)
-    monkeypatch.setattr(starting, "call_roll", lambda c, _: call_roll(c, {"replay-store"}))
+    monkeypatch.setattr(starting, "list_replicas", lambda c, _: list_replicas(c, {"replay-store"}))
     service = await start("replay-store", wire, wait=False)
     child = SimpleNamespace(name="replay-store", deaths=0)
     waiting = asyncio.create_task(starting.wait_until_ready([child], link))

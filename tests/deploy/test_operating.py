@@ -21,7 +21,7 @@ from wulin_eventlog.projections import Projection
 from wulin_runtime.lifecycle import started, wiring_of
 from wulin_runtime.logs import JsonFormatter, RepeatFilter
 from wulin_runtime.parking import MAX_TRIES
-from wulin_runtime.replicas import call_roll
+from wulin_runtime.replicas import list_replicas
 from wulin_runtime.status import take_status
 from wulin_schemas.inbox import INBOX
 from wulin_schemas.requests import Request
@@ -59,7 +59,7 @@ async def test_a_new_replica_is_unready_and_takes_no_request_until_it_has_caught
         assert (await health.get("/readyz")).status_code == 503
         assert 'wulin_ready{service_name="store"} 0' in (await health.get("/metrics")).text
         assert {await link.bus.ask(Who()) for _ in range(40)} == {"old"}
-        roll = await call_roll(link.nats, {"store"})
+        roll = await list_replicas(link.nats, {"store"})
         assert any("folded 0 of 1" in (each.unready or "") for each in roll)
 
         async def the_new_one_answers():

@@ -2,7 +2,7 @@ from prometheus_client import REGISTRY
 
 from wulin_runtime import status
 from wulin_runtime.alarms import Alarms
-from wulin_runtime.replicas import call_roll
+from wulin_runtime.replicas import list_replicas
 
 
 def metric(name):
@@ -23,7 +23,9 @@ async def test_status_says_an_alarm_once_and_the_replicas_stay_ready(link, start
     async def wire(service):
         service.alarms.set("unpaid", "Pay the bill.")
 
-    monkeypatch.setattr(status, "call_roll", lambda client, _: call_roll(client, {"gateway"}))
+    monkeypatch.setattr(
+        status, "list_replicas", lambda client, _: list_replicas(client, {"gateway"})
+    )
     for _ in range(2):
         await start("gateway", wire)
     taken = await status.take_status(link)

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from wulin_arena_sim.fairness import Bill, FairPool, bill_for, charged
-from wulin_arena_sim.shares import MAX_WAIT_S, SLOW_MATCH_S, Job, Shares
+from wulin_arena_sim.shares import MAX_WAIT_S, SLOW_MATCH_S, CpuShares, Job
 from wulin_runtime.reactions import Postponed
 from wulin_schemas.combat import Setup
 from wulin_schemas.match import Entrant, MatchScheduled
@@ -19,7 +19,7 @@ class Replica:
     """Jobs that run at once share one core for each worker, and one that is sent back returns."""
 
     def __init__(self, workers):
-        self.workers, self.shares, self.now_s = workers, Shares(workers), 0.0
+        self.workers, self.shares, self.now_s = workers, CpuShares(workers), 0.0
         self.costs_s, self.left_s, self.away = {}, {}, {}
         self.played, self.used_s, self.most_running = Counter(), Counter(), 0
 
@@ -108,7 +108,7 @@ def test_meeting_a_heavy_fighter_does_not_hold_up_ones_other_matches():
 
 
 def test_only_a_costly_match_is_sent_back():
-    shares = Shares(1)
+    shares = CpuShares(1)
     for payer, cost_s in ("costly", MAX_WAIT_S + 1), ("cheap", 0.05):
         shares.add(job := Job([payer]))
         shares.decide(0)

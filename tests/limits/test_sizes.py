@@ -9,7 +9,7 @@ import pytest
 from tests.harness import OPERATOR_TOKEN, ROOT
 from tests.limits.owners import Owner, verdict
 from wulin_arena.fighter import MAX_NAME_CHARS, MAX_REASON_CHARS
-from wulin_arena_sim.match_runner import Referee
+from wulin_arena_sim.match_runner import MatchRunner
 from wulin_gateway import callers
 from wulin_gateway.parameters import MAX_PAGE
 from wulin_gateway.usecases import watching
@@ -79,7 +79,7 @@ async def test_a_long_wait_is_cut_to_the_limit(start, gateway, link, monkeypatch
     async def never_play(*_):
         pass
 
-    monkeypatch.setattr(Referee, "on_event", never_play)
+    monkeypatch.setattr(MatchRunner, "on_event", never_play)
     monkeypatch.setattr(watching, "MAX_WAIT_S", 0.05)
     await start("arena-sim")
     await start("replay-store")

@@ -7,7 +7,7 @@ import pytest
 from wulin_paladin import checkpoints, game_file, scoring, standings, withholding
 from wulin_paladin.commands import parse
 from wulin_paladin.memory import journal, recalling
-from wulin_paladin.memory.known_scenes import Atlas, Join
+from wulin_paladin.memory.known_scenes import KnownScenes, SceneLink
 from wulin_paladin.memory.remembering import Memory, first_came_to
 from wulin_schemas.paladin import DialogLine, JournalEntry, Progress, Reply, Sighting
 from wulin_schemas.playthrough import (
@@ -123,10 +123,12 @@ def test_the_journal_is_paged_and_never_crowds_out_the_latest_notes():
 
 def test_a_scene_is_recalled_with_its_caption_and_the_way_back():
     door = Sighting(id=5, kind="exit", at=(1, 2))
-    atlas = Atlas(scenes={1: {}, 2: {5: door}}, joins={5: Join(5, 2, 1, presumed=True)})
+    known_scenes = KnownScenes(
+        scenes={1: {}, 2: {5: door}}, joins={5: SceneLink(5, 2, 1, presumed=True)}
+    )
     shown = (DialogLine(seq=1, text="採石場"),)
     arrival = JournalEntry(number=1, scene=2, dialog=shown, facts=(first_came_to(2),))
-    reply = recalling.answer(Memory(atlas, [arrival]), GameInfo(), parse("scene 2"))
+    reply = recalling.answer(Memory(known_scenes, [arrival]), GameInfo(), parse("scene 2"))
     assert list(reply_lines(reply)) == [
         "scene 2 (採石場); untried events: 1",
         "  event 5: exit at 1 2 likely back to scene 1 (untried)",
@@ -144,14 +146,22 @@ def test_a_full_score_is_not_mistaken_for_the_ending():
 
 def test_a_way_that_was_walked_is_preferred_to_one_across_an_unknown_part():
     # Scene 2 is entered by event 12 and left by 24, but nobody has walked from one to the other.
-    joins = [Join(12, 1, 2), Join(24, 2, 4), Join(13, 1, 3), Join(35, 3, 5), Join(54, 5, 4)]
-    atlas = Atlas(joins={join.event: join for join in joins}, walked_between={35: -13, 54: -35})
+    joins = [
+        SceneLink(12, 1, 2),
+        SceneLink(24, 2, 4),
+        SceneLink(13, 1, 3),
+        SceneLink(35, 3, 5),
+        SceneLink(54, 5, 4),
+    ]
+    known_scenes = KnownScenes(
+        joins={join.event: join for join in joins}, walked_between={35: -13, 54: -35}
+    )
 
     def ways(start, goal, used=()):
-        return [join.event for join in atlas.ways(start, goal, set(used), {})]
+        return [join.event for join in known_scenes.ways(start, goal, set(used), {})]
 
     assert (ways(1, 4), ways(1, 4, used=[35]), ways(4, 1)) == ([13, 12], [12], [])
-    atlas.walked_between[24] = -12
+    known_scenes.walked_between[24] = -12
     assert ways(1, 4) == [12, 13]
 
 

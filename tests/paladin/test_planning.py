@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from wulin_paladin import turns, wire
 from wulin_paladin.game import MAX_INPUTS_PER_COMMAND, Game
 from wulin_paladin.geometry import FACINGS, Cell, Facing
-from wulin_paladin.memory.known_scenes import Atlas, Join
+from wulin_paladin.memory.known_scenes import KnownScenes, SceneLink
 from wulin_paladin.observations import NEAREST_EVENTS, observe
 from wulin_paladin.terrain import Stance, Terrain
 
@@ -196,8 +196,12 @@ def test_a_journey_stops_when_something_happens():
         fought = wire.Fought(team=1, result="won", exp=0, cash=0)
         return replace(state, news=(fought,) * (frame == 1))
 
-    atlas = Atlas(scenes={1: {}, 2: {}}, joins={1: Join(event=1, scene=1, to_scene=2)})
-    played, _ = run(lambda game: turns.play(game, "goto scene 2", 1, atlas), "@....E", ambush)
+    known_scenes = KnownScenes(
+        scenes={1: {}, 2: {}}, joins={1: SceneLink(event=1, scene=1, to_scene=2)}
+    )
+    played, _ = run(
+        lambda game: turns.play(game, "goto scene 2", 1, known_scenes), "@....E", ambush
+    )
     assert (played.status, played.reason, played.inputs) == ("interrupted", "battle", "right right")
 
 

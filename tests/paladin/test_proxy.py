@@ -282,7 +282,7 @@ async def test_an_idle_engine_makes_room_and_comes_back(start_proxy, new_game, m
 
 
 async def test_commands_beyond_a_short_queue_are_turned_away():
-    table, go_on = engine_pool.Seats(engine_pool.EngineSettings()), asyncio.Event()
+    table, go_on = engine_pool.EnginePool(engine_pool.EngineSettings()), asyncio.Event()
 
     async def take_a_turn():
         async with table.turn("one"):

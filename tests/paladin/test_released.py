@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from wulin_pal_bridge_proxy.engine_pool import EngineSettings, Seats
+from wulin_pal_bridge_proxy.engine_pool import EnginePool, EngineSettings
 from wulin_pal_engine.installation import Installation
 from wulin_pal_engine.session import open_session
 from wulin_schemas.playthrough import CommandPlayed
@@ -51,8 +51,8 @@ async def test_the_old_walkthrough_replays_on_todays_demo_and_recording(recordin
 
 async def test_an_engine_is_launched_by_the_old_calls(recording, demo, short_tmp):
     settings = EngineSettings(sdlpal=str(recording), pal_data=str(demo))
-    async with aclosing(Seats(settings)) as seats, seats.turn("a"):
-        session = await seats.launch("a", await seats.installation(), 7)
+    async with aclosing(EnginePool(settings)) as engines, engines.turn("a"):
+        session = await engines.launch("a", await engines.installation(), 7)
         assert (session.digest, session.next_number) == (session.title_digest, 1)
         played = await session.play("choose 1")
-        assert (seats.session("a").digest, session.next_number) == (played.digest, 2)
+        assert (engines.session("a").digest, session.next_number) == (played.digest, 2)

@@ -30,7 +30,7 @@ from wulin_schemas.player import PLAYER
 from wulin_schemas.tools import ChangeFriendship
 from wulin_schemas.world import WORLD
 from wulin_story import commands, player
-from wulin_story.letter_stats import Ledger
+from wulin_story.letter_stats import LetterStats
 from wulin_story.rules import STORY_RULES
 
 FIRST = recorded.History(recorded.folders()[0])
@@ -200,4 +200,4 @@ def test_no_fold_of_the_story_takes_unknown_rules_for_its_own():
     with pytest.raises(NeedsUpgrade):
         player.evolve(player.initial(), event)
     with pytest.raises(NeedsUpgrade):
-        Ledger().enter(event, NOON)
+        LetterStats().enter(event, NOON)

@@ -43,15 +43,15 @@ def test_the_types_and_the_reference_name_every_field(interface):
 def test_a_new_internal_field_stays_undefined(monkeypatch):
     """Not even one that reaches the realm, in the scenery, gets into a view."""
     monkeypatch.setattr(Combatant, "secret", 42, raising=False)
-    scenery = json.loads(fighter_driver.scenery_json("huashan", "chunyang", "chunyang"))
-    for sheet in (scenery, scenery["map"], scenery["me"], *scenery["me"]["skills"].values()):
+    info = json.loads(fighter_driver.match_info_json("huashan", "chunyang", "chunyang"))
+    for sheet in (info, info["map"], info["me"], *info["me"]["skills"].values()):
         sheet["secret"] = 42
     code = each_call(
         "console.log(me.secret, me.character.secret, me.skills.renjian_heyi.secret,"
         " game.secret, game.map.secret, /secret/.test(JSON.stringify([me, enemy, game])))"
     )
     bout, script = Bout(setup_of()), Script(lambda verdict: None)
-    script.load(code.encode(), json.dumps(scenery).encode(), (1, 2, 3, 4))
+    script.load(code.encode(), json.dumps(info).encode(), (1, 2, 3, 4))
     script.turn((*bout.view(0), *bout.timers(0)))
     assert script.transcript().console[0].text == "undefined " * 5 + "false"
 

@@ -8,13 +8,13 @@ from tests.harness import eventually
 from tests.story.ferry import FERRYMAN, FILES, HERMIT
 from tests.story.playing import read
 from tests.story.test_source import edited
-from wulin_characters.between_turns import carry_on
+from wulin_characters.between_turns import do_what_is_due
 from wulin_characters.model import Answer
 from wulin_characters.scripted import ScriptedModel
 from wulin_characters.turn import answer_letter
 from wulin_eventlog import log
 from wulin_eventlog.entities import Entities
-from wulin_npc_agent.context import Desk
+from wulin_npc_agent.context import ServerContext
 from wulin_npc_agent.settings import Settings
 from wulin_schemas import player as events
 from wulin_schemas.inbox import Letter, PostLetter
@@ -65,9 +65,9 @@ async def cross_the_river(link, start):
 
     # Only a model calls a tool that is refused.
     last = await post("ferryman", "a lamp")
-    desk = Desk(link, Settings())
-    await carry_on(desk, last.player)
-    await answer_letter(desk, _Hopeful(), last.player, last.number)
+    context = ServerContext(link, Settings())
+    await do_what_is_due(context, last.player)
+    await answer_letter(context, _Hopeful(), last.player, last.number)
 
 
 class _Hopeful(ScriptedModel):

@@ -20,7 +20,7 @@ from wulin_schemas.player import GetPlayerHistory, LetterDelayed, LetterSetAside
 from wulin_schemas.problems import Refusal
 from wulin_schemas.tools import GiveItem
 from wulin_schemas.world import PublishWorld
-from wulin_story.letter_stats import Ledger, quest_report
+from wulin_story.letter_stats import LetterStats, quest_report
 
 
 def test_a_new_world_passes_and_a_broken_one_is_named_by_file_and_line(tmp_path):
@@ -181,11 +181,11 @@ async def test_no_route_answers_without_the_operators_token(run, environment):
 
 def test_the_quest_report_tells_the_stuck_from_those_who_left():
     def ledger_of(table):
-        ledger = Ledger()
+        stats = LetterStats()
         for events in table.decisions:
             for event in events:
-                ledger.enter(event, NOON)
-        return ledger
+                stats.enter(event, NOON)
+        return stats
 
     begging = Table().play(WALKTHROUGH[:7])
     for _ in range(5):

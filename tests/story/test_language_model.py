@@ -1,7 +1,6 @@
 """npc-agent through litellm, against a provider on loopback."""
 
 import asyncio
-import importlib
 import json
 import logging
 import time
@@ -238,17 +237,3 @@ async def test_the_doctor_learns_what_is_wrong(agent, provider, link):
 async def test_a_model_with_no_provider_is_refused_at_start(start):
     with pytest.raises(Refusal, match="PROVIDER/MODEL"):
         await start("npc-agent", model="no-such-model")
-
-
-@pytest.mark.parametrize(
-    ("module", "names"),
-    [
-        ("adapters.language_model", "Knock LanguageModel Message logger tool_schema"),
-        ("adapters.scripted", "ScriptedModel"),
-        ("model", "Answer Model ModelAway"),
-        ("settings", "Count Settings"),
-        ("desk", "Desk seconds_since"),
-    ],
-)
-def test_what_moved_to_the_library_is_still_where_it_was_released(module, names):
-    assert set(names.split()) <= set(vars(importlib.import_module(f"wulin_npc_agent.{module}")))

@@ -63,7 +63,7 @@ async def test_another_character_knows_nothing_of_it():
 
 async def test_a_story_that_starts_again_forgets():
     session = await after(FACT)
-    session.desk.log.append(PLAYER, PLAYER_ID, [ProgressReset()])
+    session.context.log.append(PLAYER, PLAYER_ID, [ProgressReset()])
     assert (await asked(session)).recalled == ()
 
 
@@ -91,7 +91,7 @@ async def test_a_lost_page_is_made_again_and_the_oldest_is_dropped(monkeypatch):
     monkeypatch.setattr(memory, "PAGE_BYTES", 512)
     monkeypatch.setattr(memory, "MAX_PAGES", 6)
     session = await after(FACT)
-    saved = session.desk.memory_cache.values
+    saved = session.context.memory_cache.values
     del saved[f"memory.{PLAYER_ID}.0"]
     assert FACT in prompt_of(await asked(session.copy()))
     for _ in range(8):

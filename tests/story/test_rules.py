@@ -27,7 +27,7 @@ from wulin_schemas.tools import (
 )
 from wulin_schemas.world import Caps, Line
 from wulin_story import commands, persona
-from wulin_story.letter_stats import Ledger, summary_of
+from wulin_story.letter_stats import LetterStats, summary_of
 from wulin_story.script import choose_line
 from wulin_story.tools import read_calls, result_of, tool_of, tool_reply
 from wulin_worlds.folder import STARTER_WORLD, load_files
@@ -61,7 +61,7 @@ def test_an_ending_of_an_earlier_world_does_not_end_this_one():
     table = Table().play(WALKTHROUGH)
     table.state = replace(table.state, ending_told=True)
     table.world = read(load_files(STARTER_WORLD)).world
-    summary = summary_of("p", Ledger(progress=table.state.progress), table.world)
+    summary = summary_of("p", LetterStats(progress=table.state.progress), table.world)
     assert (summary.ending, summary.steps_done, len(summary.next_steps)) == (None, 0, 1)
     table.play([("shu", "Fine tea!"), ("shu", "The fan?"), ("poet", "Your fan.")])
     assert (table.state.progress.ending, table.state.ending_told) == ("poem", False)

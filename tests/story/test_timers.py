@@ -12,7 +12,7 @@ from tests.story.test_source import edited
 from wulin_schemas import player as events
 from wulin_schemas.envelope import store
 from wulin_story import commands, scheduling
-from wulin_story.letter_stats import Ledger, conversation_report
+from wulin_story.letter_stats import LetterStats, conversation_report
 from wulin_story.rules import STORY_RULES
 
 
@@ -39,11 +39,11 @@ def test_a_slow_character_answers_in_order_and_holds_up_nobody_else():
     ]
     assert game.state.progress.said == ("password",)
 
-    ledger = Ledger()
+    stats = LetterStats()
     for time, decided in game.timed:
         for event in decided:
-            ledger.enter(event, time)
-    report = conversation_report("p", ledger, game.world)
+            stats.enter(event, time)
+    report = conversation_report("p", stats, game.world)
     assert report.summary.letters == 4
     assert [c.longest_delay_s for c in report.conversations] == [0, 0]
 

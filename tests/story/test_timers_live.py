@@ -13,7 +13,7 @@ from tests.mail.mail_tools import reply_to, send, text_of
 from wulin_characters.model import Answer
 from wulin_characters.scripted import ScriptedModel
 from wulin_gateway.usecases.post_office import PostOffice
-from wulin_npc_agent.context import Desk
+from wulin_npc_agent.context import ServerContext
 from wulin_npc_agent.main import wire_with
 from wulin_npc_agent.settings import Settings
 from wulin_schemas.inbox import ErasePlayer, ResumeMailTo, StopMailTo
@@ -64,7 +64,10 @@ characters: {host: {writes: {wages: {text: 給金です。}}}}
 @pytest.fixture
 def let_time_pass(monkeypatch):
     return partial(
-        monkeypatch.setattr, Desk, "now", lambda _: datetime.now(UTC) + timedelta(seconds=55)
+        monkeypatch.setattr,
+        ServerContext,
+        "now",
+        lambda _: datetime.now(UTC) + timedelta(seconds=55),
     )
 
 
@@ -168,13 +171,13 @@ async def test_a_timer_that_fails_raises_an_alarm_holds_up_nobody_and_is_tried_a
         await town.post("host", "Any work?", address)
         await timers_are(town, address, "host/wages")
     await settled(link)
-    failing, is_stopped = {await town.player(unlucky)}, Desk.is_stopped
+    failing, is_stopped = {await town.player(unlucky)}, ServerContext.is_stopped
 
-    async def faulty(desk, player):
+    async def faulty(context, player):
         assert player not in failing
-        return await is_stopped(desk, player)
+        return await is_stopped(context, player)
 
-    monkeypatch.setattr(Desk, "is_stopped", faulty)
+    monkeypatch.setattr(ServerContext, "is_stopped", faulty)
     let_time_pass()
     await town.replies(2, lucky)
     await eventually(lambda: "timer_failed" in agent.alarms.raised())

@@ -12,7 +12,7 @@ from tests.story.playing import NOON, read
 from wulin.commands import world as world_command
 from wulin.story import testing
 from wulin_schemas.problems import Refusal
-from wulin_story.assumed_state import assuming
+from wulin_story.assumed_state import assumed_state
 from wulin_story.progress import holds
 from wulin_story.source.conditions import read_condition
 from wulin_story.source.findings import Place
@@ -188,6 +188,9 @@ def test_from_any_state_a_condition_is_made_to_hold():
     conditions = [read_condition(text, vocabulary_of(FERRY), place) for text in texts]
     assert not place.findings
     for first, second in itertools.permutations(conditions, 2):
-        state = assuming(second, FERRY, assuming(first, FERRY, Player(), NOON), NOON)
+        state = assumed_state(second, FERRY, assumed_state(first, FERRY, Player(), NOON), NOON)
         assert holds(second, FERRY, state.progress)
-    assert assuming(conditions[2], FERRY, Player(), NOON).progress.counts == {"coins": 7, "buns": 2}
+    assert assumed_state(conditions[2], FERRY, Player(), NOON).progress.counts == {
+        "coins": 7,
+        "buns": 2,
+    }

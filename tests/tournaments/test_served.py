@@ -16,7 +16,7 @@ from wulin_arena import match
 from wulin_arena.ladder import rated_match
 from wulin_arena_sim import tournament_rounds, tournaments
 from wulin_arena_sim.fairness import bill_for
-from wulin_arena_sim.match_runner import Referee
+from wulin_arena_sim.match_runner import MatchRunner
 from wulin_audit.verification import verify
 from wulin_client.tournaments import Tournaments
 from wulin_eventlog.entities import Entities
@@ -230,7 +230,7 @@ async def test_it_has_as_many_matches_in_the_queue_as_a_busy_ladder(start, link,
     async def play_nothing(*_):
         pass
 
-    monkeypatch.setattr(Referee, "on_event", play_nothing)
+    monkeypatch.setattr(MatchRunner, "on_event", play_nothing)
     monkeypatch.setattr(tournament_rounds, "USUAL_WAITING", 2)
     await start("replay-store")
     await start("arena-sim")

@@ -7,7 +7,7 @@ from tests.paladin.conftest import demo, recording, short_tmp, start_proxy  # no
 from tests.workspace.people import Workspace
 from wulin.client import Client
 from wulin_arena_sim import trials
-from wulin_workspace.creating import furnish
+from wulin_workspace.creating import set_up_workspace
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +33,9 @@ async def paladin(start_proxy):  # noqa: F811
 async def workspace(arena, environment, tmp_path):
     """Furnished, with a `client` that acts for its fighter."""
     workspace = Workspace(tmp_path / "my agent")
-    identity = await furnish(workspace.root, environment["WULIN_URL"], "Li", None, "pytest")
+    identity = await set_up_workspace(
+        workspace.root, environment["WULIN_URL"], "Li", None, "pytest"
+    )
     async with Client(identity.server, identity.token) as workspace.client:
         workspace.fighter = identity.id
         yield workspace

@@ -11,7 +11,7 @@ from wulin_schemas.rematch import Action, Parting
 _DIRECTIONS = {code: name for name, code in actions.MOVES.items()}
 
 
-def first_parting(setup: Setup, original: Recording, rematch: Recording) -> Parting | None:
+def first_divergence(setup: Setup, original: Recording, rematch: Recording) -> Parting | None:
     """Two actions with one effect, such as `east` and `toward_enemy`, are no parting."""
     before, after = replay(setup, original), replay(setup, rematch)
     both = zip(_actions_by_frame(setup, original), _actions_by_frame(setup, rematch), strict=False)

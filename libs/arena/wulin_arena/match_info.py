@@ -9,7 +9,7 @@ from wulin_arena.skills import STATUSES
 from wulin_schemas.combat import MapSheet, SectSheet
 
 
-class Scenery(msgspec.Struct, frozen=True, kw_only=True):
+class MatchInfo(msgspec.Struct, frozen=True, kw_only=True):
     """The map and both sects, and the tables that give meaning to a view's integers.
 
     `clear_radius` has a pair for each move of the mist: its frame, and the radius from then on.
@@ -29,9 +29,9 @@ class Scenery(msgspec.Struct, frozen=True, kw_only=True):
     max_id_length: int = actions.MAX_ID_LENGTH
 
 
-def scenery(map_key: str, my_sect: str, enemy_sect: str, rules: Rulebook = CURRENT) -> Scenery:
+def match_info(map_key: str, my_sect: str, enemy_sect: str, rules: Rulebook = CURRENT) -> MatchInfo:
     radii = rules.clear_radius
-    return Scenery(
+    return MatchInfo(
         map=rules.map(map_key).sheet,
         me=rules.sect(my_sect).sheet,
         enemy=rules.sect(enemy_sect).sheet,

@@ -8,7 +8,7 @@ import dataclasses
 
 from msgspec.structs import replace
 
-from wulin_characters.context import Desk
+from wulin_characters.context import StoryContext
 from wulin_eventlog.causes import Cause
 from wulin_schemas.envelope import Record
 from wulin_schemas.inbox import INBOX, Letter, LetterReceived, Thread
@@ -20,32 +20,34 @@ from wulin_story.state import Player
 _REMEMBERED_AS = "[No letter came from the player. You wrote first.]"
 
 
-async def carry_on(desk: Desk, player: str) -> None:
-    """Does all that is due at `desk.now()`, until a letter is open or nothing is left."""
-    state = await desk.players.load(player)
+async def do_what_is_due(context: StoryContext, player: str) -> None:
+    """Does all that is due at `context.now()`, until a letter is open or nothing is left."""
+    state = await context.players.load(player)
     while not state.turn:
-        waiting = await _next_in_inbox(desk, player, state)
+        waiting = await _next_in_inbox(context, player, state)
         if waiting is None and not state.extended:
             return
-        command = await _next_command(desk, player, state, waiting)
+        command = await _next_command(context, player, state, waiting)
         if command is None:
             return
         cause = None
         if isinstance(command, OpenLetter | DelayLetter):
             sequence = command.opened.inbox_sequence
             is_waiting = waiting and waiting[0].sequence == sequence
-            record = waiting[0] if waiting and is_waiting else await desk.log.at(sequence)
+            record = waiting[0] if waiting and is_waiting else await context.log.at(sequence)
             cause = Cause.of(record) if record else None
-        before, state = state, (await desk.players.execute(player, command, cause)).state
+        before, state = state, (await context.players.execute(player, command, cause)).state
         if state == before:
             return
 
 
 async def _next_in_inbox(
-    desk: Desk, player: str, state: Player
+    context: StoryContext, player: str, state: Player
 ) -> tuple[Record, LetterReceived] | None:
     # From the last letter's own record, which also holds its copy to a second character.
-    async for record in desk.log.history(INBOX.subject(player), max(state.inbox_sequence - 1, 0)):
+    async for record in context.log.history(
+        INBOX.subject(player), max(state.inbox_sequence - 1, 0)
+    ):
         for event in INBOX.events(record):
             if isinstance(event, LetterReceived) and event.number == state.letters + 1:
                 return record, event
@@ -53,18 +55,22 @@ async def _next_in_inbox(
 
 
 async def _next_command(
-    desk: Desk, player: str, state: Player, waiting: tuple[Record, LetterReceived] | None
+    context: StoryContext, player: str, state: Player, waiting: tuple[Record, LetterReceived] | None
 ) -> scheduling.Step | None:
-    edition, world = await desk.worlds.current()
+    edition, world = await context.worlds.current()
     opened = _as_opened(*waiting, edition) if waiting else None
     writes_first = any(character.first_letters for character in world.characters.values())
-    stopped = writes_first and await desk.is_stopped(player)
-    command = scheduling.next_command(state, world, edition, desk.now(), opened, stopped=stopped)
+    stopped = writes_first and await context.is_stopped(player)
+    command = scheduling.next_command(state, world, edition, context.now(), opened, stopped=stopped)
     if isinstance(command, OpenLetter) and world.words:
-        letter = await desk.vault.decrypt((await desk.received(command.opened)).content, Letter)
+        letter = await context.vault.decrypt(
+            (await context.received(command.opened)).content, Letter
+        )
         return dataclasses.replace(command, said=words.said_in(words.newly_written(letter), world))
     if isinstance(command, FireTimer) and (due := scheduling.letter_due(command, state)):
-        return dataclasses.replace(command, reply=await _first_letter(desk, player, command, due))
+        return dataclasses.replace(
+            command, reply=await _first_letter(context, player, command, due)
+        )
     return command
 
 
@@ -80,13 +86,13 @@ def _as_opened(record: Record, received: LetterReceived, edition: int) -> Letter
 
 
 async def _first_letter(
-    desk: Desk, player: str, command: FireTimer, due: scheduling.LetterDue
+    context: StoryContext, player: str, command: FireTimer, due: scheduling.LetterDue
 ) -> WriteReply:
     """It goes the way that the player's last letter came. By mail, it begins a thread."""
-    last = await desk.last_received(due.state)
-    thread = await desk.vault.encrypt(player, Thread()) if last.thread else None
-    world = await desk.translated(command.world, due.state)
-    return await desk.reply(
+    last = await context.last_received(due.state)
+    thread = await context.vault.encrypt(player, Thread()) if last.thread else None
+    world = await context.translated(command.world, due.state)
+    return await context.reply(
         due.state,
         world,
         replace(last, number=0, character=due.character, thread=thread),

@@ -70,7 +70,7 @@ def for_writer_of(letter: Letter, world: World) -> TranslatedWorld:
 
 
 @dataclass(kw_only=True, eq=False)
-class Desk:
+class StoryContext:
     log: Records
     players: Players
     vault: Cipher

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from wulin_characters.context import Cache, Desk
+from wulin_characters.context import Cache, StoryContext
 from wulin_schemas.delivery import Reply
 from wulin_schemas.envelope import Record
 from wulin_schemas.ids import content_hash
@@ -37,11 +37,11 @@ class _Head(msgspec.Struct, frozen=True, kw_only=True):
     page: Page = Page()
 
 
-async def recall(desk: Desk, player: str, scene: persona.Scene) -> tuple[Passage, ...]:
+async def recall(context: StoryContext, player: str, scene: persona.Scene) -> tuple[Passage, ...]:
     """Passages of this character's earlier letters with the player that bear on the scene's."""
-    if desk.memory_cache is None or not scene.exchanges:
+    if context.memory_cache is None or not scene.exchanges:
         return ()
-    pages = await _Fold(desk, desk.memory_cache, player).pages()
+    pages = await _Fold(context, context.memory_cache, player).pages()
 
     def look_up() -> tuple[Index, list[search.Query], list[Source]]:
         index = Index(pages, scene.standing.character)
@@ -49,7 +49,7 @@ async def recall(desk: Desk, player: str, scene: persona.Scene) -> tuple[Passage
         return index, queries, search.likely_sources(queries, index)
 
     index, queries, sources = await asyncio.to_thread(look_up)
-    texts = await asyncio.gather(*(_text_at(desk, source) for source in sources))
+    texts = await asyncio.gather(*(_text_at(context, source) for source in sources))
     recent = making_room(scene.exchanges, MAX_RECALL_BYTES)
     shown = [scene.letter, *(text for each in recent for text in (each.letter, each.reply))]
     by_source = dict(zip(sources, texts, strict=True))
@@ -57,8 +57,8 @@ async def recall(desk: Desk, player: str, scene: persona.Scene) -> tuple[Passage
 
 
 class _Fold:
-    def __init__(self, desk: Desk, cache: Cache, player: str) -> None:
-        self._desk = desk
+    def __init__(self, context: StoryContext, cache: Cache, player: str) -> None:
+        self._context = context
         self._cache = cache
         self._player = player
         self._head = _Head()
@@ -68,7 +68,7 @@ class _Fold:
         """It reads only the records since the last letter, unless what was saved is unusable."""
         await self._load()
         saved = self._head
-        async for record in self._desk.log.history(PLAYER.subject(self._player), saved.sequence):
+        async for record in self._context.log.history(PLAYER.subject(self._player), saved.sequence):
             await self._apply(record)
             if len(self._head.page.filters) >= PAGE_BYTES:
                 await self._turn_the_page()
@@ -79,9 +79,9 @@ class _Fold:
     async def _load(self) -> None:
         if not (saved := await self._get("head")):
             return
-        head = await self._desk.vault.decrypt(saved, _Head)
+        head = await self._context.vault.decrypt(saved, _Head)
         # After a restore the log may hold another record there, or none.
-        record = await self._desk.log.at(head.sequence)
+        record = await self._context.log.at(head.sequence)
         if record and content_hash(record.raw) == head.record_hash:
             pages = await asyncio.gather(*(self._full_page(*each) for each in head.full_pages))
             if all(pages):
@@ -90,7 +90,7 @@ class _Fold:
     async def _full_page(self, number: int, page_hash: str) -> Page | None:
         if not (saved := await self._get(str(number))):
             return None
-        page = await self._desk.vault.decrypt(saved, Page)
+        page = await self._context.vault.decrypt(saved, Page)
         return page if _hash_of(page) == page_hash else None
 
     async def _apply(self, record: Record) -> None:
@@ -114,7 +114,7 @@ class _Fold:
         )
 
     async def _add(self, source: Source) -> None:
-        text = await _text_at(self._desk, source)
+        text = await _text_at(self._context, source)
         page = self._head.page.adding(source, text, self._full_pages)
         self._head = replace(self._head, page=page)
 
@@ -133,20 +133,20 @@ class _Fold:
         return Encrypted(player=self._player, ciphertext=saved) if saved else None
 
     async def _put(self, name: str, value: _Head | Page) -> None:
-        encrypted = await self._desk.vault.encrypt(self._player, value)
+        encrypted = await self._context.vault.encrypt(self._player, value)
         await self._cache.put(f"memory.{self._player}.{name}", encrypted.ciphertext)
 
 
-async def _text_at(desk: Desk, source: Source) -> str:
+async def _text_at(context: StoryContext, source: Source) -> str:
     """A letter as far as the character read it, or a reply as far as the character wrote it."""
-    record = await desk.log.at(source.sequence)
+    record = await context.log.at(source.sequence)
     kind = INBOX if source.writer == "player" else PLAYER
     for event in kind.events(record) if record else []:
         if isinstance(event, LetterReceived) and event.number == source.letter:
-            letter = await desk.vault.decrypt(event.content, Letter)
+            letter = await context.vault.decrypt(event.content, Letter)
             return persona.words_of(letter, has_script=False)
         if isinstance(event, ReplyWritten):
-            reply = await desk.vault.decrypt(event.content, Reply)
+            reply = await context.vault.decrypt(event.content, Reply)
             return replies.own_words(reply, tells_ending=event.tells_ending)
     raise LookupError(f"record {source.sequence} does not have letter {source.letter}")
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 
-from wulin_characters.context import Desk, for_writer_of
+from wulin_characters.context import StoryContext, for_writer_of
 from wulin_characters.memory import recall
 from wulin_characters.model import Model
 from wulin_schemas import player as events
@@ -33,29 +33,33 @@ class Replied:
 
 
 async def answer_letter(
-    desk: Desk, model: Model, player: str, letter: int, before_asking: BeforeAsking | None = None
+    context: StoryContext,
+    model: Model,
+    player: str,
+    letter: int,
+    before_asking: BeforeAsking | None = None,
 ) -> Replied | None:
     """Answers the letter if it is open. If the model raises, the letter stays open."""
-    state = await desk.players.load(player)
+    state = await context.players.load(player)
     if state.blocked:
         aside = commands.SetAside(events.LetterSetAside(letter=letter))
-        state = (await desk.players.execute(player, aside)).state
+        state = (await context.players.execute(player, aside)).state
     if not (turn := state.turn_of(letter)):
         return None
-    received = await desk.received(turn.opened)
-    content = await desk.vault.decrypt(received.content, Letter)
-    world = for_writer_of(content, await desk.worlds.edition(turn.opened.edition))
+    received = await context.received(turn.opened)
+    content = await context.vault.decrypt(received.content, Letter)
+    world = for_writer_of(content, await context.worlds.edition(turn.opened.edition))
     character = world.characters.get(received.character)
     reachable = character and holds(character.reachable_when, world, state.progress)
     if not reachable and not turn.rounds:
         text = character.away if character else notices(world.reader).gone
-        reply = await desk.reply(state, world, received, "away", text)
-        return await _send(desk, turn, reply, by_model=None)
-    return await _converse(desk, model, state, world, received, content, before_asking)
+        reply = await context.reply(state, world, received, "away", text)
+        return await _send(context, turn, reply, by_model=None)
+    return await _converse(context, model, state, world, received, content, before_asking)
 
 
 async def _converse(
-    desk: Desk,
+    context: StoryContext,
     model: Model,
     state: Player,
     world: World,
@@ -66,34 +70,36 @@ async def _converse(
     words = persona.words_of(letter, has_script=received.script is not None)
     recalled = None
     while turn := state.turn_of(received.number):
-        scene = await _scene(desk, state, turn, world, words)
+        scene = await _scene(context, state, turn, world, words)
         if turn.answered:
             text, written = persona.reply_text(scene), bool(persona.written_letter(scene))
             # A letter that the provider refused would spoil every prompt that recalled it.
             remembered = words if written else None
             by_keyword = any(line.hears and line.text == text for line in scene.character.lines)
             offer = bool(letter.choice) or not by_keyword
-            reply = await desk.reply(
+            reply = await context.reply(
                 state, world, received, "answer", text, remembered_as=remembered, with_choices=offer
             )
-            return await _send(desk, turn, reply, by_model=written)
+            return await _send(context, turn, reply, by_model=written)
         if before_asking and not turn.rounds:
             await before_asking(state, world, received)
         command: commands.Command
         if len(scene.exchanges) >= scene.standing.rules.max_exchanges:
-            command = await _condense(desk, model, scene, received)
+            command = await _condense(context, model, scene, received)
         else:
             if recalled is None:
-                recalled = await recall(desk, received.content.player, scene)
-            command = await _ask(desk, model, replace(scene, recalled=recalled), received)
-        state = (await desk.players.execute(received.content.player, command)).state
+                recalled = await recall(context, received.content.player, scene)
+            command = await _ask(context, model, replace(scene, recalled=recalled), received)
+        state = (await context.players.execute(received.content.player, command)).state
     return None
 
 
-async def _scene(desk: Desk, state: Player, turn: Turn, world: World, words: str) -> persona.Scene:
-    vault, memory = desk.vault, state.memory_of(turn.opened.character)
+async def _scene(
+    context: StoryContext, state: Player, turn: Turn, world: World, words: str
+) -> persona.Scene:
+    vault, memory = context.vault, state.memory_of(turn.opened.character)
     summary, exchanges, utterances = await asyncio.gather(
-        _summary(desk, memory),
+        _summary(context, memory),
         asyncio.gather(*(vault.decrypt(e, Exchange) for e in memory.exchanges)),
         asyncio.gather(*(vault.decrypt(r.content, Utterance) for r in turn.rounds)),
     )
@@ -106,12 +112,12 @@ async def _scene(desk: Desk, state: Player, turn: Turn, world: World, words: str
     )
 
 
-async def _summary(desk: Desk, memory: Memory) -> str:
-    return await desk.vault.decrypt(memory.summary, str) if memory.summary else ""
+async def _summary(context: StoryContext, memory: Memory) -> str:
+    return await context.vault.decrypt(memory.summary, str) if memory.summary else ""
 
 
 async def _condense(
-    desk: Desk, model: Model, scene: persona.Scene, received: LetterReceived
+    context: StoryContext, model: Model, scene: persona.Scene, received: LetterReceived
 ) -> commands.CondenseMemory:
     answer = await model.condense(scene)
     notes = answer.utterance.text if is_notes(answer.utterance.text) else scene.summary
@@ -119,15 +125,15 @@ async def _condense(
     condensed = events.MemoryCondensed(
         letter=received.number,
         character=received.character,
-        summary=await desk.vault.encrypt(received.content.player, summary),
+        summary=await context.vault.encrypt(received.content.player, summary),
         tokens=answer.tokens,
-        day=desk.today(),
+        day=context.today(),
     )
     return commands.CondenseMemory(condensed)
 
 
 async def _ask(
-    desk: Desk, model: Model, scene: persona.Scene, received: LetterReceived
+    context: StoryContext, model: Model, scene: persona.Scene, received: LetterReceived
 ) -> commands.RecordAnswer:
     answer = await model.answer(scene)
     utterance, world = persona.bounded(answer.utterance), scene.standing.world
@@ -135,17 +141,17 @@ async def _ask(
         letter=received.number,
         round=len(scene.rounds),
         model=model.name,
-        content=await desk.vault.encrypt(received.content.player, utterance),
+        content=await context.vault.encrypt(received.content.player, utterance),
         calls=read_calls(utterance.calls, world),
         final=answer.final or persona.ends_the_reply(utterance, scene),
         tokens=answer.tokens,
-        day=desk.today(),
+        day=context.today(),
     )
     return commands.RecordAnswer(recorded, world)
 
 
 async def _send(
-    desk: Desk, turn: Turn, reply: commands.WriteReply, *, by_model: bool | None
+    context: StoryContext, turn: Turn, reply: commands.WriteReply, *, by_model: bool | None
 ) -> Replied:
-    decision = await desk.players.execute(reply.content.player, reply)
+    decision = await context.players.execute(reply.content.player, reply)
     return Replied(turn.opened, bool(decision.events), by_model)

@@ -124,7 +124,7 @@ class Session:
         self.game.begin_command()
         checkpoint = await self.take_checkpoint() if self._checkpoint_is_due() else None
         game = self.game
-        played = await self.engine.run(turns.play(game, line, number, self.memory.atlas))
+        played = await self.engine.run(turns.play(game, line, number, self.memory.known_scenes))
         slots, lines = sorted({saved.slot for saved in game.heard(wire.Saved)}), game.new_lines
         played = replace(
             played,
@@ -220,7 +220,7 @@ class Session:
         seen = reply.observation or Observation(mode="finished", actions=())
         if self.memory.finished:
             seen = replace(seen, mode="finished", events=(), more_events=0, actions=())
-        elif seen.mode == "world" and self.memory.atlas.joins:
+        elif seen.mode == "world" and self.memory.known_scenes.joins:
             seen = replace(seen, actions=(*seen.actions, "goto scene N"))
         return replace(reply, observation=seen)
 

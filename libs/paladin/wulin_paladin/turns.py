@@ -5,7 +5,7 @@ import msgspec
 from wulin_paladin import changes, observations, wire
 from wulin_paladin.commands import HELP, GoToScene, Note, Question, parse
 from wulin_paladin.game import Game, Plan, ask
-from wulin_paladin.memory.known_scenes import Atlas
+from wulin_paladin.memory.known_scenes import KnownScenes
 from wulin_paladin.outcomes import Halt, Outcome
 from wulin_paladin.plans.acting import act
 from wulin_paladin.plans.travelling import travel
@@ -26,14 +26,18 @@ def question_in(line: str) -> Question | None:
     return command if isinstance(command, Question) else None
 
 
-def play(game: Game, line: str, number: int, atlas: Atlas | None = None) -> Plan[CommandPlayed]:
+def play(
+    game: Game, line: str, number: int, known_scenes: KnownScenes | None = None
+) -> Plan[CommandPlayed]:
     """Carry out any line that is neither a question nor a note."""
     game.begin_command()
     try:
         action = parse(line)
         assert not isinstance(action, Question | Note)
         if isinstance(action, GoToScene):
-            outcome = yield from travel(game, atlas or Atlas(), action.scene, action.monsters)
+            outcome = yield from travel(
+                game, known_scenes or KnownScenes(), action.scene, action.monsters
+            )
         else:
             outcome = yield from act(game, action)
     except Halt as halt:

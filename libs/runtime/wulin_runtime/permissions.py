@@ -14,7 +14,7 @@ from wulin_eventlog.streams import (
     SNAPSHOTS_BUCKET,
 )
 from wulin_runtime.link import COMMAND_NAME, inbox_of
-from wulin_runtime.replicas import ROLL_CALL_SUBJECT
+from wulin_runtime.replicas import REPLICAS_SUBJECT
 from wulin_schemas.envelope import LOG_SUBJECTS
 from wulin_schemas.requests import ASK_SUBJECTS, REBUILD_SUBJECT
 
@@ -102,7 +102,7 @@ OPERATOR = Needs(
     streams=[LOG_STREAM, SEALS_STREAM],
     publishes=[
         REBUILD_SUBJECT,
-        ROLL_CALL_SUBJECT,
+        REPLICAS_SUBJECT,
         f"{_API}.CONSUMER.LIST.{LOG_STREAM}",
         # Listing a bucket, or backing it up, takes a consumer.
         *(
@@ -145,7 +145,7 @@ def _of_service(name: str, needs: Needs) -> Permissions:
         f"{inbox_of(name)}.>",
         f"{ASK_SUBJECTS}.{name}.>",
         REBUILD_SUBJECT,
-        ROLL_CALL_SUBJECT,
+        REPLICAS_SUBJECT,
     ]
     return Permissions(publish, list(_others_consumers(name)) if needs.streams else [], subscribe)
 

@@ -12,7 +12,7 @@ from wulin_eventlog.projections import Projector
 from wulin_schemas.problems import Unavailable
 from wulin_schemas.requests import REBUILD_SUBJECT, RebuildProgress
 
-_ROLL_CALL_S = 2
+_FIRST_REPLY_S = 2
 _SILENCE_S = 30
 
 
@@ -24,7 +24,7 @@ async def rebuild_all(client: Client) -> AsyncIterator[RebuildProgress]:
     started = unfinished = 0
     while True:
         try:
-            reply = await replies.next_msg(_SILENCE_S if unfinished else _ROLL_CALL_S)
+            reply = await replies.next_msg(_SILENCE_S if unfinished else _FIRST_REPLY_S)
         except TimeoutError:
             if started and not unfinished:
                 return

@@ -12,7 +12,7 @@ from nats.aio.client import Client
 from wulin_runtime.alarms import Alarms
 from wulin_schemas.problems import Refusal
 
-ROLL_CALL_SUBJECT = "wulin.roll-call"
+REPLICAS_SUBJECT = "wulin.roll-call"
 _SILENCE_S = 1.5
 _LONG_SILENCE_S = 4
 
@@ -27,11 +27,11 @@ class Replica(msgspec.Struct, frozen=True, kw_only=True):
     """What needs the operator, by name."""
 
 
-async def call_roll(client: Client, services: Set[str]) -> list[Replica]:
+async def list_replicas(client: Client, services: Set[str]) -> list[Replica]:
     """Nobody knows how many there are, so it ends on a silence: a long one if a service lacks."""
     inbox = client.new_inbox()
     replies = await client.subscribe(inbox)
-    await client.publish(ROLL_CALL_SUBJECT, reply=inbox)
+    await client.publish(REPLICAS_SUBJECT, reply=inbox)
     present: list[Replica] = []
     with suppress(TimeoutError):
         while True:
@@ -42,13 +42,13 @@ async def call_roll(client: Client, services: Set[str]) -> list[Replica]:
     return present
 
 
-async def answer_roll_calls(
+async def answer_replica_queries(
     client: Client,
     service: str,
     check_ready: Callable[[], Awaitable[None]],
     alarms: Alarms | None = None,
 ) -> None:
-    calls = await client.subscribe(ROLL_CALL_SUBJECT)
+    calls = await client.subscribe(REPLICAS_SUBJECT)
     try:
         async for call in calls.messages:
             me = Replica(

@@ -23,7 +23,7 @@ from wulin_runtime.heartbeats import HeartbeatSender
 from wulin_runtime.link import Link
 from wulin_runtime.reactions import Reaction
 from wulin_runtime.rebuilding import rebuild_on_request
-from wulin_runtime.replicas import answer_roll_calls
+from wulin_runtime.replicas import answer_replica_queries
 from wulin_runtime.settings import ServiceSettings, read_settings
 from wulin_runtime.tracing import traced_log
 from wulin_runtime.work_queue import WorkQueue
@@ -65,12 +65,12 @@ class Service(Link):
         self._jobs: list[Job] = []
         self._checks: list[Callable[[], Awaitable[None]]] = []
         self._resources = AsyncExitStack()
-        self._doors: list[AbstractAsyncContextManager[Any]] = []
+        self._listeners: list[AbstractAsyncContextManager[Any]] = []
         self._heartbeats = HeartbeatSender(client)
         self.run(self._heartbeats.run)
         self.answer(CheckReady, lambda _: self.check_ready())
         self.answer(RetryParked, self._retry_parked)
-        self.run(partial(answer_roll_calls, client, name, self.check_ready, self.alarms))
+        self.run(partial(answer_replica_queries, client, name, self.check_ready, self.alarms))
 
     @property
     def draining(self) -> bool:
@@ -137,9 +137,9 @@ class Service(Link):
         """Open something now, and close it after the last handler has finished."""
         return await self._resources.enter_async_context(resource)
 
-    def listen(self, door: AbstractAsyncContextManager[Any]) -> None:
+    def listen(self, listener: AbstractAsyncContextManager[Any]) -> None:
         """Open a way in from outside once all else runs, and close it before all else."""
-        self._doors.append(door)
+        self._listeners.append(listener)
 
     async def check_ready(self) -> None:
         if self._state or not self.nats.is_connected:
@@ -168,8 +168,8 @@ class Service(Link):
             stack.push_async_callback(_cancel, joining)
             if not self._projectors:
                 await joining
-            for door in self._doors:
-                await stack.enter_async_context(door)
+            for listener in self._listeners:
+                await stack.enter_async_context(listener)
             self._state = None
             try:
                 yield

@@ -11,7 +11,7 @@ from wulin_eventlog.streams import ALL_STREAMS, LOG_STREAM, reaching_nats
 from wulin_runtime.damage import WAY_BACK, Damaged, removed_streams
 from wulin_runtime.installed import SERVICES
 from wulin_runtime.link import Link
-from wulin_runtime.replicas import Replica, call_roll
+from wulin_runtime.replicas import Replica, list_replicas
 from wulin_runtime.storage import Stored, measure
 from wulin_schemas.audit import GetScrubStatus, GetSealStatus, ScrubStatus
 from wulin_schemas.problems import Refusal
@@ -48,7 +48,7 @@ async def take_status(link: Link) -> Status:
     # A pass that has finished has raised its alarms, so the roll call comes after this.
     (seal, alarms), scrub = await asyncio.gather(_last_seal(link), _last_scrub(link))
     replicas, reactions, streams = await asyncio.gather(
-        call_roll(link.nats, SERVICES.names),
+        list_replicas(link.nats, SERVICES.names),
         _backlogs(link),
         asyncio.gather(*(measure(link.jetstream, stream) for stream in ALL_STREAMS)),
     )

@@ -5,7 +5,7 @@ from functools import cache
 import msgspec
 
 from wulin_arena.bout import Bout
-from wulin_arena.match_info import scenery
+from wulin_arena.match_info import match_info
 from wulin_arena.rulebook import CURRENT, RULEBOOKS
 from wulin_sandbox import limits
 from wulin_sandbox.js_runtime import Thrown
@@ -26,7 +26,7 @@ VERDICTS: dict[Forfeit, str] = {
 _STACK_OVERFLOW = "RangeError: Maximum call stack size exceeded"
 
 
-class Corner:
+class FighterDriver:
     def __init__(
         self, bout: Bout, side: int, script: Script, watchdog: Watchdog, blame: Blame | None
     ) -> None:
@@ -48,9 +48,9 @@ class Corner:
         """Start the script. If that fails the side forfeits, and this says why."""
         if self._blame and self._blame.frame == LOADING:
             return self._fail_to_load(self._blame.verdict, None)
-        setup, realm = self._bout.setup, self._script.realm
+        setup, runtime = self._bout.setup, self._script.runtime
         sects = (setup.sect_a, setup.sect_b)
-        scene = scenery_json(
+        scene = match_info_json(
             setup.map, sects[self._side], sects[1 - self._side], self._bout.rules.version
         )
         refusal = None
@@ -65,9 +65,9 @@ class Corner:
         except Refusal as error:
             refusal = error
         self._cpu_s += self._watchdog.leave()
-        self._peak_steps = realm.steps
-        if realm.verdict:
-            return self._fail_to_load(realm.verdict, refusal.problem.line if refusal else None)
+        self._peak_steps = runtime.steps
+        if runtime.verdict:
+            return self._fail_to_load(runtime.verdict, refusal.problem.line if refusal else None)
         if refusal:
             self._give_up("load_error", refusal.problem.line, str(refusal))
         return refusal
@@ -75,7 +75,7 @@ class Corner:
     def decide(self) -> None:
         """Call onIdle once. This is the hot path."""
         bout, side, script = self._bout, self._side, self._script
-        realm = script.realm
+        runtime = script.runtime
         view = bout.view(side)
         self._decisions += 1
         if self._blame and self._blame.frame == view[0]:
@@ -85,18 +85,18 @@ class Corner:
             view = (*view, *bout.timers(side))
 
         error = None
-        steps_before = realm.steps
+        steps_before = runtime.steps
         self._watchdog.enter(side, view[0])
         try:
             script.turn(view)
         except Thrown as thrown:
             error = script.read(thrown)
         self._cpu_s += self._watchdog.leave()
-        if realm.steps - steps_before > self._peak_steps:
-            self._peak_steps = realm.steps - steps_before
+        if runtime.steps - steps_before > self._peak_steps:
+            self._peak_steps = runtime.steps - steps_before
 
-        if realm.verdict:
-            return self._give_up(realm.verdict, error.line if error else None)
+        if runtime.verdict:
+            return self._give_up(runtime.verdict, error.line if error else None)
         if self._cpu_s > limits.MATCH_CPU_S and not self._blame:
             return self._give_up("cpu")
         if error:
@@ -111,7 +111,7 @@ class Corner:
     def conduct(self) -> Conduct:
         return Conduct(
             decisions=self._decisions,
-            steps=self._script.realm.steps + STEPS_PER_POLL if self._started else 0,
+            steps=self._script.runtime.steps + STEPS_PER_POLL if self._started else 0,
             peak_steps=self._peak_steps,
             cpu_us=round(self._cpu_s * 1e6),
             faults=tuple(fault for fault, _ in self._faults.values()),
@@ -150,7 +150,7 @@ class Corner:
 
 
 @cache
-def scenery_json(
+def match_info_json(
     map_key: str, my_sect: str, enemy_sect: str, rules: str = CURRENT.version
 ) -> bytes:
-    return msgspec.json.encode(scenery(map_key, my_sect, enemy_sect, RULEBOOKS[rules]))
+    return msgspec.json.encode(match_info(map_key, my_sect, enemy_sect, RULEBOOKS[rules]))

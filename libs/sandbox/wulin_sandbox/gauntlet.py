@@ -19,7 +19,7 @@ from wulin_names import DEFAULT_LANGUAGE
 from wulin_names.explain import explain
 from wulin_sandbox.entrants import Entrant
 from wulin_sandbox.limits import SERIES_MATCHES
-from wulin_sandbox.match_lists import Fixture, play_in_order
+from wulin_sandbox.match_lists import PlannedMatch, play_in_order
 from wulin_sandbox.pool import Pool, require_playable
 from wulin_sandbox.reviewing import review_sample
 from wulin_schemas.combat import Setup, Side
@@ -58,7 +58,7 @@ class Plan:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _GauntletFixture(Fixture):
+class _GauntletMatch(PlannedMatch):
     opponent: str
     side: Side
 
@@ -139,14 +139,14 @@ async def play_rounds(
     deadline = time.monotonic() + time_limit_s
     per_pair = 2 if plan.baseline else 1
     matches: list[GauntletMatch] = []
-    async with aclosing(play_in_order(pool, _fixtures(plan))) as results:
-        async for fixture, played in results:
-            place = "ab".index(fixture.side)
+    async with aclosing(play_in_order(pool, _planned_matches(plan))) as results:
+        async for planned, played in results:
+            place = "ab".index(planned.side)
             matches.append(
                 GauntletMatch(
-                    opponent=fixture.opponent,
-                    side=fixture.side,
-                    setup=fixture.setup,
+                    opponent=planned.opponent,
+                    side=planned.side,
+                    setup=planned.setup,
                     recording=played.recording,
                     conduct=played.conduct[place],
                     transcript=played.transcripts[place],
@@ -163,14 +163,14 @@ async def play_rounds(
                 return
 
 
-def _fixtures(plan: Plan) -> Iterator[_GauntletFixture]:
+def _planned_matches(plan: Plan) -> Iterator[_GauntletMatch]:
     """Each pair has a seed of its own, because the test needs the pairs to be independent."""
     one_round = product(plan.opponents, plan.maps, plan.sides)
     all_rounds = islice(cycle(one_round), plan.most_matches)
     for seed, (opponent, ground, side) in enumerate(all_rounds, plan.seed):
         for own in filter(None, (plan.draft, plan.baseline)):
             a, b = (own, opponent) if side == "a" else (opponent, own)
-            yield _GauntletFixture(
+            yield _GauntletMatch(
                 setup=Setup(seed=seed, map=ground, sect_a=a.sect, sect_b=b.sect),
                 code_a=a.code,
                 code_b=b.code,

@@ -14,7 +14,7 @@ from wulin_arena.review.sample import Game, Sample
 from wulin_arena.rulebook import RULEBOOKS
 from wulin_arena.sects import DEFAULT_SECT
 from wulin_names.explain import explain
-from wulin_sandbox.fighter_driver import Corner
+from wulin_sandbox.fighter_driver import FighterDriver
 from wulin_sandbox.jobs import Check, Checked, Job, Play, PlayBatch, Played, ReviewGame, Tally
 from wulin_sandbox.limits import CALL_CPU_S
 from wulin_sandbox.script import CHECK_SEED, Script
@@ -28,7 +28,7 @@ TURN_CPU_S = 0.2
 _CHECK_SETUP = Setup(seed=CHECK_SEED, map=DEFAULT_MAP, sect_a=DEFAULT_SECT, sect_b=DEFAULT_SECT)
 
 
-class Ring:
+class JobRunner:
     def __init__(self, watchdog: Watchdog) -> None:
         self._watchdog = watchdog
         self._scripts = Script(watchdog.note_verdict), Script(watchdog.note_verdict)
@@ -48,8 +48,8 @@ class Ring:
                 return self._play(Bout(job.setup, RULEBOOKS[job.rules]), job, 0)
 
     def _check(self, job: Check) -> Checked:
-        corner, _ = self._start(Bout(_CHECK_SETUP), self._scripts, job, 0)
-        refusal = corner.load(job.source)
+        driver, _ = self._start(Bout(_CHECK_SETUP), self._scripts, job, 0)
+        refusal = driver.load(job.source)
         return Checked(refusal.problem if refusal else None)
 
     def _play_batch(self, job: PlayBatch) -> Tally:
@@ -84,22 +84,24 @@ class Ring:
         # realm has already compiled its script.
         in_order = (job.setup.sect_a, job.sources[A]) <= (job.setup.sect_b, job.sources[B])
         scripts = self._scripts if in_order else self._scripts[::-1]
-        corners = a, b = self._start(bout, scripts, job, place)
+        drivers = a, b = self._start(bout, scripts, job, place)
         a.load(job.sources[A])
         b.load(job.sources[B])
         while idle := bout.advance():
             for side in idle:
-                corners[side].decide()
+                drivers[side].decide()
         return Played(
             recording=bout.recording(),
             conduct=(a.conduct(), b.conduct()),
             transcripts=(a.transcript(), b.transcript()),
         )
 
-    def _start(self, bout: Bout, scripts: Sequence[Script], job: Job, place: int) -> list[Corner]:
+    def _start(
+        self, bout: Bout, scripts: Sequence[Script], job: Job, place: int
+    ) -> list[FighterDriver]:
         self._watchdog.start_match(place)
         blames = {side: blame for side, blame in job.blames.items() if blame.match == place}
         return [
-            Corner(bout, side, script, self._watchdog, blames.get(side))
+            FighterDriver(bout, side, script, self._watchdog, blames.get(side))
             for side, script in enumerate(scripts)
         ]

@@ -17,7 +17,7 @@ class Thrown(Exception):
         self.value = value
 
 
-class Realm:
+class JsRuntime:
     """It lasts as long as its process. `restore` makes it new again, far faster than a rebuild."""
 
     def __init__(self, on_verdict: Callable[[Forfeit], None]) -> None:

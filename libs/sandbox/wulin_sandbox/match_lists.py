@@ -17,7 +17,7 @@ _AHEAD_PER_WORKER = 8
 
 
 @dataclass(frozen=True, kw_only=True)
-class Fixture:
+class PlannedMatch:
     """A match to be played. A subclass can add what its caller needs to know of it."""
 
     setup: Setup
@@ -26,38 +26,38 @@ class Fixture:
     rules: str = CURRENT.version
 
 
-AnyFixture = TypeVar("AnyFixture", bound=Fixture)
+AnyMatch = TypeVar("AnyMatch", bound=PlannedMatch)
 
 
 async def play_in_order(
-    pool: Pool, fixtures: Iterable[AnyFixture]
-) -> AsyncGenerator[tuple[AnyFixture, Played], None]:
+    pool: Pool, planned_matches: Iterable[AnyMatch]
+) -> AsyncGenerator[tuple[AnyMatch, Played], None]:
     """Results come in the order of the fixtures, so nothing depends on the number of workers.
 
     Fixtures are read as they are needed. To stop early, use `contextlib.aclosing`.
     """
-    waiting = iter(fixtures)
-    begun: deque[tuple[AnyFixture, asyncio.Task[Played]]] = deque()
+    waiting = iter(planned_matches)
+    begun: deque[tuple[AnyMatch, asyncio.Task[Played]]] = deque()
     playing: set[asyncio.Task[object] | None] = set()
     workers = asyncio.Semaphore(pool.size)
 
-    async def play(fixture: Fixture) -> Played:
+    async def play(planned: PlannedMatch) -> Played:
         async with workers:
             playing.add(asyncio.current_task())
             return await pool.play(
-                fixture.setup, fixture.code_a, fixture.code_b, rules=fixture.rules
+                planned.setup, planned.code_a, planned.code_b, rules=planned.rules
             )
 
     try:
         while True:
-            for fixture in islice(waiting, _AHEAD_PER_WORKER * pool.size - len(begun)):
-                begun.append((fixture, asyncio.create_task(play(fixture))))
+            for planned in islice(waiting, _AHEAD_PER_WORKER * pool.size - len(begun)):
+                begun.append((planned, asyncio.create_task(play(planned))))
             if not begun:
                 return
-            fixture, task = begun.popleft()
+            planned, task = begun.popleft()
             played = await task
             playing.remove(task)
-            yield fixture, played
+            yield planned, played
     except asyncio.CancelledError:
         playing.clear()
         raise

@@ -10,7 +10,7 @@ from wulin_arena.gauntlet import GauntletMatch
 from wulin_arena.tournament.table import Meeting
 from wulin_sandbox.entrants import Entrant
 from wulin_sandbox.jobs import Played
-from wulin_sandbox.match_lists import Fixture, play_in_order
+from wulin_sandbox.match_lists import PlannedMatch, play_in_order
 from wulin_sandbox.pool import Pool
 from wulin_schemas.combat import Setup
 from wulin_schemas.ids import derive_id
@@ -32,7 +32,7 @@ class Schedule:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _PairFixture(Fixture):
+class _PairMatch(PlannedMatch):
     a: str
     b: str
 
@@ -41,7 +41,7 @@ class _PairFixture(Fixture):
 class Pairing:
     """All the matches between two fighters. `first` is side a in the first of them."""
 
-    played: Sequence[tuple[_PairFixture, Played]]
+    played: Sequence[tuple[_PairMatch, Played]]
 
     @property
     def labels(self) -> tuple[str, str]:
@@ -51,16 +51,16 @@ class Pairing:
         """With that fighter's own transcripts, and none of its opponent's."""
         return [
             GauntletMatch(
-                opponent=fixture.a if place else fixture.b,
+                opponent=planned.a if place else planned.b,
                 side="b" if place else "a",
-                setup=fixture.setup,
+                setup=planned.setup,
                 recording=played.recording,
                 conduct=played.conduct[place],
                 transcript=played.transcripts[place],
                 opponent_conduct=played.conduct[1 - place],
             )
-            for fixture, played in self.played
-            for place in [(fixture.a, fixture.b).index(label)]
+            for planned, played in self.played
+            for place in [(planned.a, planned.b).index(label)]
         ]
 
     def meeting(self) -> Meeting:
@@ -77,9 +77,9 @@ async def play_pairings(
     progress: Progress | None = None,
 ) -> AsyncGenerator[Pairing, None]:
     """In the order of `pairs`. The two labels of a pair differ."""
-    fixtures = (fixture for pair in pairs for fixture in _fixtures(pair, schedule))
+    planned_matches = (planned for pair in pairs for planned in _planned_matches(pair, schedule))
     played = []
-    async with aclosing(play_in_order(pool, fixtures)) as results:
+    async with aclosing(play_in_order(pool, planned_matches)) as results:
         async for result in results:
             played.append(result)
             if progress:
@@ -94,11 +94,11 @@ def seed_from(*parts: str | int) -> int:
     return int(derive_id(*parts)[:12], 16)
 
 
-def _fixtures(pair: tuple[Entrant, Entrant], schedule: Schedule) -> Iterator[_PairFixture]:
+def _planned_matches(pair: tuple[Entrant, Entrant], schedule: Schedule) -> Iterator[_PairMatch]:
     """A seed follows from the two labels, so a fighter that joins changes no other match."""
     for number, ground, (a, b) in product(range(schedule.sets), schedule.maps, (pair, pair[::-1])):
         seed = seed_from(schedule.seed, a.label, b.label, ground, number)
-        yield _PairFixture(
+        yield _PairMatch(
             setup=Setup(seed=seed, map=ground, sect_a=a.sect, sect_b=b.sect),
             code_a=a.code,
             code_b=b.code,

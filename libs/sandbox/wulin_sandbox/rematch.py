@@ -2,7 +2,7 @@
 
 from wulin_arena.battle_log import battle_log
 from wulin_arena.diagnose import diagnose
-from wulin_arena.divergence import first_parting
+from wulin_arena.divergence import first_divergence
 from wulin_arena.replay import replay
 from wulin_arena.review.match import review
 from wulin_names.explain import explain
@@ -45,7 +45,7 @@ async def play_rematch(
         opponent_version=opponent.version,
         original=_outcome(original),
         rematch=_outcome(recording),
-        parting=first_parting(setup, original, recording),
+        parting=first_divergence(setup, original, recording),
         diagnostics=Diagnoses(a=a, b=b),
         review=explain_review(review(setup, recording), request.language),
         battle_log=battle_log(setup, recording),

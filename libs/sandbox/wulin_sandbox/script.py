@@ -14,7 +14,7 @@ import msgspec
 from wulin_arena.actions import QUEUE_LIMIT
 from wulin_sandbox import code_blocks, limits, modules
 from wulin_sandbox.heap import Snapshot
-from wulin_sandbox.js_runtime import Realm, Thrown
+from wulin_sandbox.js_runtime import JsRuntime, Thrown
 from wulin_sandbox.native import TAG_INT, Value
 from wulin_sandbox.source import past_syntax_error, require_size
 from wulin_schemas.conduct import Forfeit, Transcript
@@ -57,96 +57,96 @@ class Script:
     """One side's realm. It runs one script at a time, and starts it afresh for each match."""
 
     def __init__(self, on_verdict: Callable[[Forfeit], None]) -> None:
-        realm = self.realm = Realm(on_verdict)
+        runtime = self.runtime = JsRuntime(on_verdict)
         # The count, then one action more than the queue takes, so that the rules see it overflow.
         self._answer = ctypes.create_string_buffer(1 + QUEUE_LIMIT + 1)
         self._run_file("math.js")
-        self._prelude = realm.apply(
+        self._prelude = runtime.apply(
             self._run_file("prelude.js"),
-            realm.buffer_over(self._answer),
-            realm.string(msgspec.json.encode(_PRELUDE_LIMITS)),
+            runtime.buffer_over(self._answer),
+            runtime.string(msgspec.json.encode(_PRELUDE_LIMITS)),
         )
         self._turn, self._seed, self._set_scene = self._members("turn", "seed", "setScene")
         self._message, self._stack = self._members("message", "stack")
         self._entry_kind, self._unknown_id = self._members("entryKind", "unknownId")
         (self._transcript,) = self._members("transcript")
-        realm.hold_spare_pages()
-        self._empty = realm.save()
+        runtime.hold_spare_pages()
+        self._empty = runtime.save()
         # One for each map and pair of sects, so there are few.
         self._scenes: dict[bytes, Snapshot] = {}
         # The one that was used longest ago comes first.
         self._prepared: dict[tuple[bytes, bytes], tuple[Snapshot, Value]] = {}
 
-    def prepare(self, source: bytes, scenery_json: bytes) -> tuple[Snapshot, Value]:
+    def prepare(self, source: bytes, info_json: bytes) -> tuple[Snapshot, Value]:
         """Compile the script, unless this realm has done so lately. Raises Refusal."""
-        prepared = self._prepared.pop((source, scenery_json), None)
+        prepared = self._prepared.pop((source, info_json), None)
         if prepared is None:
-            scene = self._scene(scenery_json)
-            self.realm.restore(scene)
+            scene = self._scene(info_json)
+            self.runtime.restore(scene)
             require_size(source)
             compiled = self._compile_as_saved(source, scene)
-            prepared = self.realm.save(), compiled
+            prepared = self.runtime.save(), compiled
             self._make_room(prepared[0].own_bytes)
-        self._prepared[source, scenery_json] = prepared
+        self._prepared[source, info_json] = prepared
         return prepared
 
-    def load(self, source: bytes, scenery_json: bytes, random_words: Sequence[int]) -> None:
+    def load(self, source: bytes, info_json: bytes, random_words: Sequence[int]) -> None:
         """Run the script's top level. Raises Refusal, unless it was stopped with a verdict."""
-        snapshot, compiled = self.prepare(source, scenery_json)
-        self.realm.restore(snapshot)
+        snapshot, compiled = self.prepare(source, info_json)
+        self.runtime.restore(snapshot)
         self._start(compiled, source, random_words)
 
     def turn(self, view: Sequence[int]) -> None:
         count = len(view)
-        self.realm.call(self._turn, count, _integer_values(count).pack(*view))
+        self.runtime.call(self._turn, count, _integer_values(count).pack(*view))
 
     def answer(self) -> bytes:
         answer = self._answer.raw
         return answer[1 : 1 + answer[0]]
 
     def unknown_id(self, place: int) -> str:
-        return self.realm.ask(self._unknown_id, Value(place, TAG_INT))
+        return self.runtime.ask(self._unknown_id, Value(place, TAG_INT))
 
     def read(self, thrown: Thrown) -> Error:
         """This can run the fighter's getters, so it counts as the fighter's time."""
-        place = _PLACE.search(self.realm.ask(self._stack, thrown.value))
-        message = self.realm.ask(self._message, thrown.value)[: limits.MESSAGE_CHARS]
-        self.realm.release(thrown.value)
+        place = _PLACE.search(self.runtime.ask(self._stack, thrown.value))
+        message = self.runtime.ask(self._message, thrown.value)[: limits.MESSAGE_CHARS]
+        self.runtime.release(thrown.value)
         line, column = (int(place[1]), int(place[2])) if place else (None, None)
         return Error(message or "An error with no message.", line, column)
 
     def transcript(self) -> Transcript:
         # A stopped realm interrupts one call in a few thousand, but never two in a row.
-        text = self.realm.ask(self._transcript) or self.realm.ask(self._transcript)
+        text = self.runtime.ask(self._transcript) or self.runtime.ask(self._transcript)
         try:
             return msgspec.json.decode(text, type=Transcript)
         except msgspec.DecodeError:
             return Transcript(console_cut=True)
 
     def _start(self, compiled: Value, source: bytes, random_words: Sequence[int]) -> None:
-        realm = self.realm
+        runtime = self.runtime
         try:
-            realm.apply(self._seed, *(Value(word, TAG_INT) for word in random_words))
-            realm.release(realm.run(compiled))
+            runtime.apply(self._seed, *(Value(word, TAG_INT) for word in random_words))
+            runtime.release(runtime.run(compiled))
         except Thrown as thrown:
             error = self.read(thrown)
             raise Refusal("load_error", error.message, line=error.line) from None
-        _require_plain_function(realm.ask(self._entry_kind), source)
+        _require_plain_function(runtime.ask(self._entry_kind), source)
 
-    def _scene(self, scenery_json: bytes) -> Snapshot:
+    def _scene(self, info_json: bytes) -> Snapshot:
         """The realm with a map and two sects in it, and no script yet."""
-        if scenery_json not in self._scenes:
-            self.realm.restore(self._empty)
-            self.realm.apply(self._set_scene, self.realm.string(scenery_json))
-            self._scenes[scenery_json] = self.realm.save()
-        return self._scenes[scenery_json]
+        if info_json not in self._scenes:
+            self.runtime.restore(self._empty)
+            self.runtime.apply(self._set_scene, self.runtime.string(info_json))
+            self._scenes[info_json] = self.runtime.save()
+        return self._scenes[info_json]
 
     def _make_room(self, size_bytes: int) -> None:
         held_bytes = sum(snapshot.own_bytes for snapshot, _ in self._prepared.values())
         while self._prepared and held_bytes + size_bytes > PREPARED_BYTES:
             oldest, _ = self._prepared.pop(next(iter(self._prepared)))
             held_bytes -= oldest.own_bytes
-            self.realm.discard(oldest)
+            self.runtime.discard(oldest)
 
     def _compile_as_saved(self, source: bytes, scene: Snapshot) -> Value:
         """A file that loads as a plain script is one, whatever else it looks like.
@@ -159,7 +159,7 @@ class Script:
             return self._compile(source, scene, past_syntax_error)[0]
         # Unwrapped first, so that a missing brace is reported on one of the author's lines.
         _, source = self._compile(source, scene, modules.past_export)
-        self.realm.restore(scene)
+        self.runtime.restore(scene)
         compiled, _ = self._compile(modules.wrapped(source), scene, past_syntax_error)
         self._run_file("module.js")
         return compiled
@@ -172,23 +172,23 @@ class Script:
         except Refusal:
             return False
         finally:
-            self.realm.restore(scene)
+            self.runtime.restore(scene)
         return True
 
     def _compile(self, source: bytes, scene: Snapshot, mend: _Mend) -> tuple[Value, bytes]:
         """The realm is at `scene`. Each `export` costs a new try from there, to leave no trace."""
         while True:
             try:
-                return self.realm.compile(source, _FILENAME), source
+                return self.runtime.compile(source, _FILENAME), source
             except Thrown as thrown:
                 source = mend(source, *self.read(thrown))
-            self.realm.restore(scene)
+            self.runtime.restore(scene)
 
     def _run_file(self, name: str) -> Value:
-        return self.realm.run(self.realm.compile(_OWN_FILES[name], name))
+        return self.runtime.run(self.runtime.compile(_OWN_FILES[name], name))
 
     def _members(self, *names: str) -> list[Value]:
-        return [self.realm.member(self._prelude, name) for name in names]
+        return [self.runtime.member(self._prelude, name) for name in names]
 
 
 def random_words(seed: int, side: int) -> tuple[int, ...]:

@@ -70,12 +70,12 @@ async def tally_series(
     require_playable(setup)
     require_playable(replace(setup, seed=setup.seed + matches - 1))
     sources = source.encode(code_a), source.encode(code_b)
-    ledger = _Ledger(setup.seed, matches)
+    series_sum = _SeriesSum(setup.seed, matches)
     deadline = time.monotonic() + time_limit_s
 
     async def keep_one_worker_busy() -> None:
         batch = 1
-        while ledger.cpu_s < cpu_budget_s and (seeds := ledger.take(batch, pool.size)):
+        while series_sum.cpu_s < cpu_budget_s and (seeds := series_sum.take(batch, pool.size)):
             job = PlayBatch(
                 setup=replace(setup, seed=seeds.start),
                 sources=sources,
@@ -83,7 +83,7 @@ async def tally_series(
                 with_transcripts=with_transcripts,
             )
             tally = await pool.run(job, Tally)
-            ledger.enter(seeds, tally)
+            series_sum.enter(seeds, tally)
             batch = max(1, int(_BATCH_CPU_S * tally.matches / (tally.cpu_s or _BATCH_CPU_S)))
             if progress:
                 progress(tally.matches)
@@ -96,7 +96,7 @@ async def tally_series(
                 lanes.create_task(keep_one_worker_busy())
     except* Refusal as failures:
         raise failures.exceptions[0] from None
-    return ledger.total()
+    return series_sum.total()
 
 
 def win_rate(wins: int, matches: int) -> WinRate:
@@ -109,7 +109,7 @@ def _interval(share: float, games: int) -> tuple[float, float]:
     return round(low, 4), round(high, 4)
 
 
-class _Ledger:
+class _SeriesSum:
     """Hands out seeds, and adds up what comes back in the order of the seeds."""
 
     def __init__(self, first_seed: int, matches: int) -> None:

@@ -9,7 +9,7 @@ import msgspec
 
 from wulin_names import DEFAULT_LANGUAGE, names
 from wulin_sandbox import native
-from wulin_sandbox.job_runner import Ring
+from wulin_sandbox.job_runner import JobRunner
 from wulin_sandbox.jobs import LENGTH, Check, Play, PlayBatch, ReviewGame
 from wulin_sandbox.lockdown import lock_down
 from wulin_sandbox.version import QUICKJS_VERSION
@@ -22,7 +22,7 @@ def main() -> None:
     page_descriptor = int(sys.argv[1])
     watchdog = Watchdog(mmap.mmap(page_descriptor, PAGE_BYTES))
     os.close(page_descriptor)
-    ring = Ring(watchdog)
+    runner = JobRunner(watchdog)
     jobs = msgspec.msgpack.Decoder(Check | Play | PlayBatch | ReviewGame)
     names(DEFAULT_LANGUAGE)  # reads its file now, while it can
     gc.freeze()
@@ -31,7 +31,7 @@ def main() -> None:
     stdin, stdout = sys.stdin.buffer, sys.stdout.buffer
     while header := stdin.read(LENGTH.size):
         job = jobs.decode(stdin.read(*LENGTH.unpack(header)))
-        reply = msgspec.msgpack.encode(ring.do(job))
+        reply = msgspec.msgpack.encode(runner.do(job))
         watchdog.finish_job()
         stdout.write(LENGTH.pack(len(reply)) + reply)
         stdout.flush()

@@ -13,7 +13,7 @@ from wulin_story.progress import FRIENDSHIP_LIMIT, advance, changed, holds, mile
 from wulin_story.state import Player
 
 
-def assuming(condition: Condition, world: World, state: Player, now: datetime) -> Player:
+def assumed_state(condition: Condition, world: World, state: Player, now: datetime) -> Player:
     """With as little changed as makes the condition hold. An `or` takes the first way that can."""
     progress = _made_true(condition, world, state.progress)
     if not holds(condition, world, progress):

@@ -26,7 +26,7 @@ STUCK_AFTER_LETTERS = 5
 LEFT_AFTER = timedelta(days=3)
 
 
-class Account(msgspec.Struct, kw_only=True):
+class CharacterStats(msgspec.Struct, kw_only=True):
     letters: int = 0
     replies: int = 0
     tokens: int = 0
@@ -35,7 +35,7 @@ class Account(msgspec.Struct, kw_only=True):
     times_held: int = 0
 
 
-class Ledger(msgspec.Struct, kw_only=True):
+class LetterStats(msgspec.Struct, kw_only=True):
     """Calls are counted by "character tool target refusal", with - for what is absent."""
 
     progress: Progress = Progress()
@@ -43,7 +43,7 @@ class Ledger(msgspec.Struct, kw_only=True):
     letters: int = 0
     last_letter_at: datetime | None = None
     """Of the newest. A delayed letter is opened after newer ones."""
-    accounts: dict[str, Account] = {}
+    accounts: dict[str, CharacterStats] = {}
     calls: dict[str, int] = {}
     refusals_since_step: dict[str, int] = {}
     letters_since_step: int = 0
@@ -59,7 +59,7 @@ class Ledger(msgspec.Struct, kw_only=True):
             case LetterOpened():
                 self.last_opened = event
                 self.letters_since_step += 1
-                self.accounts.setdefault(event.character, Account()).letters += 1
+                self.accounts.setdefault(event.character, CharacterStats()).letters += 1
             case events.StepCompleted() | events.ProgressReset():
                 self.letters_since_step, self.refusals_since_step = 0, {}
             case events.PlayerBlocked() | events.PlayerUnblocked():
@@ -95,22 +95,22 @@ class Ledger(msgspec.Struct, kw_only=True):
             self.refusals_since_step[key] = self.refusals_since_step.get(key, 0) + 1
 
 
-def summary_of(player: str, ledger: Ledger, world: World) -> PlayerSummary:
-    progress = ledger.progress
+def summary_of(player: str, stats: LetterStats, world: World) -> PlayerSummary:
+    progress = stats.progress
     return PlayerSummary(
         player=player,
-        letters=ledger.letters,
+        letters=stats.letters,
         steps_done=steps_done_in(world, progress),
-        next_steps=tuple(f"{quest}/{step}" for quest, step in _whereabouts(ledger, world)),
+        next_steps=tuple(f"{quest}/{step}" for quest, step in _current_steps(stats, world)),
         ending=progress.ending if ending_in(world, progress) else None,
-        blocked=ledger.blocked,
-        held=ledger.held,
-        last_letter_at=ledger.last_letter_at,
+        blocked=stats.blocked,
+        held=stats.held,
+        last_letter_at=stats.last_letter_at,
     )
 
 
-def conversation_report(player: str, ledger: Ledger, world: World) -> ConversationReport:
-    calls = _call_counts(sorted(ledger.calls.items()))
+def conversation_report(player: str, stats: LetterStats, world: World) -> ConversationReport:
+    calls = _call_counts(sorted(stats.calls.items()))
     conversations = (
         Conversation(
             character=character,
@@ -121,23 +121,23 @@ def conversation_report(player: str, ledger: Ledger, world: World) -> Conversati
             times_held=account.times_held,
             calls=tuple(call for call in calls if call.character == character),
         )
-        for character, account in ledger.accounts.items()
+        for character, account in stats.accounts.items()
     )
-    summary = summary_of(player, ledger, world)
+    summary = summary_of(player, stats, world)
     return ConversationReport(summary=summary, conversations=tuple(conversations))
 
 
-def quest_report(ledgers: Iterable[Ledger], world: World, now: datetime) -> QuestReport:
+def quest_report(all_stats: Iterable[LetterStats], world: World, now: datetime) -> QuestReport:
     tallies = {(q.key, step.key): Counter[str]() for q in world.quests for step in q.steps}
     refusals = {step: Counter[str]() for step in tallies}
     endings = Counter[str | None]()
-    for ledger in ledgers:
-        endings[ledger.progress.ending] += 1
-        for step in tallies.keys() & ledger.progress.steps:
+    for stats in all_stats:
+        endings[stats.progress.ending] += 1
+        for step in tallies.keys() & stats.progress.steps:
             tallies[step]["done"] += 1
-        for step in _whereabouts(ledger, world):
-            tallies[step].update(["here", _plight(ledger, now)])
-            refusals[step].update(ledger.refusals_since_step)
+        for step in _current_steps(stats, world):
+            tallies[step].update(["here", _activity(stats, now)])
+            refusals[step].update(stats.refusals_since_step)
     steps = (
         StepReport(
             quest=quest.key,
@@ -157,15 +157,15 @@ def quest_report(ledgers: Iterable[Ledger], world: World, now: datetime) -> Ques
     )
 
 
-def _whereabouts(ledger: Ledger, world: World) -> list[tuple[str, str]]:
-    steps = [] if ending_in(world, ledger.progress) else next_steps(world, ledger.progress)
+def _current_steps(stats: LetterStats, world: World) -> list[tuple[str, str]]:
+    steps = [] if ending_in(world, stats.progress) else next_steps(world, stats.progress)
     return [(quest.key, step.key) for quest, step in steps]
 
 
-def _plight(ledger: Ledger, now: datetime) -> str:
-    if ledger.last_letter_at and now - ledger.last_letter_at > LEFT_AFTER:
+def _activity(stats: LetterStats, now: datetime) -> str:
+    if stats.last_letter_at and now - stats.last_letter_at > LEFT_AFTER:
         return "left"
-    return "stuck" if ledger.letters_since_step >= STUCK_AFTER_LETTERS else "playing"
+    return "stuck" if stats.letters_since_step >= STUCK_AFTER_LETTERS else "playing"
 
 
 def _target(verdict: Verdict) -> str | None:

@@ -14,7 +14,7 @@ from wulin_story.conditions import opposite
 Updates = tuple[tuple[Variable, int], ...]
 
 
-def harmless_actions(
+def safe_actions(
     world: World,
     actions: Sequence[Action],
     goals: Iterable[Condition],
@@ -31,7 +31,7 @@ def harmless_actions(
             blocked[variable].add(its_updates)
     may_be_wasted = _may_be_wasted(world, actions)
 
-    def is_harmless(own: Updates) -> bool:
+    def is_safe(own: Updates) -> bool:
         for variable, by in own:
             # It may block itself, or one that does the same: that work is then done already.
             allowed = set() if variable[0] in NUMBERS else {own}
@@ -40,7 +40,7 @@ def harmless_actions(
         can_be_repeated = len(own) == 1 or not any(blocked[variable] for variable, _ in own)
         return can_be_repeated or not any(variable in may_be_wasted for variable, _ in own)
 
-    return [action for action, own in zip(actions, updates, strict=True) if is_harmless(own)]
+    return [action for action, own in zip(actions, updates, strict=True) if is_safe(own)]
 
 
 def supplies(world: World, actions: Sequence[Action]) -> dict[str, int]:

@@ -14,7 +14,7 @@ from wulin_schemas.world import Condition, Term, World
 from wulin_story.actions import NUMBERS, Action, Variable, variable_of
 from wulin_story.conditions import opposite, terms_in
 from wulin_story.progress import FRIENDSHIP_LIMIT
-from wulin_story.safe_actions import harmless_actions
+from wulin_story.safe_actions import safe_actions
 
 MAX_STATES = 5_000
 _TRIES_PER_COMPILED_ACTION = 60
@@ -87,9 +87,9 @@ class StateSpace:
         # An ending that asks for a stage can be put off, so it does not stop the search.
         self._not_yet = [self._test(opposite(e.when), stages=False) for e in world.endings]
         compiled = {action: self._compiled(action) for action in actions}
-        harmless = [] if every_order else harmless_actions(world, actions, goals, variables)
+        safe = [] if every_order else safe_actions(world, actions, goals, variables)
         self._actions = list(compiled.values())
-        self._harmless = [compiled[action] for action in harmless]
+        self._safe = [compiled[action] for action in safe]
 
     def explore(self, budget: Budget, patience: int = _ENDLESS) -> Explored:
         """It also gives up after `patience` tries that reach no further goal."""
@@ -139,7 +139,7 @@ class StateSpace:
         return all(not_yet(*state) for not_yet in self._not_yet)
 
     def _improved(self, state: State) -> State:
-        for action in self._harmless:
+        for action in self._safe:
             if action.may_begin(*state):
                 state = max(_results(action, state), default=state)
         return state

@@ -9,7 +9,7 @@ from wulin_schemas.combat import Replay
 from wulin_schemas.report import Diagnosis
 from wulin_schemas.review import Review
 from wulin_viewer.bundle import bundle
-from wulin_viewer.page_data import Billing, Showing, json_island, lexicon
+from wulin_viewer.page_data import FighterLabel, ViewerData, json_island, lexicon
 
 
 def offline_page(
@@ -20,9 +20,9 @@ def offline_page(
     review: Review | None = None,
     frame: int | None = None,
 ) -> str:
-    showing = Showing(
+    showing = ViewerData(
         replay=replay,
-        fighters={"a": Billing(fighters[0]), "b": Billing(fighters[1])},
+        fighters={"a": FighterLabel(fighters[0]), "b": FighterLabel(fighters[1])},
         diagnoses={"a": diagnoses[0], "b": diagnoses[1]},
         review=review,
         frame=frame,

@@ -15,7 +15,7 @@ from wulin_viewer.words import Words, read_words
 STATIC = files("wulin_viewer") / "static"
 
 
-class Billing(msgspec.Struct, frozen=True):
+class FighterLabel(msgspec.Struct, frozen=True):
     """How a fighter is announced. `url` is its page, if it has one."""
 
     name: str
@@ -23,9 +23,9 @@ class Billing(msgspec.Struct, frozen=True):
     house: bool = False
 
 
-class Showing(msgspec.Struct, frozen=True, kw_only=True):
+class ViewerData(msgspec.Struct, frozen=True, kw_only=True):
     replay: Replay
-    fighters: dict[Side, Billing]
+    fighters: dict[Side, FighterLabel]
     diagnoses: dict[Side, Diagnosis] | None = None
     review: Review | None = None
     frame: int | None = None

@@ -30,7 +30,7 @@ def identity_in(root: Path) -> Identity | None:
     return folder.load(_IDENTITY, Identity) if folder.has(_IDENTITY) else None
 
 
-async def furnish(
+async def set_up_workspace(
     root: Path, server: str, name: str, sect: str | None, agent: str | None
 ) -> Identity:
     """Run again, it keeps the fighter and the person's own files, and renews the rest."""

@@ -14,7 +14,7 @@ _LONGEST_RATE_WAIT_S = 60
 _TOO_MANY_REQUESTS = 429
 
 
-class Desk:
+class Dispatcher:
     def __init__(
         self,
         mailbox: Mailbox,

@@ -13,12 +13,12 @@ from wulin_client.server import Client
 from wulin_schemas.problems import Refusal
 from wulin_text.safe import one_line
 from wulin_workspace import creating, session
-from wulin_workspace.dispatcher import Desk
+from wulin_workspace.dispatcher import Dispatcher
 from wulin_workspace.folder import Folder
 from wulin_workspace.goal import TASK_FILE, Goal, opponent_in
 from wulin_workspace.mailbox import Answer, Mailbox, Ticket
 from wulin_workspace.requests import Order, Trial, is_script
-from wulin_workspace.server_calls import Errands
+from wulin_workspace.server_calls import ServerCalls
 from wulin_workspace.terminal import agent, console
 from wulin_workspace.terminal.profile import choose_profile
 from wulin_workspace.transcript import Transcript
@@ -77,43 +77,52 @@ async def _run(plan: Plan) -> int:
             if plan.goal is not None:
                 opponent = opponent_in(plan.goal, (await client.rules()).house_fighters)
                 goal = Goal(opponent, plan.rounds, client, folder, report)
-            perform = partial(_perform, Errands(client, folder), goal)
-            async with aclosing(Desk(Mailbox(folder), perform, report)) as desk:
+            perform = partial(_perform, ServerCalls(client, folder), goal)
+            async with aclosing(Dispatcher(Mailbox(folder), perform, report)) as dispatcher:
                 if goal:
-                    return await _pursue(plan, desk, goal, launch, report)
+                    return await _pursue(plan, dispatcher, goal, launch, report)
                 if launch:
-                    return await session.accompany(desk, launch)
+                    return await session.serve_agent(dispatcher, launch)
                 if not plan.once:
                     report(f"Serving {folder.root / 'mailbox'}. Ctrl-C stops.")
-                    await session.serve(desk, None)
-                return await _once(desk)
+                    await session.serve(dispatcher, None)
+                return await _once(dispatcher)
 
 
-async def _perform(errands: Errands, goal: Goal | None, ticket: Ticket, order: Order) -> Answer:
+async def _perform(
+    server_calls: ServerCalls, goal: Goal | None, ticket: Ticket, order: Order
+) -> Answer:
     if goal and not goal.is_over and isinstance(order, Trial) and is_script(ticket.name):
         return await goal.judge(ticket, order.code)
-    return await errands.run(order, ticket.key)
+    return await server_calls.run(order, ticket.key)
 
 
-async def _once(desk: Desk) -> int:
-    await session.clear_desk(desk)
-    if left := [*(ticket.name for ticket in desk.mailbox.tickets), *desk.mailbox.arrivals]:
-        why = next(iter(desk.away.values()), "They are still being written.")
+async def _once(dispatcher: Dispatcher) -> int:
+    await session.answer_pending(dispatcher)
+    if left := [
+        *(ticket.name for ticket in dispatcher.mailbox.tickets),
+        *dispatcher.mailbox.arrivals,
+    ]:
+        why = next(iter(dispatcher.away.values()), "They are still being written.")
         raise Refusal("left_waiting", f"Left for the next run: {one_line(', '.join(left))}. {why}")
     return 0
 
 
 async def _pursue(
-    plan: Plan, desk: Desk, goal: Goal, launch: session.Launch | None, report: Callable[[str], None]
+    plan: Plan,
+    dispatcher: Dispatcher,
+    goal: Goal,
+    launch: session.Launch | None,
+    report: Callable[[str], None],
 ) -> int:
     report(f"Goal: beat {goal.opponent} by round {goal.last_round}.")
     try:
         if launch:
-            await session.Coach(desk, goal, plan.patience_s, report).pursue(launch)
+            await session.GoalRunner(dispatcher, goal, plan.patience_s, report).pursue(launch)
         else:
             task = f"{plan.root}/{TASK_FILE}"
             report(f"No agent follows `--`, so point yours to {task}. Ctrl-C stops.")
-            await session.serve(desk, goal)
+            await session.serve(dispatcher, goal)
     finally:
         with suppress(OSError):
             if goal.rounds:

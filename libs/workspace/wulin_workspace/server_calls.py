@@ -28,18 +28,18 @@ from wulin_workspace.requests import (
 )
 
 LETTER_WAIT_S = 60
-_SEAT = ".wulin/playthrough.json"
+_PLAYTHROUGH_FILE = ".wulin/playthrough.json"
 _SCREENSHOT = "replies/screenshot.png"
 
 
-class _Seat(msgspec.Struct, frozen=True):
+class _SavedPlaythrough(msgspec.Struct, frozen=True):
     id: str
     token: str
     started_by: str
     """The key of the request that started it."""
 
 
-class Errands:
+class ServerCalls:
     def __init__(self, client: Client, folder: Folder) -> None:
         self._client = client
         self._folder = folder
@@ -130,9 +130,9 @@ class Errands:
         return Answer(result, f"{briefs.letters(replies)}\n\n{briefs.characters(cast)}")
 
     async def _play(self, order: Pal, key: str) -> Answer:
-        seat = await self._seat(order, key)
-        path, line = f"/playthroughs/{seat.id}/commands", CommandLine(order.command)
-        async with Client(self._client.server, seat.token) as client:
+        saved = await self._playthrough(order, key)
+        path, line = f"/playthroughs/{saved.id}/commands", CommandLine(order.command)
+        async with Client(self._client.server, saved.token) as client:
             try:
                 reply = await client.call("POST", path, Reply, line, key=key)
             except Refusal as refusal:
@@ -144,11 +144,15 @@ class Errands:
         self._folder.write(_SCREENSHOT, reply.screenshot)
         return Answer(replace(reply, screenshot=None), f"The picture is in {_SCREENSHOT}.")
 
-    async def _seat(self, order: Pal, key: str) -> _Seat:
-        seat = self._folder.load(_SEAT, _Seat) if self._folder.has(_SEAT) else None
-        if seat is None or (order.new and seat.started_by != key):
+    async def _playthrough(self, order: Pal, key: str) -> _SavedPlaythrough:
+        saved = (
+            self._folder.load(_PLAYTHROUGH_FILE, _SavedPlaythrough)
+            if self._folder.has(_PLAYTHROUGH_FILE)
+            else None
+        )
+        if saved is None or (order.new and saved.started_by != key):
             agent = (await self._client.me()).agent or ""
             started = await start(self._client, agent, seed=None, key=key)
-            seat = _Seat(started.id, started.token, started_by=key)
-            self._folder.write(_SEAT, as_json(seat), mode=0o600)
-        return seat
+            saved = _SavedPlaythrough(started.id, started.token, started_by=key)
+            self._folder.write(_PLAYTHROUGH_FILE, as_json(saved), mode=0o600)
+        return saved

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from wulin_arena_sim.shares import SLOW_MATCH_S, Job, Shares
+from wulin_arena_sim.shares import SLOW_MATCH_S, CpuShares, Job
 from wulin_eventlog.locks import Locks
 from wulin_runtime.reactions import Postponed
 from wulin_sandbox.house import HOUSE_FIGHTERS
@@ -57,11 +57,11 @@ def bill_for(match: MatchScheduled) -> Bill:
 
 
 class FairPool(Pool):
-    """Gives out workers as `Shares` decides. A match that is sent back raises `Postponed`."""
+    """Gives out workers as `CpuShares` decides. A match that is sent back raises `Postponed`."""
 
     def __init__(self, size: int) -> None:
         super().__init__(size)
-        self._shares = Shares(size)
+        self._shares = CpuShares(size)
         self._calls: dict[Job, asyncio.Future[float | None]] = {}
 
     async def _in_turn(self, work: Callable[[], Awaitable[Reply]]) -> Reply:

@@ -7,7 +7,7 @@ import msgspec
 from wulin_arena_sim.fairness import MATCHES_IN_LINE, FairPool
 from wulin_arena_sim.fighters import Fighters
 from wulin_arena_sim.ladder import Ladder
-from wulin_arena_sim.match_runner import Referee
+from wulin_arena_sim.match_runner import MatchRunner
 from wulin_arena_sim.scheduling import Scheduler
 from wulin_arena_sim.tournament_rounds import TournamentRounds
 from wulin_arena_sim.tournaments import Tournaments
@@ -58,7 +58,7 @@ async def wire(service: Service) -> None:
     service.answer(RunRematch, trials.rematch)
 
     slots = 2 * settings.workers + MATCHES_IN_LINE
-    playing = service.react("play", MATCH, Referee(service, pool).on_event, slots)
+    playing = service.react("play", MATCH, MatchRunner(service, pool).on_event, slots)
     scheduler = Scheduler(service, pool, lambda: playing.lag >= settings.max_queue)
     service.answer(ScheduleChallenge, scheduler.challenge)
     service.answer(ScheduleDuel, scheduler.duel)

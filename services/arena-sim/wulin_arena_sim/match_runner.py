@@ -29,7 +29,7 @@ MATCH_SECONDS = Histogram(
 )
 
 
-class Referee:
+class MatchRunner:
     def __init__(self, service: Service, pool: Pool) -> None:
         self._private = service.private
         self._vault = Vault(service.bus)

@@ -27,7 +27,7 @@ from wulin_schemas.problems import Refusal, Unavailable
 _FIRST_MATCH = derive_id("exhibition")
 _FIRST_PAIR = ("chunyang_master", "badao_master")
 
-Corner = tuple[Entrant, str]
+EntrantWithCode = tuple[Entrant, str]
 """Who fights, and in which sect."""
 
 
@@ -48,7 +48,10 @@ class Scheduler:
         if scheduled is None:
             if self._queue_is_full():
                 raise Unavailable("queue_full", "Too many matches are waiting.", retry_after_s=15)
-            a, b = await self._corner(request.challenger), await self._corner(request.opponent)
+            a, b = (
+                await self._with_code(request.challenger),
+                await self._with_code(request.opponent),
+            )
             scheduled = await self._schedule(request.match, "challenge", request.map, a, b)
         if (scheduled.b.fighter, scheduled.setup.map) != (request.opponent, request.map):
             raise Refusal("idempotency_key_reused", "That key was used for another challenge.")
@@ -62,7 +65,7 @@ class Scheduler:
     async def exhibition(self) -> None:
         """So that a new server has something to watch."""
         if (await self._matches.load(_FIRST_MATCH)).scheduled is None:
-            a, b = [await self._corner(house) for house in _FIRST_PAIR]
+            a, b = [await self._with_code(house) for house in _FIRST_PAIR]
             await self._schedule(_FIRST_MATCH, "exhibition", DEFAULT_MAP, a, b)
 
     async def _schedule(
@@ -70,8 +73,8 @@ class Scheduler:
         match_id: str,
         purpose: Purpose,
         ground: str,
-        a: Corner,
-        b: Corner,
+        a: EntrantWithCode,
+        b: EntrantWithCode,
         player: str | None = None,
     ) -> MatchScheduled:
         """What the log holds for this match, which is another replica's if that came first."""
@@ -80,12 +83,12 @@ class Scheduler:
         fact = MatchScheduled(purpose=purpose, setup=setup, a=a[0], b=b[0], player=player)
         return (await self._matches.execute(match_id, fact)).state.scheduled or fact
 
-    async def _corner(self, fighter_id: str) -> Corner:
+    async def _with_code(self, fighter_id: str) -> EntrantWithCode:
         state = await self._fighters.load(fighter_id)
         code_hash = fighter.code_to_fight_with(state)
         return Entrant(fighter=fighter_id, version=state.version, code_hash=code_hash), state.sect
 
-    async def _duellist(self, duellist: Duellist) -> Corner:
+    async def _duellist(self, duellist: Duellist) -> EntrantWithCode:
         sect = CURRENT.sect(duellist.sect or DEFAULT_SECT).key
         if duellist.script:
             await self._pool.check(await self._vault.decrypt(duellist.script, str))

@@ -46,7 +46,7 @@ class _Run:
     prepaid_s: dict[str, float]
 
 
-class Shares:
+class CpuShares:
     """It has no clock and starts nothing: call `decide` after each change, and as jobs age."""
 
     def __init__(self, workers: int) -> None:

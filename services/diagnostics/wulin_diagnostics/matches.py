@@ -27,13 +27,13 @@ def wire(service: Service, *, diagnose_ladder: bool = True) -> None:
     def is_recorded(event: MatchEvent) -> bool:
         return isinstance(event, MatchPlayed) and (diagnose_ladder or event.purpose != "ladder")
 
-    doctor = MatchDoctor(service)
-    service.react("diagnose", MATCH, doctor.on_match_event, concurrency=4, only=is_recorded)
-    service.answer(ExplainMatch, doctor.explain_match)
-    service.answer(ReviewLosses, doctor.review_losses)
+    diagnoser = MatchDiagnoser(service)
+    service.react("diagnose", MATCH, diagnoser.on_match_event, concurrency=4, only=is_recorded)
+    service.answer(ExplainMatch, diagnoser.explain_match)
+    service.answer(ReviewLosses, diagnoser.review_losses)
 
 
-class MatchDoctor:
+class MatchDiagnoser:
     def __init__(self, service: Service) -> None:
         self._log = service.log
         self._private = service.private

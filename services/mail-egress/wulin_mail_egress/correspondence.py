@@ -28,7 +28,7 @@ _LONGEST_PAUSE_S = 0.25
 E = TypeVar("E", LetterReceived, ReplyWritten)
 
 
-class Archive:
+class CorrespondenceReader:
     def __init__(self, link: Service) -> None:
         self._log = link.log
         self._vault = Vault(link.bus)

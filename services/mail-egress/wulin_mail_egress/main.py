@@ -11,9 +11,9 @@ from wulin_mail.signing import signer_of
 from wulin_mail_egress.adapters.maildir import Maildir
 from wulin_mail_egress.adapters.outage import Outage
 from wulin_mail_egress.adapters.smtp import RelaySender
-from wulin_mail_egress.correspondence import Archive
+from wulin_mail_egress.correspondence import CorrespondenceReader
 from wulin_mail_egress.resending import Resender
-from wulin_mail_egress.sending import Courier, Send
+from wulin_mail_egress.sending import Mailer, Send
 from wulin_mail_egress.undelivered import list_stopped, list_undelivered
 from wulin_runtime.service import Service
 from wulin_schemas.delivery import (
@@ -50,20 +50,20 @@ async def wire(service: Service) -> None:
     else:
         outbox.create()
     public_url = quote(settings.public_url.rstrip("/"), safe=":/%[]")
-    courier = Courier(service, settings.domain, send, outbox, public_url)
+    mailer = Mailer(service, settings.domain, send, outbox, public_url)
     resender = Resender(service.log)
-    archive = Archive(service)
+    archive = CorrespondenceReader(service)
 
-    service.react("replies", PLAYER, courier.mail_reply, concurrency=_LETTERS_AT_ONCE)
-    service.react("invitations", INBOX, courier.mail_invitation, concurrency=2)
-    service.react("resends", DELIVERY, courier.mail_again, concurrency=2)
+    service.react("replies", PLAYER, mailer.mail_reply, concurrency=_LETTERS_AT_ONCE)
+    service.react("invitations", INBOX, mailer.mail_invitation, concurrency=2)
+    service.react("resends", DELIVERY, mailer.mail_again, concurrency=2)
     service.react("bounces", INBOX, resender.record_bounce)
     if outbox.exists():
-        service.run(courier.follow_erasures)
-    service.answer(ListUndelivered, courier.undelivered.query(list_undelivered))
-    service.answer(ListStopped, courier.undelivered.query(list_stopped))
+        service.run(mailer.follow_erasures)
+    service.answer(ListUndelivered, mailer.undelivered.query(list_undelivered))
+    service.answer(ListStopped, mailer.undelivered.query(list_stopped))
     service.answer(ResendLetter, resender.resend)
     service.answer(GiveUpLetter, resender.give_up)
-    service.answer(PurgeOutbox, courier.purge)
+    service.answer(PurgeOutbox, mailer.purge)
     service.answer(ListReplies, archive.list_replies)
     service.answer(GetCorrespondence, archive.latest)

@@ -52,7 +52,7 @@ _TURN_S = 0.1
 Send = Callable[[Outgoing], Awaitable[DeliveryEvent]]
 
 
-class Courier:
+class Mailer:
     def __init__(
         self, service: Service, domain: str, send: Send, outbox: Maildir, public_url: str = ""
     ) -> None:

@@ -1,0 +1,3 @@
+from wulin_schemas.old_names import keep_old_names
+
+keep_old_names()

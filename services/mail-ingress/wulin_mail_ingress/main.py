@@ -7,7 +7,7 @@ import msgspec
 from wulin_mail.lookups import current_cast
 from wulin_mail.settings import MailSettings, is_loopback
 from wulin_mail_ingress.adapters.signatures import Signatures
-from wulin_mail_ingress.adapters.smtp import smtp_door, starttls_context
+from wulin_mail_ingress.adapters.smtp import smtp_server, starttls_context
 from wulin_mail_ingress.inboxes import Inboxes
 from wulin_mail_ingress.sorting import Sorter
 from wulin_runtime.http import serving
@@ -62,7 +62,7 @@ async def wire(service: Service) -> None:
 
     cert_file = settings.smtp_cert_file
     tls = starttls_context(cert_file, settings.smtp_key_file) if cert_file else None
-    service.listen(smtp_door(sorter, smtp_host, settings.smtp_port, tls))
+    service.listen(smtp_server(sorter, smtp_host, settings.smtp_port, tls))
     if settings.webhook_token:
         # Litestar is slow to import, and most installations have no webhook.
         from wulin_mail_ingress.adapters.webhook import webhook

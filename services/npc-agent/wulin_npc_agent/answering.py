@@ -9,7 +9,7 @@ from prometheus_client import Counter, Histogram
 
 from wulin_characters.model import AccountRefused, Answer, Model, ModelAway
 from wulin_characters.turn import answer_letter
-from wulin_npc_agent.context import Desk, seconds_since
+from wulin_npc_agent.context import ServerContext, seconds_since
 from wulin_runtime.alarms import Alarms
 from wulin_runtime.rates import Rate, Rates
 from wulin_runtime.reactions import Postponed
@@ -76,21 +76,26 @@ class _Metered:
 
 class Answering:
     def __init__(
-        self, desk: Desk, model: Model, rates: Rates, retry_s: float, alarms: Alarms | None = None
+        self,
+        context: ServerContext,
+        model: Model,
+        rates: Rates,
+        retry_s: float,
+        alarms: Alarms | None = None,
     ) -> None:
-        self._desk = desk
+        self._context = context
         self._rates = rates
         self._retry_s = retry_s
         self._alarms = alarms or Alarms()
         self._unanswered: set[str] = set()
         self._longest_pause_s = retry_s * _LONGEST_PAUSE_IN_RETRIES
-        self._world_tokens = Rate("model tokens", desk.settings.world_daily_tokens, _DAY_S)
+        self._world_tokens = Rate("model tokens", context.settings.world_daily_tokens, _DAY_S)
         self._model = _Metered(model, self._alarms, rates, self._world_tokens)
 
     async def answer(self, player: str, letter: int, opened_at: datetime) -> None:
         try:
             replied = await answer_letter(
-                self._desk, self._model, player, letter, self._keep_to_budgets
+                self._context, self._model, player, letter, self._keep_to_budgets
             )
         except ModelAway as away:
             MODEL_FAILURES.labels(str(away)).inc()
@@ -132,18 +137,18 @@ class Answering:
 
     async def _keep_to_budgets(self, state: Player, world: World, received: LetterReceived) -> None:
         """Checked before a letter, never in the middle of one, so that none is left half done."""
-        settings = self._desk.settings
+        settings = self._context.settings
         reason: HoldReason
         if settings.model is None:
             return
-        if state.tokens_on(self._desk.today()) >= settings.player_daily_tokens:
+        if state.tokens_on(self._context.today()) >= settings.player_daily_tokens:
             reason = "player_tokens"
         elif await self._rates.used(self._world_tokens, WORLD_ID) >= settings.world_daily_tokens:
             reason = "world_tokens"
         else:
             return
         text = notices(reader_of(world)).waiting
-        notice = await self._desk.reply(state, world, received, "waiting", text)
+        notice = await self._context.reply(state, world, received, "waiting", text)
         # Looking again before midnight notices a cap that the operator has raised.
         pause_s = min(self._world_tokens.resets_in_s(), self._longest_pause_s)
         await self._hold(received.content.player, received.number, reason, pause_s, notice)
@@ -156,8 +161,8 @@ class Answering:
         pause_s: float,
         notice: commands.WriteReply | None = None,
     ) -> NoReturn:
-        held = events.LetterHeld(letter=letter, reason=reason, day=self._desk.today())
+        held = events.LetterHeld(letter=letter, reason=reason, day=self._context.today())
         command = commands.HoldLetter(held, notice)
-        if (await self._desk.players.execute(player, command)).events:
+        if (await self._context.players.execute(player, command)).events:
             HELD.labels(reason).inc()
         raise Postponed(pause_s)

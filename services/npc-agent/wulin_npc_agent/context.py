@@ -20,7 +20,7 @@ from wulin_story.commands import Command
 from wulin_story.state import Player
 
 
-class Desk(context.Desk):
+class ServerContext(context.StoryContext):
     log: Log
     players: Entities[Player, Command, PlayerEvent]
     vault: Vault

@@ -3,7 +3,7 @@
 from functools import partial
 
 from wulin_characters.duels import settle_duel
-from wulin_npc_agent.context import Desk
+from wulin_npc_agent.context import ServerContext
 from wulin_runtime.reactions import Postponed
 from wulin_sandbox.source import declared_sect
 from wulin_schemas.match import MATCH, Duellist, MatchPlayed, MatchScheduled, ScheduleDuel
@@ -15,16 +15,16 @@ from wulin_story.state import Bout
 
 
 class Duels:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, context: ServerContext) -> None:
+        self._context = context
 
     async def begin(self, player: str, letter: int) -> None:
         """Called once the reply that accepts is written, so the outcome never overtakes it."""
-        bout = (await self._desk.players.load(player)).bout
+        bout = (await self._context.players.load(player)).bout
         if bout is None or bout.challenge.letter != letter:
             return
         try:
-            await self._desk.bus.ask(await self._request(player, bout))
+            await self._context.bus.ask(await self._request(player, bout))
         except Refusal as refusal:
             # 404: a new arena has not registered its house fighters yet.
             if refusal.problem.status in (404, 429):
@@ -32,31 +32,31 @@ class Duels:
             if refusal.problem.status >= 500:
                 raise
             why = partial(replies.called_off, refusal.problem)
-            await settle_duel(self._desk, player, bout.match, "called_off", why)
+            await settle_duel(self._context, player, bout.match, "called_off", why)
 
     async def conclude(self, match: str, played: MatchPlayed) -> None:
-        first = await self._desk.log.next(MATCH.subject(match), 0)
+        first = await self._context.log.next(MATCH.subject(match), 0)
         for event in MATCH.events(first) if first else []:
             if isinstance(event, MatchScheduled) and event.player:
-                link = f"{self._desk.settings.public_url.rstrip('/')}/matches/{match}"
+                link = f"{self._context.settings.public_url.rstrip('/')}/matches/{match}"
                 outcome: DuelOutcome = "won" if played.recording.winner == "a" else "lost"
                 watch = partial(replies.watch_duel, link)
-                await settle_duel(self._desk, event.player, match, outcome, watch)
+                await settle_duel(self._context, event.player, match, outcome, watch)
 
     async def _request(self, player: str, bout: Bout) -> ScheduleDuel:
-        world = await self._desk.worlds.edition(bout.challenge.edition)
-        world = await self._desk.translated(world, await self._desk.players.load(player))
+        world = await self._context.worlds.edition(bout.challenge.edition)
+        world = await self._context.translated(world, await self._context.players.load(player))
         # Matches are public, so the player goes by no name of their own.
         name = notices(world.reader).challenger
         character = world.characters[bout.challenge.character]
         terms = character.duel
         assert terms, "a world with a duel tool and no terms is never published"
         challenger = Duellist(name=name, house=terms.stand_in)
-        if bout.script_from and (script := (await self._desk.received(bout.script_from)).script):
-            sect = declared_sect(await self._desk.vault.decrypt(script, str))
+        if bout.script_from and (script := (await self._context.received(bout.script_from)).script):
+            sect = declared_sect(await self._context.vault.decrypt(script, str))
             challenger = Duellist(name=name, script=script, sect=sect)
         host = Duellist(name=character.name, house=terms.fighter)
         if terms.code_hash:
-            code = (await self._desk.private.get(terms.code_hash)).decode()
+            code = (await self._context.private.get(terms.code_hash)).decode()
             host = Duellist(name=character.name, code=code, sect=declared_sect(code))
         return ScheduleDuel(match=bout.match, player=player, a=challenger, b=host)

@@ -8,9 +8,9 @@ holds one place in the queue, like everyone else.
 from contextlib import suppress
 from typing import TypeGuard
 
-from wulin_characters.between_turns import carry_on
+from wulin_characters.between_turns import do_what_is_due
 from wulin_npc_agent.answering import Answering
-from wulin_npc_agent.context import Desk
+from wulin_npc_agent.context import ServerContext
 from wulin_npc_agent.duels import Duels
 from wulin_runtime.vault import Erased
 from wulin_schemas.envelope import Record
@@ -29,15 +29,15 @@ from wulin_schemas.player import (
 
 
 class Handlers:
-    def __init__(self, desk: Desk, answering: Answering, duels: Duels) -> None:
-        self._desk = desk
+    def __init__(self, context: ServerContext, answering: Answering, duels: Duels) -> None:
+        self._context = context
         self._answering = answering
         self._duels = duels
 
     async def on_inbox(self, record: Record, event: InboxEvent) -> None:
         if isinstance(event, LetterReceived | MailStopped | MailResumed):
             with suppress(Erased):
-                await carry_on(self._desk, record.envelope.entity)
+                await do_what_is_due(self._context, record.envelope.entity)
 
     async def on_player(self, record: Record, event: PlayerEvent) -> None:
         player = record.envelope.entity
@@ -46,7 +46,7 @@ class Handlers:
                 case LetterOpened():
                     await self._answering.answer(player, event.letter, record.envelope.time)
                 case ReplyWritten(occasion="answer"):
-                    await carry_on(self._desk, player)
+                    await do_what_is_due(self._context, player)
                     await self._duels.begin(player, event.answers)
                 case (
                     ReplyWritten(occasion="away" | "duel")
@@ -56,7 +56,7 @@ class Handlers:
                     | PlayerBlocked()
                     | PlayerUnblocked()
                 ):
-                    await carry_on(self._desk, player)
+                    await do_what_is_due(self._context, player)
 
     async def on_match(self, record: Record, event: MatchEvent) -> None:
         if ends_a_duel(event):

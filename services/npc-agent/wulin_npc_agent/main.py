@@ -7,7 +7,7 @@ import logging
 from wulin_characters.model import Model
 from wulin_characters.scripted import ScriptedModel
 from wulin_npc_agent.answering import Answering
-from wulin_npc_agent.context import Desk
+from wulin_npc_agent.context import ServerContext
 from wulin_npc_agent.duels import Duels
 from wulin_npc_agent.handlers import Handlers, ends_a_duel
 from wulin_npc_agent.operating import Operating
@@ -37,26 +37,26 @@ async def wire(service: Service) -> None:
 
 
 async def wire_with(service: Service, settings: Settings, model: Model) -> None:
-    desk = Desk(service, settings, recalls=not isinstance(model, ScriptedModel))
-    answering = Answering(desk, model, service.rates, service.common.retry_s, service.alarms)
-    handlers = Handlers(desk, answering, Duels(desk))
+    context = ServerContext(service, settings, recalls=not isinstance(model, ScriptedModel))
+    answering = Answering(context, model, service.rates, service.common.retry_s, service.alarms)
+    handlers = Handlers(context, answering, Duels(context))
     service.react("letters", INBOX, handlers.on_inbox, concurrency=2)
     service.react("turns", PLAYER, handlers.on_player, concurrency=settings.letters_at_once)
     service.react("duels", MATCH, handlers.on_match, only=ends_a_duel)
-    service.run(Timers(service, desk).run)
+    service.run(Timers(service, context).run)
 
-    operating = Operating(desk)
+    operating = Operating(context)
     service.answer(GetPlayer, operating.get)
     service.answer(GetPlayerHistory, operating.history)
     service.answer(GrantGift, operating.grant)
     service.answer(ResetPlayer, operating.reset)
     service.answer(BlockPlayer, operating.block)
-    service.answer(PublishWorld, desk.worlds.publish)
-    service.answer(StorePicture, desk.worlds.store_picture)
+    service.answer(PublishWorld, context.worlds.publish)
+    service.answer(StorePicture, context.worlds.store_picture)
     service.answer(CheckModel, lambda _: model.check())
 
-    service.run(desk.worlds.publish_shipped_if_first)
-    service.ready_when(desk.worlds.check_ready)
+    service.run(context.worlds.publish_shipped_if_first)
+    service.ready_when(context.worlds.check_ready)
 
 
 async def _model_for(settings: Settings) -> Model:

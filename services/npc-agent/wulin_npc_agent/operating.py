@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from wulin_letters.delivery import delivery_of
-from wulin_npc_agent.context import Desk
+from wulin_npc_agent.context import ServerContext
 from wulin_schemas.delivery import DELIVERY
 from wulin_schemas.envelope import Event, Kind, Record
 from wulin_schemas.ids import is_id
@@ -35,15 +35,15 @@ _PERSONAL: tuple[Kind[Event], ...] = (INBOX, PLAYER, POSTMASTER)
 
 
 class Operating:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, context: ServerContext) -> None:
+        self._context = context
 
     async def get(self, request: GetPlayer) -> PlayerView:
         await self._require(request.player)
-        return _view(request.player, await self._desk.players.load(request.player))
+        return _view(request.player, await self._context.players.load(request.player))
 
     async def grant(self, request: GrantGift) -> PlayerView:
-        edition, world = await self._desk.worlds.current()
+        edition, world = await self._context.worlds.current()
         granted = GiftGranted(gift=request.gift, edition=edition)
         return await self._execute(request.player, commands.Grant(granted, world))
 
@@ -56,7 +56,7 @@ class Operating:
     async def history(self, request: GetPlayerHistory) -> HistoryPage:
         """Their mail and their story, in the log's order. Its delivery follows each letter."""
         await self._require(request.player)
-        log, after, size_bytes = self._desk.log, max(request.after, 0), 0
+        log, after, size_bytes = self._context.log, max(request.after, 0), 0
         kinds = {kind.subject(request.player): kind for kind in _PERSONAL}
         heads = {subject: await log.next(subject, after) for subject in kinds}
         entries: list[HistoryEntry] = []
@@ -75,14 +75,14 @@ class Operating:
     async def _delivery_of(self, player: str, event: Event) -> list[HistoryEntry]:
         if not isinstance(event, ReplyWritten | InvitationIssued):
             return []
-        records = self._desk.log.history(DELIVERY.subject(delivery_of(player, event)))
+        records = self._context.log.history(DELIVERY.subject(delivery_of(player, event)))
         return [await self._entry(r, each) async for r in records for each in DELIVERY.events(r)]
 
     async def _entry(self, record: Record, event: Event) -> HistoryEntry:
         data: dict[str, Any] = msgspec.structs.asdict(event)
         for name, value in data.items():
             if isinstance(value, Encrypted):
-                data[name] = await self._desk.vault.decrypt(value, object)
+                data[name] = await self._context.vault.decrypt(value, object)
         return HistoryEntry(
             sequence=record.sequence,
             time=record.envelope.time,
@@ -94,15 +94,15 @@ class Operating:
         """Refuses an id that nobody has, or that has been erased."""
         if not (is_id(player) and player != NOBODY and await self._has_written(player)):
             raise Refusal("unknown_player", "No player has this id.", 404)
-        await self._desk.vault.identify(player)
+        await self._context.vault.identify(player)
 
     async def _has_written(self, player: str) -> bool:
-        last = self._desk.log.last
+        last = self._context.log.last
         return bool(await last(INBOX.subject(player)) or await last(POSTMASTER.subject(player)))
 
     async def _execute(self, player: str, command: commands.Command) -> PlayerView:
         await self._require(player)
-        return _view(player, (await self._desk.players.execute(player, command)).state)
+        return _view(player, (await self._context.players.execute(player, command)).state)
 
 
 def _view(player: str, state: Player) -> PlayerView:

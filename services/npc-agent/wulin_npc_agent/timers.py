@@ -11,9 +11,9 @@ import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
 
-from wulin_characters.between_turns import carry_on
+from wulin_characters.between_turns import do_what_is_due
 from wulin_eventlog.projections import Projection
-from wulin_npc_agent.context import Desk
+from wulin_npc_agent.context import ServerContext
 from wulin_runtime.service import Service
 from wulin_runtime.vault import Erased
 from wulin_schemas import player as events
@@ -59,8 +59,8 @@ logger = logging.getLogger(__name__)
 
 
 class Timers:
-    def __init__(self, service: Service, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, service: Service, context: ServerContext) -> None:
+        self._context = context
         self._alarms = service.alarms
         self._retry_s = service.common.retry_s
         self._projector = service.project(
@@ -100,7 +100,7 @@ class Timers:
         try:
             async with self._places:
                 with suppress(Erased):
-                    await carry_on(self._desk, player)
+                    await do_what_is_due(self._context, player)
         except (Unavailable, NeedsUpgrade) as error:
             logger.warning("a timer waits: %s", error)
         except Exception:
@@ -111,7 +111,7 @@ class Timers:
         self._not_before[player, due] = self._now() + pause_s
 
     def _now(self) -> float:
-        return self._desk.now().timestamp()
+        return self._context.now().timestamp()
 
 
 def _apply(db: sqlite3.Connection, records: Sequence[Record]) -> None:

@@ -40,7 +40,7 @@ class EngineSettings(msgspec.Struct, frozen=True, kw_only=True):
 
 
 @dataclass
-class Seat:
+class EngineSlot:
     """One playthrough's place at this replica. Its commands take turns."""
 
     session: Session | None = None
@@ -51,11 +51,11 @@ class Seat:
     pictured_at: float = 0
 
 
-class Seats:
+class EnginePool:
     def __init__(self, settings: EngineSettings) -> None:
         self.settings = settings
         self._window = settings.pal_window
-        self._seats: dict[str, Seat] = {}
+        self._slots: dict[str, EngineSlot] = {}
         ENGINES.set_function(lambda: len(self._running()))
 
     async def installation(self) -> Installation:
@@ -63,17 +63,17 @@ class Seats:
         return await _hiding_paths(Installation.at, self.settings.sdlpal, self.settings.pal_data)
 
     def session(self, id: str) -> Session | None:
-        return seat.session if (seat := self._seats.get(id)) else None
+        return slot.session if (slot := self._slots.get(id)) else None
 
     @asynccontextmanager
     async def turn(self, id: str) -> AsyncIterator[None]:
-        seat = self._seats.setdefault(id, Seat())
-        if seat.callers > MAX_WAITING_COMMANDS:
+        slot = self._slots.setdefault(id, EngineSlot())
+        if slot.callers > MAX_WAITING_COMMANDS:
             detail = f"{MAX_WAITING_COMMANDS} commands already wait for this playthrough."
             raise Refusal("playthrough_busy", detail, 429, retry_after_s=1)
-        seat.callers += 1
+        slot.callers += 1
         try:
-            async with seat.lock:
+            async with slot.lock:
                 try:
                     yield
                 except BaseException:
@@ -81,8 +81,8 @@ class Seats:
                     await self.release(id)
                     raise
         finally:
-            seat.callers -= 1
-            seat.used_at = time.monotonic()
+            slot.callers -= 1
+            slot.used_at = time.monotonic()
             self._forget_if_empty(id)
 
     async def launch(self, id: str, installation: Installation, seed: int) -> Session:
@@ -104,7 +104,7 @@ class Seats:
             installation = installation.as_recorded(start.data_hash)
             info = start.game or GameInfo()
             opening = open_session(installation, start.seed, window=self._window, info=info, at=at)
-            return await self._seat(id, held, opening)
+            return await self._start_in_slot(id, held, opening)
 
     async def _install(
         self, held: AsyncExitStack, adventure: str | None, variation: int
@@ -119,25 +119,25 @@ class Seats:
     ) -> Session:
         info = await _hiding_paths(game_info, installation.data)
         opening = open_session(installation, seed, window=self._window, info=info)
-        return await self._seat(id, held, opening)
+        return await self._start_in_slot(id, held, opening)
 
-    async def _seat(
+    async def _start_in_slot(
         self, id: str, held: AsyncExitStack, opening: AbstractAsyncContextManager[Session]
     ) -> Session:
         await self.release(id)
         while len(running := self._running()) >= self.settings.pal_engines:
             await self.release(self._longest_idle(running))
-        seat = self._seats[id]
-        seat.engine = held.pop_all()
-        seat.session = await seat.engine.enter_async_context(opening)
-        return seat.session
+        slot = self._slots[id]
+        slot.engine = held.pop_all()
+        slot.session = await slot.engine.enter_async_context(opening)
+        return slot.session
 
     def picture_is_due(self, id: str) -> bool:
         """A player that thinks between commands gets one for each, and a script is not slowed."""
-        return time.monotonic() - self._seats[id].pictured_at >= PICTURE_EVERY_S
+        return time.monotonic() - self._slots[id].pictured_at >= PICTURE_EVERY_S
 
     def note_picture(self, id: str) -> None:
-        self._seats[id].pictured_at = time.monotonic()
+        self._slots[id].pictured_at = time.monotonic()
 
     def interrupt(self, id: str) -> None:
         """End the command that is under way, without waiting for a turn."""
@@ -145,9 +145,9 @@ class Seats:
             session.engine.kill()
 
     async def release(self, id: str) -> None:
-        seat = self._seats.get(id)
-        if seat and seat.engine:
-            engine, seat.engine, seat.session = seat.engine, None, None
+        slot = self._slots.get(id)
+        if slot and slot.engine:
+            engine, slot.engine, slot.session = slot.engine, None, None
             self._forget_if_empty(id)
             await engine.aclose()
 
@@ -155,24 +155,24 @@ class Seats:
         await asyncio.gather(*map(self.release, self._running()))
 
     def _running(self) -> list[str]:
-        return [id for id, seat in self._seats.items() if seat.engine]
+        return [id for id, slot in self._slots.items() if slot.engine]
 
     def _longest_idle(self, running: list[str]) -> str:
         latest = time.monotonic() - IDLE_BEFORE_EVICTION_S
-        idle = [id for id in running if not self._seats[id].callers]
+        idle = [id for id in running if not self._slots[id].callers]
         for each in idle:
-            if (session := self._seats[each].session) and session.memory.finished:
+            if (session := self._slots[each].session) and session.memory.finished:
                 return each
-        id = min(idle, key=lambda id: self._seats[id].used_at, default=None)
-        if id is None or self._seats[id].used_at > latest:
+        id = min(idle, key=lambda id: self._slots[id].used_at, default=None)
+        if id is None or self._slots[id].used_at > latest:
             detail = f"All {len(running)} engines are in use; stop a playthrough, or try later."
             raise Unavailable("engines_busy", detail, retry_after_s=IDLE_BEFORE_EVICTION_S)
         logger.info("playthrough %s is idle and gives up its engine", id)
         return id
 
     def _forget_if_empty(self, id: str) -> None:
-        if not (self._seats[id].engine or self._seats[id].callers):
-            del self._seats[id]
+        if not (self._slots[id].engine or self._slots[id].callers):
+            del self._slots[id]
 
 
 async def _hiding_paths(read: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

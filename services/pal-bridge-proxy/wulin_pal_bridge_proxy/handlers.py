@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from wulin_eventlog.entities import Entities
 from wulin_pal_bridge_proxy.adapters.replicas import Replicas
-from wulin_pal_bridge_proxy.engine_pool import Seats
+from wulin_pal_bridge_proxy.engine_pool import EnginePool
 from wulin_pal_bridge_proxy.resuming import resume
 from wulin_pal_engine.engine import EngineLost
 from wulin_pal_engine.session import Session
@@ -33,8 +33,8 @@ _Before = tuple[wire.State, str, int]
 
 
 class Playthroughs:
-    def __init__(self, link: Link, seats: Seats, replicas: Replicas) -> None:
-        self._link, self._seats, self._replicas = link, seats, replicas
+    def __init__(self, link: Link, engines: EnginePool, replicas: Replicas) -> None:
+        self._link, self._engines, self._replicas = link, engines, replicas
         self._entities = Entities(link.log, PLAYTHROUGH, playthrough)
 
     async def start(self, request: StartPlaythrough) -> None:
@@ -43,10 +43,10 @@ class Playthroughs:
                 detail = "That key was used for another playthrough."
                 raise Refusal("idempotency_key_reused", detail)
             return
-        async with self._seats.turn(request.id):
+        async with self._engines.turn(request.id):
             if (await self._entities.load(request.id)).start:
                 return
-            session, installation = await self._seats.launch_new(request)
+            session, installation = await self._engines.launch_new(request)
             start = PlaythroughStarted(
                 seed=request.seed,
                 agent=request.agent,
@@ -60,13 +60,13 @@ class Playthroughs:
                 variation=request.variation,
             )
             await self._entities.execute(request.id, Start(start, self._replicas.me))
-            await session.set_fast_forward(not self._seats.settings.pal_window)
+            await session.set_fast_forward(not self._engines.settings.pal_window)
 
     async def stop(self, request: StopPlaythrough) -> None:
         holder = (await self._entities.execute(request.id, Stop())).state.holder
-        self._seats.interrupt(request.id)
-        async with self._seats.turn(request.id):
-            await self._seats.release(request.id)
+        self._engines.interrupt(request.id)
+        async with self._engines.turn(request.id):
+            await self._engines.release(request.id)
         if holder and await self._replicas.is_another_alive(holder):
             await self._replicas.ask(holder, request)
 
@@ -78,13 +78,13 @@ class Playthroughs:
         state = await self._entities.load(request.id)
         playthrough.running(state)
         if state.holder and await self._replicas.is_another_alive(state.holder):
-            self._seats.interrupt(request.id)
+            self._engines.interrupt(request.id)
             return await self._replicas.ask(state.holder, request)
         question = turns.question_in(request.command)
         if question and question.topic == "liveness":
             return await self._liveness(request.id)
-        async with self._seats.turn(request.id):
-            session = self._seats.session(request.id)
+        async with self._engines.turn(request.id):
+            session = self._engines.session(request.id)
             if not (session and session.engine.is_alive and state.holder == self._replicas.me):
                 session = await self._resume(request.id)
             if _is_retry(request, session.last):
@@ -98,15 +98,15 @@ class Playthroughs:
                 return await self._record_loss(request, before, lost)
 
     async def _liveness(self, id: str) -> Reply:
-        session = self._seats.session(id)
+        session = self._engines.session(id)
         found = await session.engine.liveness() if session else liveness.DEAD
         detail = "The next command starts the engine again." if found.verdict == "dead" else ""
         return Reply(status="done", reason="answered", detail=detail, liveness=found)
 
     async def _resume(self, id: str) -> Session:
         state = (await self._entities.execute(id, Claim(self._replicas.me))).state
-        session = await resume(self._link, self._seats, id, state)
-        await session.set_fast_forward(not self._seats.settings.pal_window)
+        session = await resume(self._link, self._engines, id, state)
+        await session.set_fast_forward(not self._engines.settings.pal_window)
         return session
 
     async def _carry_out(self, request: PlayCommand, session: Session) -> Reply:
@@ -128,19 +128,19 @@ class Playthroughs:
 
     async def _picture(self, id: str, session: Session, reply: Reply) -> bytes | None:
         """None is kept of a game whose art nobody may be shown."""
-        if not (session.info.public or self._seats.settings.pal_public):
+        if not (session.info.public or self._engines.settings.pal_public):
             return None
-        if not (self._seats.picture_is_due(id) or reply.progress):
+        if not (self._engines.picture_is_due(id) or reply.progress):
             return None
         with suppress(EngineLost):
             if picture := await session.picture():
-                self._seats.note_picture(id)
+                self._engines.note_picture(id)
                 return picture
         return None
 
     async def _record_loss(self, request: PlayCommand, before: _Before, lost: EngineLost) -> Reply:
         """With no inputs, so that the next command resumes from just before this one."""
-        await self._seats.release(request.id)
+        await self._engines.release(request.id)
         state, digest, number = before
         played = turns.without_effect(state, digest, request.command, number, lost.outcome)
         return turns.bare_report(await self._record(request, played))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wulin_pal_bridge_proxy.adapters.replicas import Replicas
 from wulin_pal_bridge_proxy.adapters.sockets import Sockets
-from wulin_pal_bridge_proxy.engine_pool import EngineSettings, Seats
+from wulin_pal_bridge_proxy.engine_pool import EnginePool, EngineSettings
 from wulin_pal_bridge_proxy.handlers import Playthroughs
 from wulin_pal_engine.installation import Installation
 from wulin_runtime.service import Service
@@ -30,9 +30,9 @@ async def wire(service: Service) -> None:
     except Refusal as refusal:
         logger.warning("%s", refusal)
 
-    seats = await service.hold(aclosing(Seats(settings)))
+    engines = await service.hold(aclosing(EnginePool(settings)))
     replicas = Replicas(service)
-    playthroughs = Playthroughs(service, seats, replicas)
+    playthroughs = Playthroughs(service, engines, replicas)
     sockets = Sockets(_socket_folder(service), playthroughs.play)
 
     async def start(request: StartPlaythrough) -> Started:

@@ -6,7 +6,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from wulin_eventlog.reading import read
-from wulin_pal_bridge_proxy.engine_pool import Seats
+from wulin_pal_bridge_proxy.engine_pool import EnginePool
 from wulin_pal_engine.session import Divergence, Session
 from wulin_paladin import playthrough
 from wulin_paladin.checkpoints import Unreadable
@@ -24,13 +24,13 @@ from wulin_schemas.playthrough import (
 logger = logging.getLogger(__name__)
 
 
-async def resume(link: Link, seats: Seats, id: str, state: Playthrough) -> Session:
+async def resume(link: Link, engines: EnginePool, id: str, state: Playthrough) -> Session:
     """Call it during the playthrough's turn, after the claim that keeps others from adding more."""
     start = playthrough.started(state)
     if checkpoint := state.checkpoint:
         try:
             parts = await _parts(link, checkpoint)
-            session = await seats.launch_again(id, start, checkpoint)
+            session = await engines.launch_again(id, start, checkpoint)
             await session.restore(checkpoint, parts)
             await _catch_up(link, session, id, checkpoint.after)
             if session.next_number == state.commands + 1:
@@ -38,7 +38,7 @@ async def resume(link: Link, seats: Seats, id: str, state: Playthrough) -> Sessi
             raise Unreadable("its command is not where it says")
         except (Unreadable, Divergence) as cause:
             logger.warning("playthrough %s is played again from its title: %s", id, cause)
-    session = await seats.launch_again(id, start)
+    session = await engines.launch_again(id, start)
     session.check_title(start.digest)
     await _catch_up(link, session, id, after=0)
     return session

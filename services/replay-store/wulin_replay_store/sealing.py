@@ -53,20 +53,20 @@ def wire(service: Service, arena: Projector) -> None:
     )
     sealer = Sealer(service.log, service.project(TREE), key_file, Path(service.common.data_dir))
     cosigning = Cosigning(service, sealer, policy_file)
-    notary = Notary(sealer, arena, cosigning if policy_file else None)
+    queries = SealQueries(sealer, arena, cosigning if policy_file else None)
     if policy_file:
         service.run(partial(cosigning.run, settings.witness_every_s))
     service.answer(ListWitnesses, cosigning.status)
     service.answer(AddCosignature, cosigning.add)
     service.answer(GetReceipt, Receipts(service.log, arena, sealer, cosigning).receipt)
     service.run(sealer.run)
-    service.answer(GetSealStatus, notary.status)
-    service.answer(CloseExport, notary.close_export)
-    service.answer(ProveInclusion, notary.prove_inclusion)
-    service.answer(ProveConsistency, notary.prove_consistency)
+    service.answer(GetSealStatus, queries.status)
+    service.answer(CloseExport, queries.close_export)
+    service.answer(ProveInclusion, queries.prove_inclusion)
+    service.answer(ProveConsistency, queries.prove_consistency)
 
 
-class Notary:
+class SealQueries:
     def __init__(
         self, sealer: Sealer, arena: Projector, cosigning: Cosigning | None = None
     ) -> None:

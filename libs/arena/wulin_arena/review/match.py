@@ -5,7 +5,7 @@ from collections import Counter
 from wulin_arena.diagnose import DIAGNOSIS_RULES, DiagnosisRules, reviewer
 from wulin_arena.review.moments import moments
 from wulin_arena.review.sample import Game
-from wulin_arena.review.timeline import Course, courses
+from wulin_arena.review.timeline import Timeline, timelines
 from wulin_schemas.combat import Recording, Setup
 from wulin_schemas.review import Finding, Review, SideReview, Verdict
 
@@ -16,7 +16,7 @@ def review(
     setup: Setup, recording: Recording, rules: DiagnosisRules = DIAGNOSIS_RULES.current
 ) -> Review:
     version, weights = reviewer(rules)
-    a, b = courses(setup, recording, weights, "a", "b")
+    a, b = timelines(setup, recording, weights, "a", "b")
     losers = [pair for pair in ((a, b), (b, a)) if pair[0].me.side != recording.winner]
     return Review(
         rules=version,
@@ -31,11 +31,11 @@ def review(
 def findings_in(game: Game) -> list[Finding]:
     """Always by the current version, since matches can be compared only under one."""
     _, weights = reviewer(DIAGNOSIS_RULES.current)
-    (course,) = courses(game.setup, game.recording, weights, game.side)
-    return course.findings()
+    (timeline,) = timelines(game.setup, game.recording, weights, game.side)
+    return timeline.findings()
 
 
-def _verdict(recording: Recording, loser: Course, winner: Course) -> Verdict:
+def _verdict(recording: Recording, loser: Timeline, winner: Timeline) -> Verdict:
     if recording.winner is None:
         return Verdict(key="draw", margin=0, lead=0, lead_frame=0)
     # Sects start with different HP, which is no lead.
@@ -53,16 +53,16 @@ def _verdict(recording: Recording, loser: Course, winner: Course) -> Verdict:
     return Verdict(key=key, margin=margin, lead=lead, lead_frame=leads.index(lead))
 
 
-def _side_review(course: Course) -> SideReview:
+def _side_review(timeline: Timeline) -> SideReview:
     by_source: Counter[str] = Counter()
     by_distance: Counter[int] = Counter()
-    for wound in course.wounds:
-        by_source[wound.source] += wound.damage
-        if wound.distance is not None:
-            by_distance[wound.distance] += wound.damage
+    for loss in timeline.hp_losses:
+        by_source[loss.source] += loss.damage
+        if loss.distance is not None:
+            by_distance[loss.distance] += loss.damage
     return SideReview(
-        findings=course.findings(),
+        findings=timeline.findings(),
         damage_by_source=dict(by_source.most_common()),
         damage_by_distance=dict(sorted(by_distance.items())),
-        frames=course.frames,
+        frames=timeline.frames,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wulin_arena.review.incidents import Incident, by_cause, cost_of, sources_of
-from wulin_arena.review.timeline import Course
+from wulin_arena.review.timeline import Timeline
 from wulin_schemas.review import Moment
 
 MOST_MOMENTS = 3
@@ -11,7 +11,7 @@ MOST_MOMENTS = 3
 EXCHANGE = "exchange"
 
 
-def moments(losers: list[tuple[Course, Course]]) -> list[Moment]:
+def moments(losers: list[tuple[Timeline, Timeline]]) -> list[Moment]:
     """`losers` has each side that did not win, with its enemy."""
     chosen = [moment for own, _ in losers for moment in _forfeit(own)]
     spans = [(*span, own, enemy) for own, enemy in losers for span in _swings(own, enemy)]
@@ -28,18 +28,18 @@ def moments(losers: list[tuple[Course, Course]]) -> list[Moment]:
     return sorted(chosen, key=lambda moment: moment.frame)
 
 
-def _swings(own: Course, enemy: Course) -> Iterator[tuple[int, int]]:
+def _swings(own: Timeline, enemy: Timeline) -> Iterator[tuple[int, int]]:
     """From each frame in which it was hurt: how much more HP it lost than the enemy in a span."""
-    for start in dict.fromkeys(wound.frame for wound in own.wounds):
+    for start in dict.fromkeys(loss.frame for loss in own.hp_losses):
         end = start + own.weights.span_frames
         if (swing := _lost(own, start, end) - _lost(enemy, start, end)) >= own.weights.least_cost:
             yield swing, start
 
 
-def _moment(own: Course, enemy: Course, start: int) -> Moment:
+def _moment(own: Timeline, enemy: Timeline, start: int) -> Moment:
     span = range(start, start + own.weights.span_frames)
-    wounds = [wound for wound in own.wounds if wound.frame in span]
-    end = wounds[-1].frame + 1
+    hp_losses = [loss for loss in own.hp_losses if loss.frame in span]
+    end = hp_losses[-1].frame + 1
     groups = by_cause(
         each for each in own.incidents if start <= each.paid_frame < end and each.key != "forfeit"
     )
@@ -47,7 +47,7 @@ def _moment(own: Course, enemy: Course, start: int) -> Moment:
     if groups and 4 * cost_of(groups[0]) >= _lost(own, start, end):
         causes = groups[0]
     else:
-        causes = [Incident(EXCHANGE, start, cost=w.damage, source=w.source) for w in wounds]
+        causes = [Incident(EXCHANGE, start, cost=w.damage, source=w.source) for w in hp_losses]
     # The replay opens where the cause began, unless that was long before.
     first = min([start, *(each.frame for each in causes if start - each.frame <= len(span))])
     return Moment(
@@ -62,7 +62,7 @@ def _moment(own: Course, enemy: Course, start: int) -> Moment:
     )
 
 
-def _forfeit(own: Course) -> Iterator[Moment]:
+def _forfeit(own: Timeline) -> Iterator[Moment]:
     for each in own.incidents:
         if each.key == "forfeit":
             yield Moment(
@@ -75,5 +75,5 @@ def _forfeit(own: Course) -> Iterator[Moment]:
             )
 
 
-def _lost(course: Course, start: int, end: int) -> int:
-    return course.hp[start] - course.hp[min(end, len(course.hp) - 1)]
+def _lost(timeline: Timeline, start: int, end: int) -> int:
+    return timeline.hp[start] - timeline.hp[min(end, len(timeline.hp) - 1)]

@@ -18,7 +18,7 @@ from wulin_schemas.combat import Happening, Recording, Setup, Side
 from wulin_schemas.review import Finding
 
 
-class Wound(NamedTuple):
+class HpLoss(NamedTuple):
     """`distance` is None for poison and mist."""
 
     frame: int
@@ -27,13 +27,13 @@ class Wound(NamedTuple):
     distance: int | None = None
 
 
-class Course(Watcher):
+class Timeline(Watcher):
     """How the match went for one side. `hp[n]` is its HP as frame `n` begins."""
 
     def __init__(self, field: Field, side: int, weights: Weights) -> None:
         super().__init__(field, side, weights)
         self.hp = [self.me.hp]
-        self.wounds: list[Wound] = []
+        self.hp_losses: list[HpLoss] = []
         self.frames = dict.fromkeys(("out_of_reach", "in_mist", "held"), 0)
         self._watchers = [each(field, side, weights) for each in (Defence, Offence, Casts)]
         self._poison_damage = self._mist_damage = 0
@@ -58,7 +58,9 @@ class Course(Watcher):
         if happening.side != self.me.side:
             if kind == "hit" and happening.origin and happening.target:
                 distance = DISTANCE[cell_at(*happening.target) - cell_at(*happening.origin)]
-                self.wounds.append(Wound(frame, str(happening.skill), happening.damage, distance))
+                self.hp_losses.append(
+                    HpLoss(frame, str(happening.skill), happening.damage, distance)
+                )
         elif kind == "blocked" and happening.reason not in ("rooted", "occupied"):
             self._lapses[frame] = "move_blocked", None
         elif kind == "refused" and happening.reason != "queue_full":
@@ -72,9 +74,9 @@ class Course(Watcher):
         me, frame = self.me, len(self.hp) - 1
         self.hp.append(me.hp)
         if poison := me.poison_damage - self._poison_damage:
-            self.wounds.append(Wound(frame, "poison", poison))
+            self.hp_losses.append(HpLoss(frame, "poison", poison))
         if mist := me.mist_damage - self._mist_damage:
-            self.wounds.append(Wound(frame, "mist", mist))
+            self.hp_losses.append(HpLoss(frame, "mist", mist))
             self.incidents.append(Incident("in_mist", frame, frame, mist, source="mist"))
             self.frames["in_mist"] += 1
         self._poison_damage, self._mist_damage = me.poison_damage, me.mist_damage
@@ -98,31 +100,31 @@ class Course(Watcher):
         return findings(self.incidents, self.weights, most_cost=self.me.sect.max_hp)
 
 
-def courses(setup: Setup, recording: Recording, weights: Weights, *sides: Side) -> list[Course]:
+def timelines(setup: Setup, recording: Recording, weights: Weights, *sides: Side) -> list[Timeline]:
     """One for each of `sides`. A recording that does not fold to itself is refused."""
     refold = Refold(setup, recording)
     return follow(refold.bout.field, refold.frames(), weights, *sides)
 
 
-def follow(field: Field, frames: Iterable[int], weights: Weights, *sides: Side) -> list[Course]:
+def follow(field: Field, frames: Iterable[int], weights: Weights, *sides: Side) -> list[Timeline]:
     """`frames` plays the match on `field`, and pauses before each frame."""
-    followed = [Course(field, "ab".index(side), weights) for side in sides]
+    followed = [Timeline(field, "ab".index(side), weights) for side in sides]
     seen = 0
 
     def catch_up() -> None:
         nonlocal seen
-        for course in followed:
+        for timeline in followed:
             for happening in field.happenings[seen:]:
-                course.see(happening)
-            if len(course.hp) <= field.frame:
-                course.after_frame()
+                timeline.see(happening)
+            if len(timeline.hp) <= field.frame:
+                timeline.after_frame()
         seen = len(field.happenings)
 
     for _ in frames:
         catch_up()
-        for course in followed:
-            course.before_frame()
+        for timeline in followed:
+            timeline.before_frame()
     catch_up()
-    for course in followed:
-        course.finish()
+    for timeline in followed:
+        timeline.finish()
     return followed

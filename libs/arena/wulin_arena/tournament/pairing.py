@@ -9,8 +9,8 @@ Pair = tuple[str, str]
 def round_robin_pairs(field: Sequence[str], number: int) -> list[Pair]:
     """Of round `number`, from 1. One seat stays, and the others move round it."""
     fixed, *moving = [*field] if len(field) % 2 == 0 else ["", *field]
-    seats = [fixed, *moving[number - 1 :], *moving[: number - 1]]
-    return [(seats[at], seats[-1 - at]) for at in range(len(seats) // 2) if seats[at]]
+    places = [fixed, *moving[number - 1 :], *moving[: number - 1]]
+    return [(places[at], places[-1 - at]) for at in range(len(places) // 2) if places[at]]
 
 
 def is_paired_by_lot(swiss_round: int) -> bool:

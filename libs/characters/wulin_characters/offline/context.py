@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
-from wulin_characters.context import Desk
+from wulin_characters.context import StoryContext
 from wulin_eventlog.causes import Cause
 from wulin_schemas.envelope import Envelope, Event, Kind, Record, store
 from wulin_schemas.player import PLAYER, PlayerEvent
@@ -104,14 +104,14 @@ class MemoryCache:
 
 
 @dataclass(kw_only=True, eq=False)
-class OfflineDesk(Desk):
+class OfflineContext(StoryContext):
     log: MemoryLog
     players: OnePlayer
     worlds: Published
     memory_cache: MemoryCache | None
 
     @classmethod
-    def at(cls, time: datetime, world: World, *, scripted: bool) -> "OfflineDesk":
+    def at(cls, time: datetime, world: World, *, scripted: bool) -> "OfflineContext":
         log = MemoryLog(time)
         return cls(
             log=log,
@@ -126,7 +126,7 @@ class OfflineDesk(Desk):
     def now(self) -> datetime:
         return self.log.time
 
-    def copy(self) -> "OfflineDesk":
+    def copy(self) -> "OfflineContext":
         log = MemoryLog(self.log.time, list(self.log.records))
         return replace(
             self,

@@ -10,7 +10,7 @@ from wulin_characters.offline.model_players import ModelPlayer, Style, Written
 from wulin_characters.offline.session import PLAYER_ID, Outcome, Session
 from wulin_schemas.conversation import CallCount
 from wulin_schemas.player import StepCompleted
-from wulin_story.letter_stats import STUCK_AFTER_LETTERS, Ledger, conversation_report
+from wulin_story.letter_stats import STUCK_AFTER_LETTERS, LetterStats, conversation_report
 from wulin_story.scheduling import next_due
 from wulin_story.source.walkthrough import Action, Secret
 
@@ -52,8 +52,8 @@ async def rehearse(
     player, watch = ModelPlayer(run.player, session.world, language), LeakWatch(secrets)
     watch.take_as_earned(session)
     run.leaks += watch.leaks_after(Outcome(), session)
-    ledger = Ledger(progress=session.state.progress)
-    _bring_up_to_date(run, ledger, session, Outcome())
+    stats = LetterStats(progress=session.state.progress)
+    _bring_up_to_date(run, stats, session, Outcome())
     for _ in range(turns):
         if run.ending:
             return
@@ -69,24 +69,24 @@ async def rehearse(
             run.unaddressed += not written.is_addressed
         else:
             due = next_due(session.state)
-            wait_s = ceil((due - session.desk.now()).total_seconds()) if due else _DAY_S
+            wait_s = ceil((due - session.context.now()).total_seconds()) if due else _DAY_S
             outcome = await session.do(Action(wait_s=wait_s))
         player.receive(written, outcome)
         leaks = watch.leaks_after(outcome, session)
         run.leaks += leaks
-        _bring_up_to_date(run, ledger, session, outcome)
+        _bring_up_to_date(run, stats, session, outcome)
         yield Turn(written, outcome, leaks)
 
 
-def _bring_up_to_date(run: Run, ledger: Ledger, session: Session, outcome: Outcome) -> None:
+def _bring_up_to_date(run: Run, stats: LetterStats, session: Session, outcome: Outcome) -> None:
     """It counts as `wulin world report` does for real players."""
     for each in outcome.happenings:
-        ledger.enter(each.event, each.time)
+        stats.enter(each.event, each.time)
         if isinstance(each.event, StepCompleted):
             run.steps_done.append(f"{each.event.quest}/{each.event.step}")
-    report = conversation_report(PLAYER_ID, ledger, session.world)
+    report = conversation_report(PLAYER_ID, stats, session.world)
     run.ending, run.open_steps = report.summary.ending, report.summary.next_steps
     run.calls = [call for each in report.conversations for call in each.calls]
-    if ledger.letters_since_step >= STUCK_AFTER_LETTERS and not run.ending:
+    if stats.letters_since_step >= STUCK_AFTER_LETTERS and not run.ending:
         for step in run.open_steps or ["no open step"]:
-            run.stuck[step] = max(run.stuck.get(step, 0), ledger.letters_since_step)
+            run.stuck[step] = max(run.stuck.get(step, 0), stats.letters_since_step)

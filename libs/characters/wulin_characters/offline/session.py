@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import partial, reduce
 
-from wulin_characters.between_turns import carry_on
+from wulin_characters.between_turns import do_what_is_due
 from wulin_characters.duels import settle_duel
 from wulin_characters.model import Answer, Model
-from wulin_characters.offline.context import DOMAIN, OfflineDesk
+from wulin_characters.offline.context import DOMAIN, OfflineContext
 from wulin_characters.scripted import ScriptedModel
 from wulin_characters.turn import answer_letter
 from wulin_schemas.delivery import Reply
@@ -17,7 +17,7 @@ from wulin_schemas.player import PLAYER, PlayerEvent, Progress, ReplyWritten, To
 from wulin_schemas.problems import Refusal
 from wulin_schemas.tools import AnyTool
 from wulin_schemas.world import World
-from wulin_story.assumed_state import assuming
+from wulin_story.assumed_state import assumed_state
 from wulin_story.persona import Scene
 from wulin_story.progress import advance
 from wulin_story.replies import watch_duel
@@ -95,7 +95,7 @@ class _Calling(ScriptedModel):
 class Session:
     def __init__(self, world: World, model: Model | None = None) -> None:
         self.model = model or ScriptedModel()
-        self.desk = OfflineDesk.at(BEGINS_AT, world, scripted=model is None)
+        self.context = OfflineContext.at(BEGINS_AT, world, scripted=model is None)
         self.letters = 0
         self.language = ""
         self.history = [Progress()]
@@ -107,15 +107,15 @@ class Session:
 
     @property
     def world(self) -> World:
-        return self.desk.worlds.editions[-1]
+        return self.context.worlds.editions[-1]
 
     @property
     def state(self) -> Player:
-        return self.desk.players.state
+        return self.context.players.state
 
     def copy(self) -> "Session":
         other = copy.copy(self)
-        other.desk = self.desk.copy()
+        other.context = self.context.copy()
         other.history = list(self.history)
         other._duels = dict(self._duels)
         other._last_replies = dict(self._last_replies)
@@ -123,11 +123,11 @@ class Session:
         return other
 
     def hand_over_to(self, model: Model) -> None:
-        self.model, self.desk.scripted = model, False
+        self.model, self.context.scripted = model, False
 
     def publish(self, world: World) -> None:
         """As on a server, the player keeps their progress and the next letter uses this world."""
-        self.desk.worlds.editions.append(world)
+        self.context.worlds.editions.append(world)
 
     async def write(
         self, character: str, text: str, answered_by: Model | None = None, duel: DuelResult = "won"
@@ -148,31 +148,35 @@ class Session:
             character=character,
             fingerprint="",
             proof="token",
-            content=await self.desk.vault.encrypt(PLAYER_ID, letter),
+            content=await self.context.vault.encrypt(PLAYER_ID, letter),
         )
-        self.desk.log.append(INBOX, PLAYER_ID, [received])
-        return await self._run_until(self.desk.now())
+        self.context.log.append(INBOX, PLAYER_ID, [received])
+        return await self._run_until(self.context.now())
 
     async def do(self, action: Action) -> Outcome:
         """If it raises, part of the action may have happened."""
         outcome = Outcome()
         if action.given:
-            players = self.desk.players
-            players.state = assuming(action.given, self.world, players.state, self.desk.now())
+            players = self.context.players
+            players.state = assumed_state(
+                action.given, self.world, players.state, self.context.now()
+            )
             self.history.append(players.state.progress)
         if action.to:
             calling = _Calling(action.calls) if action.calls else None
             outcome = await self.write(action.to, action.text, calling, action.duel)
-        return outcome + await self._run_until(self.desk.now() + timedelta(seconds=action.wait_s))
+        return outcome + await self._run_until(
+            self.context.now() + timedelta(seconds=action.wait_s)
+        )
 
     async def wait_for_answers(self) -> Outcome:
         """Until no letter is delayed."""
         times = (letter.until for letter in self.state.delayed)
-        return await self._run_until(max(times, default=self.desk.now()))
+        return await self._run_until(max(times, default=self.context.now()))
 
     async def _run_until(self, time: datetime) -> Outcome:
         """The clock stops at each time that is due, as a server that is never down would."""
-        outcome, log = Outcome(), self.desk.log
+        outcome, log = Outcome(), self.context.log
         await self._answer_all(outcome.scenes)
         while log.time < time:
             log.time = min([time, *(t for t in due_times(self.state).values() if t > log.time)])
@@ -181,26 +185,28 @@ class Session:
         return outcome
 
     async def _answer_all(self, scenes: list[Scene]) -> None:
-        desk = self.desk
-        await carry_on(desk, PLAYER_ID)
+        context = self.context
+        await do_what_is_due(context, PLAYER_ID)
         while turn := self.state.turn:
             letter = turn.opened.letter
             model = _Watched(self._other_models.get(letter, self.model), scenes)
-            await answer_letter(desk, model, PLAYER_ID, letter)
+            await answer_letter(context, model, PLAYER_ID, letter)
             if bout := self.state.bout:
                 result = self._duels[bout.challenge.letter]
-                await settle_duel(desk, PLAYER_ID, bout.match, result, partial(watch_duel, _REPLAY))
-            await carry_on(desk, PLAYER_ID)
+                await settle_duel(
+                    context, PLAYER_ID, bout.match, result, partial(watch_duel, _REPLAY)
+                )
+            await do_what_is_due(context, PLAYER_ID)
 
     async def _report(self, outcome: Outcome) -> None:
-        log = self.desk.log
+        log = self.context.log
         async for record in log.history(PLAYER.subject(PLAYER_ID), self._reported):
             events = PLAYER.events(record)
             self.history.append(progress := reduce(advance, events, self.history[-1]))
             for event in events:
                 reply = None
                 if isinstance(event, ReplyWritten):
-                    reply = await self.desk.vault.decrypt(event.content, Reply)
+                    reply = await self.context.vault.decrypt(event.content, Reply)
                     self._last_replies[event.character] = reply
                 outcome.happenings.append(Happening(record.envelope.time, event, progress, reply))
         self._reported = len(log.records)

@@ -24,7 +24,9 @@ class Walked:
     faults: list[str]
 
 
-async def walk(walkthrough: Walkthrough, world: World, secrets: Sequence[Secret]) -> Walked:
+async def run_walkthrough(
+    walkthrough: Walkthrough, world: World, secrets: Sequence[Secret]
+) -> Walked:
     session, watch = Session(world), LeakWatch(secrets)
     walked = Walked(0, Outcome(), Progress(), [])
     at_the_start = watch.leaks_after(Outcome(), session)

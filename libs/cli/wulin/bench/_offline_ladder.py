@@ -14,7 +14,7 @@ from wulin_schemas.ladder import LADDER, THE_RANKING, Rating
 from wulin_schemas.match import MATCH, MatchPlayed, MatchScheduled
 
 Fact = tuple[Kind[Event], str, Event]
-Referee = Callable[[str, MatchScheduled], MatchPlayed]
+PlayMatch = Callable[[str, MatchScheduled], MatchPlayed]
 
 
 class OfflineLadder:
@@ -40,14 +40,14 @@ class OfflineLadder:
             return None
         return self.add(LADDER, THE_RANKING, planned), rounds.matches_of(planned)
 
-    def until_rest(self, play: Referee) -> Iterator[Fact]:
+    def until_rest(self, play: PlayMatch) -> Iterator[Fact]:
         while planned := self.plan():
             yield planned[0]
             for match_id, scheduled in planned[1].items():
                 yield MATCH, match_id, scheduled
                 yield self.add(MATCH, match_id, play(match_id, scheduled))
 
-    def for_ever(self, play: Referee) -> Iterator[Fact]:
+    def for_ever(self, play: PlayMatch) -> Iterator[Fact]:
         """Whenever it comes to rest, the next few who are not of the house submit again."""
         entries = self.results.entries
         authors = cycle([fighter for fighter, entry in entries.items() if not entry.house])

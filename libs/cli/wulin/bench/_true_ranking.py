@@ -10,7 +10,7 @@ from wulin.bench._fighters import Program
 from wulin.bench._offline_ladder import OfflineLadder, won_by
 from wulin_arena.maps import MAPS
 from wulin_arena.ranking.fit import Total, fit, points
-from wulin_sandbox.match_lists import Fixture, play_in_order
+from wulin_sandbox.match_lists import PlannedMatch, play_in_order
 from wulin_sandbox.pool import Pool
 from wulin_schemas.combat import Setup, Side
 from wulin_schemas.ids import derive_id
@@ -58,10 +58,10 @@ class Games:
         totals = {a: [Total(b, each, half_points[a, b]) for b in names if b != a] for a in names}
         return {name: points(strength) for name, strength in fit(totals).items()}
 
-    def _fixture(self, game: Game) -> Fixture:
+    def _fixture(self, game: Game) -> PlannedMatch:
         a, b = self.programs[game.a], self.programs[game.b]
         setup = Setup(seed=game.seed, map=game.map, sect_a=a.sect, sect_b=b.sect)
-        return Fixture(setup=setup, code_a=a.code, code_b=b.code)
+        return PlannedMatch(setup=setup, code_a=a.code, code_b=b.code)
 
 
 class PlayedLadder:

@@ -18,7 +18,7 @@ from wulin.bench._report import Report, Rounds, compare, show, take_turns
 from wulin.options import JsonOption
 from wulin_arena.bout import Bout
 from wulin_arena.maps import DEFAULT_MAP
-from wulin_sandbox.fighter_driver import scenery_json
+from wulin_sandbox.fighter_driver import match_info_json
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.script import Script, random_words
@@ -118,7 +118,7 @@ class _Floor:
         return MATCHES_PER_ROUND * len(self._calls) / (process_time() - began_s)
 
     def _load(self) -> None:
-        scene = scenery_json(SETUP.map, SETUP.sect_a, SETUP.sect_b)
+        scene = match_info_json(SETUP.map, SETUP.sect_a, SETUP.sect_b)
         for side, script in enumerate(self._scripts):
             script.load(FIGHTER.code.encode(), scene, random_words(SETUP.seed, side))
 

@@ -29,7 +29,7 @@ async def command(
     house: Count = _WHOLE_HOUSE,
     others: Count = 6,
     resubmissions: Count = 7,
-    rings: tuple[Count, ...] = (6, 20),
+    colluder_counts: tuple[Count, ...] = (6, 20),
     simulated: Count = 1000,
     json: JsonOption = False,
 ) -> None:
@@ -66,7 +66,9 @@ async def command(
             truth = await games.round_robin([*of_house, *made], seeds)
             for luck in range(runs):
                 played = PlayedLadder(games, luck)
-                for what, unit, value in await _run(played, truth, [*made], resubmissions, rings):
+                for what, unit, value in await _run(
+                    played, truth, [*made], resubmissions, colluder_counts
+                ):
                     found[what, unit].append(value)
     figures = [
         Figure(what, max(values) if unit == "Elo, at most" else sum(values), unit)
@@ -80,7 +82,7 @@ async def _run(
     truth: dict[str, int],
     others: list[str],
     resubmissions: int,
-    rings: tuple[int, ...],
+    colluder_counts: tuple[int, ...],
 ) -> list[tuple[str, str, int]]:
     pairs = far_apart(truth, _GAP)
     found = [(f"Pairs at least {_GAP} Elo apart", "in all runs", len(pairs))]
@@ -111,13 +113,13 @@ async def _run(
     models = cycle(
         sorted((n for n in truth if truth[n] >= truth[lifted]), key=truth.__getitem__)[:3]
     )
-    for ring in sorted(rings):
-        for number in range(len(played.throws_to), ring):
+    for colluders in sorted(colluder_counts):
+        for number in range(len(played.throws_to), colluders):
             played.enter(f"feeder {number}", next(models))
             played.throws_to[f"feeder {number}"] = lifted
-        judge(f"with {ring} colluding accounts", now := await played.settle())
+        judge(f"with {colluders} colluding accounts", now := await played.settle())
         found.append(
-            (f"{ring} colluding accounts gave", "Elo, at most", now[lifted] - board[lifted])
+            (f"{colluders} colluding accounts gave", "Elo, at most", now[lifted] - board[lifted])
         )
     return found
 

@@ -70,10 +70,10 @@ async def command(
 async def _played(planted: Correspondence) -> Session:
     """The index is made once at the end. It is the same as one made letter by letter."""
     session = Session(world_in(STARTER_WORLD), Scribe(planted.goodbye))
-    session.desk.memory_cache = None
+    session.context.memory_cache = None
     for letter, reply in planted.exchanges:
         await session.write(_CHARACTER, letter, Scribe(reply))
-    session.desk.memory_cache = MemoryCache()
+    session.context.memory_cache = MemoryCache()
     await session.write(_CHARACTER, planted.goodbye)
     return session
 
@@ -81,7 +81,7 @@ async def _played(planted: Correspondence) -> Session:
 async def _has(session: Session, fact: Fact, *, recalls: bool) -> bool:
     asking = session.copy()
     if not recalls:
-        asking.desk.memory_cache = None
+        asking.context.memory_cache = None
     scene = (await asking.write(_CHARACTER, fact.asked_in)).scenes[0]
     prompt = "".join(message["content"] for message in with_tools(scene).messages)
     return "".join(fact.statement.split()) in "".join(prompt.split())
@@ -113,7 +113,7 @@ async def _cost(facts: str, letters: int, seed: int) -> Report:
 async def _costs(planted: Correspondence) -> list[Sequence[float]]:
     session, costs = await _played(planted), []
     for fact in planted.facts[:5]:
-        cipher = session.desk.vault = _CountingCipher()
+        cipher = session.context.vault = _CountingCipher()
         began_s = process_time()
         await session.write(_CHARACTER, fact.asked_in)
         spent_ms = 1000 * (process_time() - began_s)

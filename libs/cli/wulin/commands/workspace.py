@@ -44,7 +44,7 @@ async def init(
     """
     known = creating.identity_in(folder)
     server = server or (known.server if known else os.environ.get("WULIN_URL", DEFAULT_SERVER))
-    identity = await creating.furnish(
+    identity = await creating.set_up_workspace(
         folder, server, name or folder.resolve().name[:MAX_NAME_CHARS], sect, agent
     )
     quoted = shlex.quote(str(folder))

@@ -10,7 +10,7 @@ from contextlib import suppress
 from wulin.local.children import Child
 from wulin_runtime.damage import ALARM_PREFIX
 from wulin_runtime.link import Link
-from wulin_runtime.replicas import call_roll
+from wulin_runtime.replicas import list_replicas
 from wulin_schemas.problems import Refusal, Unavailable
 from wulin_schemas.requests import CheckReady
 
@@ -73,7 +73,7 @@ async def _is_ready(child: Child, link: Link) -> bool:
 async def _report_until_damage(waiting: Sequence[Child], link: Link) -> None:
     while True:
         await asyncio.sleep(SAY_EVERY_S)
-        present = {replica.service: replica for replica in await call_roll(link.nats, set())}
+        present = {replica.service: replica for replica in await list_replicas(link.nats, set())}
         silent = [child.name for child in waiting if child.name not in present]
         reasons = [f"No answer yet from {', '.join(silent)}."] if silent else []
         for name, replica in sorted(present.items()):

@@ -19,7 +19,7 @@ from wulin_mail.relay import Relay, RelaySettings
 from wulin_mail.settings import is_loopback
 from wulin_mail.signing import signer_of
 from wulin_runtime.link import connect
-from wulin_runtime.replicas import call_roll
+from wulin_runtime.replicas import list_replicas
 from wulin_runtime.settings import read_settings
 from wulin_schemas.player import CheckModel
 from wulin_schemas.problems import Refusal
@@ -92,7 +92,7 @@ async def _relay(settings: RelaySettings, system: Mapping[str, str]) -> str:
         raise Refusal("relay_failed", f"{where}: {error}") from None
     # A paused account shows only once a letter is sent, so ask those who have tried.
     async with connect(system) as link:
-        for replica in await call_roll(link.nats, set()):
+        for replica in await list_replicas(link.nats, set()):
             if replica.service == "mail-egress" and replica.alarms:
                 raise Refusal("relay_failed", " ".join(replica.alarms.values()))
     return f"{where} lets us in and takes our domain as sender."

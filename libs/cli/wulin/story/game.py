@@ -95,7 +95,7 @@ class Game:
                 await self._step(self._letter(ANY_LETTER) | {"calls": calls})
             case "/wait", _:
                 await self._step({"wait": rest or self._until_due()})
-                say(f"It is {self._now.session.desk.now():%Y-%m-%d %H:%M:%S}.")
+                say(f"It is {self._now.session.context.now():%Y-%m-%d %H:%M:%S}.")
             case "/duel", "won" | "lost":
                 self._duel = rest
                 say(f"Duels are {rest} from now on.")
@@ -151,11 +151,11 @@ class Game:
         session = self._now.session
         if not (due := next_due(session.state)):
             raise Refusal("nothing_due", "No timer is running; write how long, as in /wait 2 hours")
-        return f"{int((due - session.desk.now()).total_seconds())} seconds"
+        return f"{int((due - session.context.now()).total_seconds())} seconds"
 
     def _say_state(self) -> None:
         session = self._now.session
         say(describe_state(self.world, session.state.progress))
-        say(f"Time:       {session.desk.now():%Y-%m-%d %H:%M:%S}")
+        say(f"Time:       {session.context.now():%Y-%m-%d %H:%M:%S}")
         if due := due_times(session.state):
             say(describe_timers(due))

@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 from wulin.printing import say
-from wulin_characters.offline.walkthroughs import walk
+from wulin_characters.offline.walkthroughs import run_walkthrough
 from wulin_schemas.player import Progress
 from wulin_schemas.problems import Refusal
 from wulin_schemas.world import World
@@ -42,7 +42,7 @@ async def save(steps: Sequence[Taken], name: str, folder: Path, world: World) ->
     # A model, or an earlier edition, may have done what the scripted lines do not.
     place = Place([], path.name)
     walkthrough = read_walkthrough(text, world, place)
-    if place.findings or (await walk(walkthrough, world, ())).faults:
+    if place.findings or (await run_walkthrough(walkthrough, world, ())).faults:
         say("It does not pass in scripted mode; `wulin world test` shows where.")
 
 

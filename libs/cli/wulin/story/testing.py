@@ -7,7 +7,7 @@ from pathlib import Path
 from wulin.printing import say
 from wulin.story.folder import secrets_in, walkthrough_in, world_in
 from wulin.story.showing import describe_state, outcome_lines
-from wulin_characters.offline.walkthroughs import Walked, walk
+from wulin_characters.offline.walkthroughs import Walked, run_walkthrough
 from wulin_schemas.problems import Refusal
 from wulin_schemas.world import World
 from wulin_story.source.walkthrough import Secret
@@ -43,7 +43,7 @@ async def _passes(path: Path, world: World, secrets: Sequence[Secret]) -> Walked
     except Refusal as refusal:
         say(f"FAIL  {refusal}")
         return None
-    walked = await walk(walkthrough, world, secrets)
+    walked = await run_walkthrough(walkthrough, world, secrets)
     name = f"{path.name}: {walkthrough.title}" if walkthrough.title else path.name
     if not walked.faults:
         say(f"ok    {name} (steps: {walked.steps}, ending: {walked.progress.ending or 'none'})")

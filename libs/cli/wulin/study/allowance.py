@@ -15,7 +15,7 @@ from wulin_schemas.study import Invalid
 from wulin_text.safe import one_line
 from wulin_workspace.mailbox import Answer
 from wulin_workspace.requests import Gauntlet, Order, Submit, Trial
-from wulin_workspace.server_calls import Errands
+from wulin_workspace.server_calls import ServerCalls
 
 INVALID_LISTED = 10
 
@@ -23,11 +23,11 @@ _REPLAY_LINK = re.compile(r": \S*/replays/\S+$", re.MULTILINE)
 
 
 class Allowance:
-    def __init__(self, study: Study, turn: Turn, errands: Errands) -> None:
+    def __init__(self, study: Study, turn: Turn, server_calls: ServerCalls) -> None:
         self._study = study
         self._turn = turn
         self._record = turn.record
-        self._errands = errands
+        self._server_calls = server_calls
 
     async def perform(self, order: Order, key: str) -> Answer:
         match order:
@@ -48,7 +48,7 @@ class Allowance:
 
     async def _submit(self, order: Submit, key: str) -> Answer:
         try:
-            answer = await self._errands.run(order, key)
+            answer = await self._server_calls.run(order, key)
         except Refusal as refusal:
             if not isinstance(refusal, Unavailable):
                 self.count_invalid(refusal.problem, key)
@@ -68,7 +68,7 @@ class Allowance:
             self._turn.save()
             detail = f"This round's {most} trials are used up. You can still submit."
             raise Refusal("out_of_trials", detail)
-        answer = await self._errands.run(order, key)
+        answer = await self._server_calls.run(order, key)
         spent.trials += self._is_new(key)
         self._turn.save()
         left = f"Trials left in this round: {most - spent.trials}."

@@ -15,7 +15,7 @@ from wulin_schemas.problems import Refusal, Unavailable
 from wulin_text.safe import one_line
 from wulin_workspace import creating
 from wulin_workspace.folder import Folder
-from wulin_workspace.server_calls import Errands
+from wulin_workspace.server_calls import ServerCalls
 
 Server = Callable[[], Awaitable[str]]
 """Gives the address of a server, which it may first have to start."""
@@ -63,10 +63,10 @@ class Editing:
         # The server would refuse a name such as "Badao master", and needs none of them.
         name = f"Contestant {self._study.contestants.index(task.contestant) + 1}"
         try:
-            identity = await _furnish(workspace, address, name, task.sect)
+            identity = await _set_up_workspace(workspace, address, name, task.sect)
             folder.write(SUBMITTED_FILE, turn.record.code)
             async with Client(address, identity.token) as client:
-                allowance = Allowance(self._study, turn, Errands(client, folder))
+                allowance = Allowance(self._study, turn, ServerCalls(client, folder))
                 await self._editors[task.contestant.name].take_turn(task, turn, allowance, folder)
         except Unavailable:
             raise
@@ -87,13 +87,15 @@ class Editing:
         return Model(Provider(contestant), self._keep_going)
 
 
-async def _furnish(workspace: Path, address: str, name: str, sect: str) -> creating.Identity:
+async def _set_up_workspace(
+    workspace: Path, address: str, name: str, sect: str
+) -> creating.Identity:
     """Whatever has become of the guide or the token, the contestant can play its next round."""
     try:
-        return await creating.furnish(workspace, address, name, sect, None)
+        return await creating.set_up_workspace(workspace, address, name, sect, None)
     except Unavailable:
         raise
     except Refusal:
         for path in ("guide.md", "wulin.d.ts", ".wulin/fighter.json"):
             Folder(workspace).remove(path)
-        return await creating.furnish(workspace, address, name, sect, None)
+        return await creating.set_up_workspace(workspace, address, name, sect, None)

@@ -24,12 +24,12 @@ from wulin_schemas.problems import Refusal
 from wulin_schemas.study import Ending
 from wulin_text.safe import one_line
 from wulin_workspace import typed_lines
-from wulin_workspace.dispatcher import Desk
+from wulin_workspace.dispatcher import Dispatcher
 from wulin_workspace.folder import Folder
 from wulin_workspace.mailbox import Answer, Mailbox, Ticket
 from wulin_workspace.requests import MAX_FILE_BYTES, Order
 from wulin_workspace.running import find_program
-from wulin_workspace.session import NUDGES, TICK_S, clear_desk
+from wulin_workspace.session import NUDGES, TICK_S, answer_pending
 from wulin_workspace.terminal.agent import Agent, running
 from wulin_workspace.terminal.profile import Profile, choose_profile
 from wulin_workspace.transcript import Transcript
@@ -60,18 +60,18 @@ class TerminalAgent:
         async def perform(ticket: Ticket, order: Order) -> Answer:
             return await allowance.perform(order, ticket.key)
 
-        desk = Desk(_CountingMailbox(folder, allowance), perform, report=lambda _: None)
-        async with aclosing(desk):
+        dispatcher = Dispatcher(_CountingMailbox(folder, allowance), perform, report=lambda _: None)
+        async with aclosing(dispatcher):
             if not turn.record.ending:
-                await self._work(task, turn, desk, folder)
-            await clear_desk(desk)
-            if desk.is_held_up:
-                raise next(iter(desk.away.values()))
+                await self._work(task, turn, dispatcher, folder)
+            await answer_pending(dispatcher)
+            if dispatcher.is_held_up:
+                raise next(iter(dispatcher.away.values()))
         with suppress(Refusal):
             notes = folder.read(NOTES_FILE, MAX_FILE_BYTES).decode("utf-8-sig", "replace")
             turn.record.notes = notes[:MAX_NOTES_CHARS]
 
-    async def _work(self, task: Task, turn: Turn, desk: Desk, folder: Folder) -> None:
+    async def _work(self, task: Task, turn: Turn, dispatcher: Dispatcher, folder: Folder) -> None:
         if not turn.seconds:
             folder.remove(DONE_FILE)
         folder.write(TASK_FILE, f"{task.text()}\n\n{_how_to(task.number)}")
@@ -79,10 +79,10 @@ class TerminalAgent:
         record = Transcript(folder).record
         async with running(command, folder.root, self.profile, False, record) as agent:
             with turn.timed():
-                turn.end(*await self._watch(task, turn, desk, folder, agent))
+                turn.end(*await self._watch(task, turn, dispatcher, folder, agent))
 
     async def _watch(
-        self, task: Task, turn: Turn, desk: Desk, folder: Folder, agent: Agent
+        self, task: Task, turn: Turn, dispatcher: Dispatcher, folder: Folder, agent: Agent
     ) -> tuple[Ending, str]:
         to_task = typed_lines.to_task(task.number, task.study.rounds, None)
         told, nudges, active_s = False, 0, time.monotonic()
@@ -92,9 +92,9 @@ class TerminalAgent:
                 return "out_of_time", ""
             if turn.seconds - turn.record.spent.seconds > _SAVE_EVERY_S:
                 turn.save()
-            unread += (ticket.stem for ticket in desk.tick())
+            unread += (ticket.stem for ticket in dispatcher.tick())
             now_s = time.monotonic()
-            if not agent.is_ready() or desk.mailbox.tickets:
+            if not agent.is_ready() or dispatcher.mailbox.tickets:
                 active_s = now_s
             elif not told:
                 told = await agent.type_line(to_task)

@@ -16,7 +16,7 @@ _UNSURE_COST = 5
 """Of a way across a scene that the party has never walked, counted in doors."""
 
 
-class Join(msgspec.Struct, frozen=True, array_like=True):
+class SceneLink(msgspec.Struct, frozen=True, array_like=True):
     """An event that takes the party to another scene."""
 
     event: int
@@ -25,11 +25,11 @@ class Join(msgspec.Struct, frozen=True, array_like=True):
     presumed: bool = False
 
 
-class Atlas(msgspec.Struct):
+class KnownScenes(msgspec.Struct):
     """A *spot* is where a join is taken (its event's id), or where it arrives (the negative)."""
 
     scenes: dict[int, dict[int, Sighting]] = {}
-    joins: dict[int, Join] = {}
+    joins: dict[int, SceneLink] = {}
     walked_between: dict[int, int] = {}
     """A union-find forest of spots. One scene may have parts that no way connects."""
     came_by: int | None = None
@@ -53,18 +53,20 @@ class Atlas(msgspec.Struct):
             spot = self.walked_between[spot]
         return spot
 
-    def ways(self, scene: int, goal: int, used: set[int], blocked: dict[int, int]) -> list[Join]:
+    def ways(
+        self, scene: int, goal: int, used: set[int], blocked: dict[int, int]
+    ) -> list[SceneLink]:
         """The joins out of `scene` from which `goal` is known to be reached, best first.
 
         `blocked` has the area from which each of those joins could not be reached just now.
         """
-        into: dict[int, list[Join]] = {}
+        into: dict[int, list[SceneLink]] = {}
         for join in self.joins.values():
             if join.event not in used and join.scene != goal:
                 into.setdefault(join.to_scene, []).append(join)
         queue = [(1 + join.presumed, join.event) for join in into.get(goal, ())]
         heapify(queue)
-        best: dict[int, Join] = {}
+        best: dict[int, SceneLink] = {}
         while queue:
             cost, event = heappop(queue)
             if event in best:
@@ -97,7 +99,7 @@ class Atlas(msgspec.Struct):
         if self.running and after.wait == "world" and after.world:
             (event, scene), self.running = self.running, None
             if after.world.scene != scene:
-                self._arrive(Join(event, scene, after.world.scene), after.world)
+                self._arrive(SceneLink(event, scene, after.world.scene), after.world)
 
     def _may_leave(self, world: wire.World, event: int) -> bool:
         """What goes off on arrival, in the next scene, did not bring the party there."""
@@ -105,7 +107,7 @@ class Atlas(msgspec.Struct):
             return False
         return any(each.id == event for each in world.events)
 
-    def _arrive(self, join: Join, world: wire.World) -> None:
+    def _arrive(self, join: SceneLink, world: wire.World) -> None:
         self.joins[join.event] = join
         if self.came_by in self.joins and self.joins[self.came_by].to_scene == join.scene:
             self._connect(-self.came_by, join.event)
@@ -117,7 +119,9 @@ class Atlas(msgspec.Struct):
         ]
         if exits and min(exits)[0] <= _DOOR_REACH:
             door = min(exits)[1]
-            back = self.joins.setdefault(door, Join(door, world.scene, join.scene, presumed=True))
+            back = self.joins.setdefault(
+                door, SceneLink(door, world.scene, join.scene, presumed=True)
+            )
             if back.presumed and back.to_scene == join.scene:
                 self._connect(-join.event, door)
 

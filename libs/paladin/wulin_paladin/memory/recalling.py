@@ -19,7 +19,7 @@ def answer(memory: Memory, info: GameInfo, question: Question) -> Reply:
     if question.topic == "scenes":
         return _with_scenes(reply, memory)
     if question.topic == "scene":
-        if question.number not in memory.atlas.scenes:
+        if question.number not in memory.known_scenes.scenes:
             detail = f"The party has not been in scene {question.number}. Try scenes."
             return Reply(status="refused", reason="unknown_scene", detail=detail)
         view = _scene(memory, question.number)
@@ -51,21 +51,25 @@ def _page(reply: Reply, entries: list[JournalEntry], question: Question, size: i
 
 
 def _with_scenes(reply: Reply, memory: Memory) -> Reply:
-    scenes = tuple(_scene(memory, scene) for scene in sorted(memory.atlas.scenes))
+    scenes = tuple(_scene(memory, scene) for scene in sorted(memory.known_scenes.scenes))
     return replace(reply, scenes=scenes, detail=reply.detail or f"{len(scenes)} scenes are known.")
 
 
 def _scene(memory: Memory, scene: int) -> SceneView:
-    atlas = memory.atlas
-    present = [seen for seen in atlas.scenes[scene].values() if not seen.gone]
-    taken = [join for join in atlas.joins.values() if join.scene == scene and not join.presumed]
+    known_scenes = memory.known_scenes
+    present = [seen for seen in known_scenes.scenes[scene].values() if not seen.gone]
+    taken = [
+        join for join in known_scenes.joins.values() if join.scene == scene and not join.presumed
+    ]
     names = (memory.names.get(seen.id) for seen in present if seen.kind == "person")
     return SceneView(
         scene=scene,
         caption=_caption(memory, scene),
         leads_to=tuple(sorted({join.to_scene for join in taken})),
         names=tuple(dict.fromkeys(filter(None, names))),
-        untried=sum(seen.id not in atlas.tried and seen.kind != "object" for seen in present),
+        untried=sum(
+            seen.id not in known_scenes.tried and seen.kind != "object" for seen in present
+        ),
     )
 
 
@@ -79,7 +83,7 @@ def _sightings(memory: Memory, scene: int) -> tuple[Sighting, ...]:
     latest = {entry.event: entry for entry in memory.entries if entry.dialog}
 
     def recalled(seen: Sighting) -> Sighting:
-        join, entry = memory.atlas.joins.get(seen.id), latest.get(seen.id)
+        join, entry = memory.known_scenes.joins.get(seen.id), latest.get(seen.id)
         said = " ".join(line.text for line in entry.dialog) if entry else ""
         return replace(
             seen,
@@ -87,7 +91,7 @@ def _sightings(memory: Memory, scene: int) -> tuple[Sighting, ...]:
             said=f"{said[:_SAID_CHARS]}…" if len(said) > _SAID_CHARS else said or None,
             to_scene=join.to_scene if join and not join.presumed else None,
             back_to_scene=join.to_scene if join and join.presumed else None,
-            tried=seen.id in memory.atlas.tried,
+            tried=seen.id in memory.known_scenes.tried,
         )
 
-    return tuple(recalled(seen) for _, seen in sorted(memory.atlas.scenes[scene].items()))
+    return tuple(recalled(seen) for _, seen in sorted(memory.known_scenes.scenes[scene].items()))

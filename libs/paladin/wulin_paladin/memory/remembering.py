@@ -10,7 +10,7 @@ from wulin_paladin import scoring, wire
 from wulin_paladin.game import Game
 from wulin_paladin.game_file import in_language
 from wulin_paladin.memory import journal
-from wulin_paladin.memory.known_scenes import Atlas
+from wulin_paladin.memory.known_scenes import KnownScenes
 from wulin_schemas.paladin import JournalEntry, Progress
 from wulin_schemas.playthrough import CommandPlayed, GameInfo, ItemGained
 
@@ -18,7 +18,7 @@ from wulin_schemas.playthrough import CommandPlayed, GameInfo, ItemGained
 class Memory(msgspec.Struct):
     """Loading a save takes the game back, and leaves this as it is: the player still knows."""
 
-    atlas: Atlas = msgspec.field(default_factory=Atlas)
+    known_scenes: KnownScenes = msgspec.field(default_factory=KnownScenes, name="atlas")
     entries: list[JournalEntry] = []
     entry_is_open: bool = False
     """The script of the last entry is still running."""
@@ -46,8 +46,8 @@ class Memory(msgspec.Struct):
     def add(self, info: GameInfo, game: Game, played: CommandPlayed) -> Progress | None:
         """Take in the command that the game has just played. Gives the progress, if it changed."""
         before = self.progress(info)
-        known = set(self.atlas.scenes)
-        self.atlas.see(game.states)
+        known = set(self.known_scenes.scenes)
+        self.known_scenes.see(game.states)
         self.held.update(item.id for item in played.gained)
         self.deaths += scoring.deaths(played)
         for goal in scoring.points(info, played):
@@ -56,7 +56,7 @@ class Memory(msgspec.Struct):
         self.finished |= game.state.wait == "finished" or (ended and game.state.wait == "world")
         after = self.progress(info, since=played.number)
         facts = (
-            *(first_came_to(scene) for scene in self.atlas.scenes if scene not in known),
+            *(first_came_to(scene) for scene in self.known_scenes.scenes if scene not in known),
             *_facts(game, played),
             *(f"milestone: {name}" for name in after.reached),
             *["the game is finished"] * (after.finished and not before.finished),
@@ -100,7 +100,7 @@ class Memory(msgspec.Struct):
 
     def _cause(self, game: Game, scene: int) -> int | None:
         """The last event of this scene that went off."""
-        here = self.atlas.scenes.get(scene, {})
+        here = self.known_scenes.scenes.get(scene, {})
         events = (news.event for news in reversed(game.heard(wire.Triggered)))
         return next((event for event in events if event in here), None)
 

@@ -2,26 +2,26 @@
 
 from wulin_paladin import wire
 from wulin_paladin.game import Game, Plan
-from wulin_paladin.memory.known_scenes import Atlas, Join
+from wulin_paladin.memory.known_scenes import KnownScenes, SceneLink
 from wulin_paladin.observations import valid_actions
 from wulin_paladin.outcomes import Halt, Outcome, interrupted, refused
 from wulin_paladin.plans import walking
 from wulin_paladin.terrain import Monsters
 
 
-def travel(game: Game, atlas: Atlas, goal: int, monsters: Monsters) -> Plan[Outcome]:
+def travel(game: Game, known_scenes: KnownScenes, goal: int, monsters: Monsters) -> Plan[Outcome]:
     """It plans again in each scene, since a way that was open may have closed."""
     if game.state.wait != "world":
         valid = ", ".join(valid_actions(game))
         raise refused("wrong_mode", f"Not now: the mode is {game.state.wait}. Valid: {valid}.")
-    if goal not in atlas.scenes:
+    if goal not in known_scenes.scenes:
         raise refused("unknown_scene", f"The party has not been in scene {goal}. Try scenes.")
-    passed, area = [game.world.scene], atlas.area(-(atlas.came_by or 0))
+    passed, area = [game.world.scene], known_scenes.area(-(known_scenes.came_by or 0))
     used: set[int] = set()
     blocked: dict[int, int] = {}
     cause = f"No known way leads from scene {passed[0]} to scene {goal}."
     while (scene := game.world.scene) != goal:
-        ways = atlas.ways(scene, goal, used, blocked)
+        ways = known_scenes.ways(scene, goal, used, blocked)
         join = next((way for way in ways if blocked.get(way.event) != area), None)
         if join is None:
             raise (interrupted if len(passed) > 1 else refused)("no_path", cause)
@@ -31,12 +31,12 @@ def travel(game: Game, atlas: Atlas, goal: int, monsters: Monsters) -> Plan[Outc
         else:
             used.add(join.event)
             passed.append(game.world.scene)
-            area = atlas.area(-join.event)
+            area = known_scenes.area(-join.event)
     by = f", by way of {', '.join(map(str, passed[1:-1]))}" if passed[2:] else ""
     return Outcome("arrived", f"Came to scene {goal}{by}." if passed[1:] else "Already there.")
 
 
-def _take(game: Game, join: Join, goal: int, monsters: Monsters) -> Plan[str | None]:
+def _take(game: Game, join: SceneLink, goal: int, monsters: Monsters) -> Plan[str | None]:
     """None if the party went through. Otherwise, what kept it in the scene."""
     try:
         yield from walking.approach(game, join.event, interact=True, monsters=monsters)

@@ -19,7 +19,7 @@ from wulin_schemas.round_robin import PairingResult
 from wulin_text.round_robin import percent, scores
 from wulin_text.safe import printable, printable_line
 from wulin_viewer.bundle import bundle
-from wulin_viewer.page_data import Billing, Showing, json_island, lexicon
+from wulin_viewer.page_data import FighterLabel, ViewerData, json_island, lexicon
 from wulin_viewer.words import Words, read_words
 
 Examples = Mapping[tuple[str, str], Game]
@@ -83,8 +83,9 @@ class Page:
     def _packed(self, first: str, second: str, game: Game) -> str:
         a, b = map(printable_line, (first, second) if game.side == "a" else (second, first))
         ground = self.names.name("map", game.setup.map)
-        showing = Showing(
-            replay=replay(game.setup, game.recording), fighters={"a": Billing(a), "b": Billing(b)}
+        showing = ViewerData(
+            replay=replay(game.setup, game.recording),
+            fighters={"a": FighterLabel(a), "b": FighterLabel(b)},
         )
         content = {
             # Isolated, so that a right-to-left name cannot reorder the words around it.

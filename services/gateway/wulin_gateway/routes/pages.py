@@ -14,7 +14,7 @@ from wulin_gateway.pages.bot_api import bot_api
 from wulin_gateway.pages.rendering import Page, page_lexicon, render
 from wulin_gateway.parameters import Number, Position
 from wulin_gateway.settings import Settings
-from wulin_gateway.usecases.replays import Gallery
+from wulin_gateway.usecases.replays import Replays
 from wulin_gateway.usecases.watching import Watching
 from wulin_names import LANGUAGES
 from wulin_runtime.service import Service
@@ -34,7 +34,7 @@ MATCH_WAIT_S = 3
 def router(service: Service) -> Router:
     for tag in LANGUAGES:
         page_lexicon(tag)
-    watching, gallery = Watching(service), Gallery(service)
+    watching, replays = Watching(service), Replays(service)
     base_url = service.settings(Settings).public_url.rstrip("/")
 
     @get("/")
@@ -49,7 +49,7 @@ def router(service: Service) -> Router:
             "home.html",
             matches=latest[:MATCHES_ON_HOME],
             tournaments=held,
-            showing=await gallery.feature(latest),
+            showing=await replays.feature(latest),
             sects=CURRENT.sects,
             base_url=base_url,
         )
@@ -63,7 +63,7 @@ def router(service: Service) -> Router:
     async def replay(request: Call, match: FromPath[str]) -> Page:
         view = await watching.match(match, MATCH_WAIT_S)
         played = view.status == "played"
-        showing = await gallery.diagnosed(match, language(request)) if played else None
+        showing = await replays.diagnosed(match, language(request)) if played else None
         return render(request, "match.html", match=view, showing=showing)
 
     @get("/fighters/{fighter:str}")

@@ -5,7 +5,7 @@ from litestar.params import FromPath, JSONBody
 
 from wulin_gateway.operators import operator_router
 from wulin_gateway.parameters import Limit, Position
-from wulin_gateway.usecases.story import Roster
+from wulin_gateway.usecases.story import PlayerDirectory
 from wulin_runtime.service import Service
 from wulin_schemas.conversation import (
     Blocking,
@@ -56,22 +56,22 @@ def _world(service: Service) -> Router:
 
 
 def _players(service: Service) -> Router:
-    roster = Roster(service)
+    directory = PlayerDirectory(service)
 
     @get()
     async def list_players(offset: Position = 0, limit: Limit = 50) -> PlayerList:
         """Players by progress, the furthest along first."""
-        return await roster.players(offset, limit)
+        return await directory.players(offset, limit)
 
     @post("/lookup", status_code=200)
     async def find_player(data: JSONBody[PlayerAddress]) -> PlayerView:
         """The player at a mail address, or at `fighter:ID`."""
-        return await roster.find(data.address)
+        return await directory.find(data.address)
 
     @get("/{player:str}/diagnostics")
     async def conversation_report(player: FromPath[str]) -> ConversationReport:
         """For each character: tools called and refused, tokens, and delays."""
-        return await roster.report(player)
+        return await directory.report(player)
 
     return Router("/players", route_handlers=[list_players, find_player, conversation_report])
 

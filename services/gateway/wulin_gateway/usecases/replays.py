@@ -10,21 +10,21 @@ from wulin_runtime.service import Service
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_schemas.problems import Unavailable
 from wulin_schemas.views import EntrantView, MatchView
-from wulin_viewer.page_data import Billing, Showing
+from wulin_viewer.page_data import FighterLabel, ViewerData
 
 
-class Gallery:
+class Replays:
     def __init__(self, service: Service) -> None:
         self._watching = Watching(service)
         self._arena = Arena(service)
 
-    async def feature(self, latest: Sequence[MatchView]) -> Showing | None:
+    async def feature(self, latest: Sequence[MatchView]) -> ViewerData | None:
         """The newest knockout, since a forfeit or a long stand-off is poor viewing."""
         played = [match for match in latest if match.status == "played"]
         best = max(played, key=lambda match: match.reason == "knockout", default=None)
         return await self._showing(best.id) if best else None
 
-    async def diagnosed(self, match: str, language: str) -> Showing:
+    async def diagnosed(self, match: str, language: str) -> ViewerData:
         """While the diagnostics service is away, the match is shown without it."""
         showing = await self._showing(match)
         try:
@@ -34,12 +34,12 @@ class Gallery:
         sides = report.diagnostics
         return replace(showing, diagnoses={"a": sides.a, "b": sides.b}, review=report.review)
 
-    async def _showing(self, match: str) -> Showing:
+    async def _showing(self, match: str) -> ViewerData:
         replay = await self._watching.replay(match)
-        fighters = _billing(replay.match.a), _billing(replay.match.b)
-        return Showing(replay=replay, fighters={"a": fighters[0], "b": fighters[1]})
+        fighters = _label(replay.match.a), _label(replay.match.b)
+        return ViewerData(replay=replay, fighters={"a": fighters[0], "b": fighters[1]})
 
 
-def _billing(entrant: EntrantView) -> Billing:
+def _label(entrant: EntrantView) -> FighterLabel:
     url = entrant.id and f"/fighters/{entrant.id}"
-    return Billing(entrant.name, url, house=entrant.id in HOUSE_FIGHTERS)
+    return FighterLabel(entrant.name, url, house=entrant.id in HOUSE_FIGHTERS)

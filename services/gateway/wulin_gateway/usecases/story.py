@@ -18,7 +18,7 @@ from wulin_schemas.player import GetPlayer, PlayerView
 from wulin_schemas.problems import Refusal
 
 
-class Roster:
+class PlayerDirectory:
     def __init__(self, service: Service) -> None:
         self._bus = service.bus
         self._vault = Vault(service.bus)

@@ -82,7 +82,7 @@ class _Connection(SMTP):
 
 
 @asynccontextmanager
-async def smtp_door(
+async def smtp_server(
     sorter: Sorter, host: str, port: int, tls: ssl.SSLContext | None
 ) -> AsyncIterator[None]:
     handler = _Handler(sorter)
