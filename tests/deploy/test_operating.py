@@ -16,6 +16,7 @@ from prometheus_client import REGISTRY
 from tests.deploy.cluster import DEPLOY, Cluster, make_secrets, read_env
 from tests.deploy.programs import output_of
 from tests.harness import ROOT, eventually, free_port
+from wulin.commands import settings
 from wulin_eventlog import projections
 from wulin_eventlog.projections import Projection
 from wulin_runtime.lifecycle import started, wiring_of
@@ -161,16 +162,21 @@ def test_every_alert_fires_in_promtool_and_has_a_section_in_the_runbook():
     output_of("promtool", "test", "rules", cases)
 
 
-def test_the_table_of_settings_is_whole_and_the_manifests_use_no_other():
+def test_wulin_settings_explains_every_setting_and_the_manifests_use_no_other(capsys):
     known = set()
     for file in [*ROOT.glob("services/*/wulin_*/**/*.py"), *ROOT.glob("libs/runtime/*/*.py")]:
         for name in re.findall(r"^class (\w*Settings)\(", file.read_text(), re.MULTILINE):
             module = ".".join(file.relative_to(ROOT).with_suffix("").parts[2:])
             fields = msgspec.structs.fields(getattr(importlib.import_module(module), name))
             known |= {f"WULIN_{field.name.upper()}" for field in fields}
-    table = (ROOT / "docs/deploy.md").read_text().partition("## Settings")[2]
-    names = " ".join(row.split("|")[1] for row in table.splitlines() if row.startswith("|"))
-    assert set(re.findall(r"WULIN_\w+", names)) == known
+    settings.command()
+    printed = capsys.readouterr().out
+    assert set(re.findall(r"^(WULIN_\w+) .*\n    \S", printed, re.MULTILINE)) == known
+    assert "WULIN_HTTP_PORT (default 8080), for gateway\n" in printed
+    assert "WULIN_NATS_URL (required), for every service\n" in printed
+    settings.command("vault")
+    printed = capsys.readouterr().out
+    assert "WULIN_VAULT_DIR (" in printed and "WULIN_HTTP_PORT" not in printed
     files = [*ROOT.glob("k8s/**/*.yaml"), *DEPLOY.glob("*.yaml"), *DEPLOY.glob("*.env")]
     used = re.findall(r"WULIN_\w+", "".join(f.read_text() for f in [*files, DEPLOY / "Dockerfile"]))
     assert set(used) <= {*known, "WULIN_URL"}

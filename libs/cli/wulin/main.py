@@ -35,6 +35,7 @@ COMMANDS = {
     "Run a server": {
         "up": "Run NATS and every service on this machine.",
         "serve": "Run one service, set by WULIN_* variables.",
+        "settings": "List those variables, with their defaults and meanings.",
         "setup": "Create the streams and buckets on a NATS cluster.",
         "get-nats": "Install nats-server beside this command, if there is none.",
         "status": "Show how a running system is doing.",

@@ -18,12 +18,19 @@ _PATIENCE_S = 60
 
 class RelaySettings(MailSettings, frozen=True, kw_only=True):
     relay_url: str | None = None
-    """`smtp://` insists on STARTTLS, `smtps://` is TLS, and `smtp+insecure://` is neither."""
+    """`smtp://` insists on STARTTLS, except on loopback with no CA file. `smtps://` is TLS, and
+    `smtp+insecure://` is neither. With no relay, replies go to a Maildir."""
     relay_user: str | None = None
+    """The login at the relay."""
     relay_password: str | None = None
+    """Its password. It is a secret."""
     relay_ca_file: str | None = None
+    """A private authority behind the relay's certificate."""
     dkim_key_file: str | None = None
+    """A secret RSA key in PEM, from `openssl genrsa 2048`, with which Wulin signs its mail. `wulin
+    mail doctor` prints its DNS record."""
     dkim_selector: Annotated[str, msgspec.Meta(pattern=r"^[a-zA-Z0-9][a-zA-Z0-9.-]*$")] = "wulin"
+    """The DKIM selector of that key."""
 
 
 class Relay:

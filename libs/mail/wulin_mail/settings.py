@@ -15,9 +15,11 @@ _DNS_PATIENCE_S = 5
 
 class MailSettings(msgspec.Struct, frozen=True, kw_only=True):
     mail_domain: str = LOCAL_DOMAIN
+    """The characters' domain. Give every service the same."""
     dns_server: Annotated[str, msgspec.Meta(pattern=r"^[0-9a-fA-F.:]+$")] | None = None
-    """An IP address. The default is the system's resolver."""
+    """An IP address, to look up DKIM keys. The default is the system's resolver."""
     dns_port: Port = 53
+    """That resolver's port."""
 
     @property
     def domain(self) -> str:

@@ -36,7 +36,9 @@ from wulin_schemas.trial import RunGauntlet, RunRematch, RunTrial
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     workers: Annotated[int, msgspec.Meta(ge=1)] = usable_cores()
+    """Matches at once, by default one for each core. Slow ones may add as many processes again."""
     ladder: bool = True
+    """Whether the ladder schedules rated matches."""
     max_queue: int = 2000
     """Challenges are refused while this many records wait to be played."""
 

@@ -11,11 +11,15 @@ Secret = Annotated[str, msgspec.Meta(min_length=16)]
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     http_port: Port = 8080
+    """For the pages and the API."""
     public_url: str = "http://127.0.0.1:8080"
+    """The gateway's address as its users see it, for links."""
     operator_token: Secret
+    """Opens the operator's routes. It is a secret of 16 characters or more."""
     auditor_token: Secret
+    """Opens exports of the log. It is a secret of 16 characters or more."""
     secret: Secret
-    """Keeps a challenger from foreseeing a match's id, and so its seed."""
+    """16 characters or more. Keeps a challenger from foreseeing a match's id, and so its seed."""
     trusted_proxies: str = ""
     """Addresses or networks, with commas between, whose X-Forwarded-For is believed."""
     awaited_services: str = "arena-sim,replay-store,diagnostics"

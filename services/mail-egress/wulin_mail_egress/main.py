@@ -34,9 +34,11 @@ _LETTERS_AT_ONCE = 8
 
 class Settings(RelaySettings, frozen=True, kw_only=True):
     outbox: str | None = None
-    """The default is `outbox` in WULIN_DATA_DIR."""
+    """The Maildir for replies when there is no relay. The default is `outbox` in WULIN_DATA_DIR."""
     relay_letters_per_s: Annotated[int, msgspec.Meta(ge=1)] = 10
+    """The send rate of all replicas together."""
     public_url: str = ""
+    """The gateway's address as its users see it, for links."""
 
 
 async def wire(service: Service) -> None:

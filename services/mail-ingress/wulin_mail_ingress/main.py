@@ -27,15 +27,19 @@ from wulin_schemas.postmaster import ListPostmasterMail
 
 class Settings(MailSettings, frozen=True, kw_only=True):
     smtp_host: str | None = None
-    """The default is WULIN_HOST."""
+    """Where SMTP listens. The default is WULIN_HOST."""
     smtp_port: Port = 2525
+    """For letters that come in."""
     smtp_cert_file: str | None = None
+    """A certificate in PEM, read at the start. It turns STARTTLS on."""
     smtp_key_file: str | None = None
+    """That certificate's key. It is a secret."""
     webhook_token: Annotated[str, msgspec.Meta(min_length=16)] | None = None
-    """The webhook is open only when this is set."""
+    """A secret of 16 characters or more. `POST /mail` is open only when this is set."""
     webhook_port: Port = 8025
+    """For `POST /mail`."""
     verify_senders: bool | None = None
-    """The default is on, unless only this machine can reach us."""
+    """Ask for DKIM or a reply key. The default is on, unless only this machine can reach us."""
 
 
 async def wire(service: Service) -> None:

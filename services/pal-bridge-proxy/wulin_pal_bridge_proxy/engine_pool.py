@@ -31,8 +31,11 @@ logger = logging.getLogger(__name__)
 
 class EngineSettings(msgspec.Struct, frozen=True, kw_only=True):
     sdlpal: str | None = None
+    """The engine with the bridge linked in, or a script that `exec`s it."""
     pal_data: str | None = None
+    """The game's folder. It is only read."""
     pal_engines: Annotated[int, msgspec.Meta(ge=1)] = 16
+    """For each replica. When all are taken, one that has been idle for a minute makes room."""
     pal_window: bool = False
     """Show each engine in a window, and start it with fast-forward off."""
     pal_public: bool = False

@@ -33,7 +33,7 @@ AGE = Gauge("wulin_scrub_age_seconds", "Time since this replica last checked all
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     scrub_pause_s: Annotated[float, msgspec.Meta(gt=0)] = 900
-    """From the end of one pass to the start of the next."""
+    """From the end of one check for damage to the start of the next."""
 
 
 def wire(service: Service) -> None:

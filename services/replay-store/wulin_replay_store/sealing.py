@@ -40,9 +40,12 @@ _WHOLE_BOARD = GetLeaderboard(offset=0, limit=-1)
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     seal_key_file: str | None = None
-    """One secret a line, oldest first. Every replica gets the same file."""
+    """One secret of 32 characters or more a line, oldest first. Every replica gets the same file.
+    Without it, nothing is sealed."""
     witness_policy_file: str | None = None
+    """The witnesses to ask for cosignatures. A change to the file needs no restart."""
     witness_every_s: Annotated[float, msgspec.Meta(ge=1)] = 10
+    """How often they are asked."""
 
 
 def wire(service: Service, arena: Projector) -> None:

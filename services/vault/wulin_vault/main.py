@@ -32,7 +32,7 @@ R = TypeVar("R", bound=Request[Any])
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     vault_dir: str | None = None
-    """The default is WULIN_DATA_DIR."""
+    """Where the players' keys are. It must last. The default is WULIN_DATA_DIR."""
 
 
 async def wire(service: Service) -> None:

@@ -46,7 +46,7 @@ MIN_START_KEY_CHARS = 32
 
 class _Settings(msgspec.Struct, frozen=True):
     pal_operator_only: bool = False
-    """Whoever starts a playthrough reads the game's dialog, so a public server may want this."""
+    """Only the operator starts a playthrough. Whoever starts one reads the game's dialog."""
 
 
 class Playthroughs:

@@ -14,7 +14,9 @@ REPLY_WAIT_S = 20
 
 class Settings(msgspec.Struct, frozen=True, kw_only=True):
     post_office: bool = False
+    """The local page that writes letters as anybody. Never set it in a deployment."""
     relay_url: str | None = None
+    """The post office closes when there is a relay."""
 
 
 class Exchange(msgspec.Struct, frozen=True):
