@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: install run test check format schemas alerts lock bench chaos
+.PHONY: install run test check format schemas docs alerts lock bench chaos
 
 install: .venv/runs  ## Only set up .venv, which is enough to fight offline
 
@@ -26,6 +26,9 @@ format: .venv/develops
 
 schemas: .venv/runs  ## Write schemas/json from the Structs
 	$(BIN)/python -m wulin_schemas.documents schemas/json
+
+docs: .venv/runs  ## Write the manual's tables from the code
+	$(BIN)/python -m tests.manual.tables
 
 alerts:  ## Write the Prometheus Operator's copy of the alert rules
 	{ printf '%s\n' '# Generated from deploy/monitoring/alerts.yaml: make alerts' \

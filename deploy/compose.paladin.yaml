@@ -1,4 +1,4 @@
-# Chinese Paladin, from an engine image of your own (see docs/deploy.md):
+# Chinese Paladin, from an engine image of your own (see docs/paladin-engine.md):
 #   ENGINE_IMAGE=my-sdlpal docker compose -f deploy/compose.yaml -f deploy/compose.paladin.yaml up -d
 services:
   engine:

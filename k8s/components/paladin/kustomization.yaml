@@ -1,4 +1,4 @@
-# Chinese Paladin. Point the image `sdlpal-engine` at your own; docs/deploy.md says what it holds.
+# Chinese Paladin. Point the image `sdlpal-engine` at your own: see docs/paladin-engine.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 patches:

@@ -1,4 +1,5 @@
 # Letters by POST /mail. Add WULIN_WEBHOOK_TOKEN to secrets/mail-ingress.env.
+# Let the ingress controller take bodies of 25 MiB.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources: [network.yaml]

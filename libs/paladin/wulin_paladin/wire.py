@@ -1,4 +1,18 @@
-"""What the bridge says: one of these, as a line of JSON, for each line that it is sent."""
+"""What the bridge says: one of these, as a line of JSON, for each line that it is sent.
+
+The engine listens at WULIN_BRIDGE_SOCKET, for its own user and one client at a time.
+WULIN_BRIDGE_SEED seeds the game. With WULIN_BRIDGE_LIFELINE, it ends when standard input closes.
+
+    key NAME, wait       The state at the game's next wait for input
+    state                The same again
+    grid                 Every place that the engine's obstacle test allows, leaving events aside
+    descriptions         The game's words about each item and spell that the party has
+    digest, screen       A hash of the game's tables and clock; pixels and palette
+    checkpoint           While the party can walk, writes the game to checkpoint.bin
+    restore              Before any input, goes on from that file
+    fast on, fast off    The clock is always virtual. Off holds it to real time and shows frames
+    status               Whether the game is busy, at once and from another thread
+"""
 
 from enum import IntFlag
 from typing import Literal
