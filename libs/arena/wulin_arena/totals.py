@@ -12,6 +12,9 @@ from wulin_schemas.report import Diagnosis, ExplainedFault, Refusals, SkillRepor
 
 MAX_FAULTS = 20
 
+_UNUSED_SKILL = SkillReport()
+_NO_REFUSALS = Refusals()
+
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
@@ -49,6 +52,8 @@ def add_diagnoses(x: Diagnosis, y: Diagnosis) -> Diagnosis:
 
 
 def _add_skills(x: SkillReport, y: SkillReport) -> SkillReport:
+    if y == _UNUSED_SKILL:
+        return x
     return SkillReport(
         casts=x.casts + y.casts,
         hits=x.hits + y.hits,
@@ -59,6 +64,8 @@ def _add_skills(x: SkillReport, y: SkillReport) -> SkillReport:
 
 
 def _add_refusals(x: Refusals, y: Refusals) -> Refusals:
+    if y == _NO_REFUSALS:
+        return x
     return Refusals(
         count=x.count + y.count,
         by_reason=_merge(x.by_reason, y.by_reason, add),

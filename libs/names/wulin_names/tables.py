@@ -42,7 +42,8 @@ class Names(msgspec.Struct, frozen=True):
 def names(language: str = DEFAULT_LANGUAGE) -> Names:
     """The table of one of `LANGUAGES`, with the rules' numbers filled in."""
     table = read_table(language)
-    if flaws := list(flaws_of(table, english=read_table(DEFAULT_LANGUAGE))):
+    english = table if language == DEFAULT_LANGUAGE else read_table(DEFAULT_LANGUAGE)
+    if flaws := list(flaws_of(table, english)):
         raise IncompleteNames(f"{language}.toml: {'; '.join(flaws)}")
     filled = {
         kind: {

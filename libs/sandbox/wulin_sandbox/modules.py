@@ -4,7 +4,7 @@ import re
 
 from wulin_sandbox.source import past_syntax_error, position_in
 
-_SIGNS = re.compile(rb"exports|__esModule|\bexport\s+default\b|\bas\s+default\b")
+_NAMES_DEFAULT = re.compile(rb"\b(?:export|as)\s+default\b")
 _DEFAULT = re.compile(
     rb"export\s+default\b"
     rb"(?:(?P<function>\s*(?:async\s+)?function\b[\s*]*)(?P<name>[^\s(]*))?"
@@ -14,7 +14,10 @@ _BUNDLE = re.compile(rb"(?:^|;)var ([\w$]+) ?= ?(?:\(|function)", re.MULTILINE)
 
 
 def may_be_module(source: bytes) -> bool:
-    return bool(_SIGNS.search(source))
+    if b"exports" in source or b"__esModule" in source:
+        return True
+    # The pattern takes half as long as compiling the script, so first look for the plain word.
+    return b"default" in source and bool(_NAMES_DEFAULT.search(source))
 
 
 def past_export(source: bytes, message: str, line: int | None, column: int | None) -> bytes:

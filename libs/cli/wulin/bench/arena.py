@@ -61,7 +61,7 @@ async def _decisions(rounds: int) -> Report:
         )
     work, unit = "Simple fighters", "decisions per CPU second"
     rows = [
-        *(compare(work, PEER, unit, ours, rates, at_least=100) for rates in peers),
+        *(compare(work, PEER, unit, ours, rates, at_least=130) for rates in peers),
         compare(work, "the fighters and their views, no rules", unit, ours, floor, at_least=0.25),
     ]
     return Report(rows=rows, skipped=[] if peer else [f"{PEER}: {PEER_INSTALL}"])
