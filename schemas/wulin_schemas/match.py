@@ -37,7 +37,7 @@ class MatchScheduled(Event, frozen=True, kw_only=True, omit_defaults=True):
     round: int = 0
     """Of the tournament."""
     rules: str | None = None
-    """The version of the arena's rules to play it by. None is the referee's newest."""
+    """The version of the arena's rules to play it by. None is arena-sim's newest."""
 
 
 class MatchPlayed(Event, frozen=True, kw_only=True):

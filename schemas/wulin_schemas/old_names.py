@@ -43,10 +43,12 @@ MODULES = {
 """Old module: new module. The modules of a package move with it."""
 
 ATTRIBUTES: dict[str, dict[str, str]] = {
+    "wulin.local.children": {"Child.last_words": "last_output"},
     "wulin_arena.match_info": {"Scenery": "MatchInfo", "scenery": "match_info"},
     "wulin_arena_sim.fairness": {"Shares": "wulin_arena_sim.retired:Shares"},
     "wulin_arena_sim.match_runner": {"Referee": "MatchRunner"},
     "wulin_arena_sim.scheduling": {"Corner": "EntrantWithCode"},
+    "wulin_audit.report": {"Succession": "KeyHandover"},
     "wulin_diagnostics.matches": {"MatchDoctor": "MatchDiagnoser"},
     "wulin_gateway.usecases.replays": {"Gallery": "Replays"},
     "wulin_gateway.usecases.story": {"Roster": "PlayerDirectory"},
@@ -69,9 +71,11 @@ ATTRIBUTES: dict[str, dict[str, str]] = {
     "wulin_sandbox.js_runtime": {"Realm": "JsRuntime"},
     "wulin_sandbox.script": {"Script.realm": "runtime"},
     "wulin_story.letter_stats": {"Account": "CharacterStats", "Ledger": "LetterStats"},
+    "wulin_story.state": {"Bout": "OpenDuel"},
     "wulin_viewer.page_data": {"Billing": "FighterLabel", "Showing": "ViewerData"},
     "wulin_workspace.creating": {"furnish": "set_up_workspace"},
     "wulin_workspace.dispatcher": {"Desk": "Dispatcher"},
+    "wulin_workspace.requests": {"Order": "Request", "read_order": "read_request"},
     "wulin_workspace.server_calls": {"Errands": "ServerCalls"},
     "wulin_workspace.session": {
         "FRUITLESS_LIVES": "MAX_STARTS_WITHOUT_SCRIPT",
@@ -89,18 +93,21 @@ ARGUMENTS: dict[str, dict[str, dict[str, str]]] = {
     "wulin_npc_agent.operating": {"Operating.__init__": {"desk": "context"}},
     "wulin_pal_bridge_proxy.handlers": {"Playthroughs.__init__": {"seats": "engines"}},
     "wulin_runtime.service": {"Service.listen": {"door": "listener"}},
+    "wulin_sandbox.process": {"Died.__init__": {"last_words": "last_output"}},
     "wulin_sandbox.script": {"Script.load": {"scenery_json": "info_json"}},
     "wulin_story.letter_stats": {
         "summary_of": {"ledger": "stats"},
         "conversation_report": {"ledger": "stats"},
         "quest_report": {"ledgers": "all_stats"},
     },
+    "wulin_workspace.server_calls": {"ServerCalls.run": {"order": "request"}},
     "wulin_workspace.session": {
         "serve": {"desk": "dispatcher"},
         "answer_pending": {"desk": "dispatcher"},
         "serve_agent": {"desk": "dispatcher"},
         "GoalRunner.__init__": {"desk": "dispatcher"},
     },
+    "wulin_workspace.terminal.supervisor": {"main": {"lifeline": "parent_socket"}},
 }
 """For a module and a function in it, old keyword: new keyword."""
 

@@ -18,7 +18,7 @@ def action(bout, side, name):
     return WAIT if name == "wait" else MOVES[name]
 
 
-class Spar:
+class ManualMatch:
     """Two fighters placed where a test wants them, full of qi."""
 
     def __init__(self, a="chunyang", b="chunyang", at=((7, 6), (8, 6)), map="huashan", seed=0):

@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from tests.arena.manual_matches import Spar, action, always, play, setup
+from tests.arena.manual_matches import ManualMatch, action, always, play, setup
 from wulin_arena import actions
 from wulin_arena.actions import FIRST_SKILL, MOVES, QUEUE_LIMIT, WAIT
 from wulin_arena.bout import A, B, Bout
@@ -40,11 +40,11 @@ def test_a_fighter_is_asked_only_when_its_queue_is_empty_and_it_is_free():
     play(setup(), three_at_a_time, always("wait"))
     assert calls[:3] == [0, 3, 6]
 
-    spar = Spar()
-    spar.bout.ask(A, [action(spar.bout, A, "renjian_heyi")])
-    spar.bout.ask(B, [WAIT] * QUEUE_LIMIT)
-    assert spar.bout.advance() == (A,)
-    assert spar.field.frame == spar.a.free_at > 1
+    manual = ManualMatch()
+    manual.bout.ask(A, [action(manual.bout, A, "renjian_heyi")])
+    manual.bout.ask(B, [WAIT] * QUEUE_LIMIT)
+    assert manual.bout.advance() == (A,)
+    assert manual.field.frame == manual.a.free_at > 1
 
 
 def test_the_queue_stops_at_its_limit_and_says_so():
@@ -77,9 +77,9 @@ def test_unknown_ids_are_bounded_and_printable():
 
 
 def test_the_view_shows_a_wind_up_and_its_mark():
-    spar = Spar().play("renjian_heyi", frames=1)
-    assert spar.bout.view(B)[:2] == (1, cell_at(8, 6))
-    assert spar.bout.timers(B)[-3:] == [2, 4, cell_at(8, 6)]
+    manual = ManualMatch().play("renjian_heyi", frames=1)
+    assert manual.bout.view(B)[:2] == (1, cell_at(8, 6))
+    assert manual.bout.timers(B)[-3:] == [2, 4, cell_at(8, 6)]
 
 
 def test_nothing_that_a_fighter_sees_at_the_start_depends_on_the_seed():
@@ -91,11 +91,11 @@ def test_nothing_that_a_fighter_sees_at_the_start_depends_on_the_seed():
 def test_the_first_blow_ends_it():
     winners = set()
     for seed in range(12):
-        spar = Spar(seed=seed)
-        spar.a.hp = spar.b.hp = 1
-        spar.play("sanhuan_taoyue", "sanhuan_taoyue", frames=1)
-        assert (spar.field.ending, spar.a.hp + spar.b.hp) == ("knockout", 1)
-        winners.add(spar.field.winner)
+        manual = ManualMatch(seed=seed)
+        manual.a.hp = manual.b.hp = 1
+        manual.play("sanhuan_taoyue", "sanhuan_taoyue", frames=1)
+        assert (manual.field.ending, manual.a.hp + manual.b.hp) == ("knockout", 1)
+        winners.add(manual.field.winner)
     assert winners == {"a", "b"}
 
 
@@ -114,9 +114,9 @@ def test_two_that_wait_in_the_clearing_draw_at_the_last_frame():
 
 
 def test_the_decision_goes_to_damage_dealt_and_not_to_hp():
-    spar = Spar("tangmen", "shaolin").play("feihuang_shi", frames=MAX_FRAMES)
-    assert spar.a.hp < spar.b.hp
-    assert result(spar.bout) == ("a", "decision", MAX_FRAMES)
+    manual = ManualMatch("tangmen", "shaolin").play("feihuang_shi", frames=MAX_FRAMES)
+    assert manual.a.hp < manual.b.hp
+    assert result(manual.bout) == ("a", "decision", MAX_FRAMES)
 
 
 @pytest.mark.parametrize("frame", [0, 3])

@@ -2,7 +2,7 @@ from itertools import permutations
 
 import pytest
 
-from tests.arena.manual_matches import Spar, always, play, setup
+from tests.arena.manual_matches import ManualMatch, always, play, setup
 from wulin_arena import geometry
 from wulin_arena.geometry import COMPASS, DISTANCE, HEADING, OFFSETS, between, cell_at
 from wulin_arena.maps import DEFAULT_MAP, MAPS
@@ -52,8 +52,8 @@ def test_walking_toward_the_enemy_reaches_it(enemy):
 
 
 def test_a_move_finds_no_path():
-    spar = Spar(map="temple", at=((4, 6), (8, 6))).play("toward_enemy", frames=1)
-    assert spar.reasons("a", "blocked") == ["wall"]
+    manual = ManualMatch(map="temple", at=((4, 6), (8, 6))).play("toward_enemy", frames=1)
+    assert manual.reasons("a", "blocked") == ["wall"]
 
 
 def test_sight_is_the_same_both_ways():
@@ -68,18 +68,18 @@ def test_a_line_that_runs_between_two_cells_touches_both():
 
 
 def test_water_is_slow_to_enter():
-    spar = Spar(at=((3, 9), (14, 6))).play("east east east", frames=4)
-    assert spar.points[0] == (5, 9)
+    manual = ManualMatch(at=((3, 9), (14, 6))).play("east east east", frames=4)
+    assert manual.points[0] == (5, 9)
 
 
 def test_bamboo_can_be_walked_through_but_not_seen_through():
-    spar = Spar("tangmen", at=((5, 7), (8, 7))).play("feihuang_shi east feihuang_shi")
-    assert spar.reasons("a", "refused") == ["no_line_of_sight"]
-    assert len(spar.seen("a", "hit")) == 1
+    manual = ManualMatch("tangmen", at=((5, 7), (8, 7))).play("feihuang_shi east feihuang_shi")
+    assert manual.reasons("a", "refused") == ["no_line_of_sight"]
+    assert len(manual.seen("a", "hit")) == 1
 
 
 def test_qi_returns_faster_at_rest_and_in_a_spring():
-    spar = Spar(at=((8, 3), (8, 6)))
-    spar.a.qi = spar.b.qi = 0
-    spar.play("", "east west " * 2 + "wait", frames=5)
-    assert (spar.a.qi, spar.b.qi) == (15, 6)
+    manual = ManualMatch(at=((8, 3), (8, 6)))
+    manual.a.qi = manual.b.qi = 0
+    manual.play("", "east west " * 2 + "wait", frames=5)
+    assert (manual.a.qi, manual.b.qi) == (15, 6)

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 from tokenizers import Tokenizer
 
-from tests.arena.manual_matches import Spar, action, always, brawl, play, setup
+from tests.arena.manual_matches import ManualMatch, action, always, brawl, play, setup
 from wulin_arena import battle_log as log_module
 from wulin_arena.actions import FIRST_SKILL, MOVES, WAIT
 from wulin_arena.battle_log import battle_log
@@ -42,10 +42,10 @@ def test_idle_frames_are_told_from_rest():
 
 
 def test_a_skills_casts_hits_misses_and_damage():
-    spar = Spar().play("sanhuan_taoyue renjian_heyi", "wait wait wait east east")
-    skills = reports(spar.bout).a.skills
+    manual = ManualMatch().play("sanhuan_taoyue renjian_heyi", "wait wait wait east east")
+    skills = reports(manual.bout).a.skills
     strike, finisher = skills["sanhuan_taoyue"], skills["renjian_heyi"]
-    assert (strike.casts, strike.hits, strike.damage) == (1, 1, spar.b.sect.max_hp - spar.b.hp)
+    assert (strike.casts, strike.hits, strike.damage) == (1, 1, manual.b.sect.max_hp - manual.b.hp)
     assert (finisher.casts, finisher.misses, finisher.misses_by_reason) == (1, 1, {"dodged": 1})
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.arena.manual_matches import Spar, action, always, brawl, play, setup
+from tests.arena.manual_matches import ManualMatch, action, always, brawl, play, setup
 from tests.harness import ROOT
 from wulin_arena.diagnose import DIAGNOSIS_RULES, diagnose
 from wulin_arena.review.incidents import FINDINGS
@@ -18,24 +18,24 @@ NEAR = (5, 6), (7, 6)
 FAR = (5, 6), (9, 6)
 
 
-def course_of_a(spar, a="", b="", frames=12):
-    """As `Spar.play`, where a dash asks for nothing."""
+def course_of_a(manual, a="", b="", frames=12):
+    """As `ManualMatch.play`, where a dash asks for nothing."""
     plans = a.split(), b.split()
 
     def each_frame():
         for frame in range(frames):
-            for side, me in enumerate(spar.field.fighters):
+            for side, me in enumerate(manual.field.fighters):
                 if me.free_at <= frame:
                     name = plans[side].pop(0) if plans[side] else "wait"
-                    spar.bout.ask(side, [] if name == "-" else [action(spar.bout, side, name)])
+                    manual.bout.ask(side, [] if name == "-" else [action(manual.bout, side, name)])
             yield frame
-            spar.bout.step()
+            manual.bout.step()
 
-    return follow(spar.field, each_frame(), WEIGHTS_2, "a")[0]
+    return follow(manual.field, each_frame(), WEIGHTS_2, "a")[0]
 
 
-def noted(spar, **plans):
-    return {(each.key, each.skill) for each in course_of_a(spar, **plans).incidents}
+def noted(manual, **plans):
+    return {(each.key, each.skill) for each in course_of_a(manual, **plans).incidents}
 
 
 # What is found, who fights, the enemy's plan, a plan with the fault, and a plan without it.
@@ -97,15 +97,15 @@ FAULTS = [
 def test_a_fault_is_found_only_where_it_was_made(case):
     key, skill, sects, at, enemy, faulty, sound = case
     for plan, expected in ((faulty, True), (sound, False)):
-        spar = Spar(*sects.split(), **({"at": at} if at else {}))
-        assert ((key, skill) in noted(spar, a=plan, b=enemy)) == expected, plan
+        manual = ManualMatch(*sects.split(), **({"at": at} if at else {}))
+        assert ((key, skill) in noted(manual, a=plan, b=enemy)) == expected, plan
 
 
 def test_a_skill_counts_as_unused_or_unaffordable_once_a_whole_cooldown_has_passed():
     def heavy_blow(qi, frames):
-        spar = Spar("shaolin", "shaolin")
-        spar.a.qi, spar.b.status_until[ROOTED] = qi, 100
-        return {key for key, skill in noted(spar, frames=frames) if skill == "weituo_chu"}
+        manual = ManualMatch("shaolin", "shaolin")
+        manual.a.qi, manual.b.status_until[ROOTED] = qi, 100
+        return {key for key, skill in noted(manual, frames=frames) if skill == "weituo_chu"}
 
     assert heavy_blow(qi=100, frames=30) == set()
     assert heavy_blow(qi=100, frames=40) == {"skill_unused"}
@@ -123,74 +123,78 @@ def test_a_skill_counts_as_unused_or_unaffordable_once_a_whole_cooldown_has_pass
 )
 def test_the_terrain_costs_only_a_fighter_that_walks_into_it(key, ground, at, plan):
     for own, expected in ((plan, True), ("", False)):
-        spar = Spar("tangmen", "tangmen", at, ground)
-        assert ((key, None) in noted(spar, a=own, b="feihuang_shi")) == expected
+        manual = ManualMatch("tangmen", "tangmen", at, ground)
+        assert ((key, None) in noted(manual, a=own, b="feihuang_shi")) == expected
 
 
 def test_poison_is_put_down_to_the_guard_that_would_have_kept_it_off():
-    spar = Spar("chunyang", "tangmen", FAR)
-    found = {each.key: each for each in course_of_a(spar, b="shigu_ding", frames=25).findings()}
+    manual = ManualMatch("chunyang", "tangmen", FAR)
+    found = {each.key: each for each in course_of_a(manual, b="shigu_ding", frames=25).findings()}
     assert "poison_kept" not in found
-    assert found["not_guarded"].cost == pytest.approx(spar.a.poison_damage + 6, abs=6)
+    assert found["not_guarded"].cost == pytest.approx(manual.a.poison_damage + 6, abs=6)
 
 
 def test_a_loss_that_could_no_longer_be_helped_counts_for_less():
     def forced(plan):
-        course = course_of_a(Spar("shaolin", "tangmen", ((4, 6), (9, 6))), plan, "feihuang_shi", 4)
+        course = course_of_a(
+            ManualMatch("shaolin", "tangmen", ((4, 6), (9, 6))), plan, "feihuang_shi", 4
+        )
         return [each.forced for each in course.incidents if each.key == "out_of_reach"]
 
     assert forced("wait wait east east") == [True, True]
     assert forced("") == [False, False]
 
 
-def incidents(key, spar, **plans):
-    return [each for each in course_of_a(spar, **plans).incidents if each.key == key]
+def incidents(key, manual, **plans):
+    return [each for each in course_of_a(manual, **plans).incidents if each.key == key]
 
 
 def test_waiting_behind_a_raised_wall_is_no_choice():
-    found = incidents("out_of_reach", Spar("shaolin", "badao"), b="daoqi_qiang")
+    found = incidents("out_of_reach", ManualMatch("shaolin", "badao"), b="daoqi_qiang")
     assert found and all(each.forced for each in found)
 
 
 def test_a_broken_cast_is_a_fault_only_if_the_answer_was_seen_to_be_ready():
     for qi, forced in ((50, False), (19, True)):
-        spar = Spar("badao", "shaolin")
-        spar.b.qi = qi
-        (broken,) = incidents("cast_interrupted", spar, a="kai_shan", b="wait shizi_hou")
+        manual = ManualMatch("badao", "shaolin")
+        manual.b.qi = qi
+        (broken,) = incidents("cast_interrupted", manual, a="kai_shan", b="wait shizi_hou")
         assert broken.forced == forced
 
 
 def test_a_miss_is_a_fault_only_if_the_risk_was_not_worth_the_qi():
-    spar = Spar("badao", "shaolin", NEAR)
-    (poor,) = incidents("cast_missed", spar, a="lie_shi", b="east east east")
-    spar = Spar("tangmen", "shaolin", FAR)
-    (good,) = incidents("cast_missed", spar, a="feihuang_shi", b="east east")
+    manual = ManualMatch("badao", "shaolin", NEAR)
+    (poor,) = incidents("cast_missed", manual, a="lie_shi", b="east east east")
+    manual = ManualMatch("tangmen", "shaolin", FAR)
+    (good,) = incidents("cast_missed", manual, a="feihuang_shi", b="east east")
     assert (poor.forced, good.forced) == (False, True)
 
 
 def test_a_cast_from_too_far_is_counted_once():
-    assert noted(Spar("shaolin", "shaolin", FAR), a="shizi_hou") == {("cast_too_far", "shizi_hou")}
+    assert noted(ManualMatch("shaolin", "shaolin", FAR), a="shizi_hou") == {
+        ("cast_too_far", "shizi_hou")
+    }
 
 
 def test_a_guard_is_missed_only_once_in_its_cooldown():
-    spar = Spar("shaolin", "badao", FAR)
-    spar.b.qi = 100
-    found = incidents("not_guarded", spar, b=("lie_shi " + "wait " * 19) * 4, frames=80)
+    manual = ManualMatch("shaolin", "badao", FAR)
+    manual.b.qi = 100
+    found = incidents("not_guarded", manual, b=("lie_shi " + "wait " * 19) * 4, frames=80)
     assert [each.frame for each in found] == [1, 73]  # not the cuts of frames 24 and 48
 
 
 def test_an_unused_hold_is_blamed_and_not_the_blow_that_needed_it():
-    spar = Spar("chunyang", "shaolin", FAR)
-    spar.a.qi = 100
-    (unused,) = incidents("skill_unused", spar, frames=40)
+    manual = ManualMatch("chunyang", "shaolin", FAR)
+    manual.a.qi = 100
+    (unused,) = incidents("skill_unused", manual, frames=40)
     assert (unused.skill, unused.cost) == ("qixing_gongrui", 30 + 140)
 
 
 def test_an_unused_skill_costs_nothing_if_the_qi_bought_more_elsewhere():
     def unused(plan):
-        spar = Spar("badao", "shaolin", NEAR)
-        spar.a.qi = 30
-        return ("skill_unused", "lie_shi") in noted(spar, a=plan, frames=34)
+        manual = ManualMatch("badao", "shaolin", NEAR)
+        manual.a.qi = 30
+        return ("skill_unused", "lie_shi") in noted(manual, a=plan, frames=34)
 
     assert unused("") and not unused("kai_shan")
 

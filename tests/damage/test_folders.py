@@ -13,7 +13,7 @@ from wulin.local import clean_stop
 from wulin.local.folder import DataFolder
 from wulin.local.stored import check_folder
 from wulin.local.system import run_system
-from wulin_runtime.damage import WAY_BACK, Damaged
+from wulin_runtime.damage import HOW_TO_RECOVER, Damaged
 
 LOST_CODE = f"the code of fighter {FIGHTER} (record 38, hash {NEW_CODE[:12]})"
 NAMED = {
@@ -58,7 +58,7 @@ async def test_a_start_and_a_backup_name_the_damage_and_change_nothing(data, tmp
     before, earlier = contents(data), tmp_path / "earlier.backup"
     saved = earlier.read_bytes()
     said = await refusal_of(run_system(DataFolder(data), ["vault"], {}).__aenter__())
-    assert NAMED[damage] in said and WAY_BACK in said
+    assert NAMED[damage] in said and HOW_TO_RECOVER in said
     assert await refusal_of(backup.command(earlier, data=data)) == said
     assert (contents(data), earlier.read_bytes()) == (before, saved)
 
@@ -67,7 +67,7 @@ def test_wulin_up_exits_with_the_cause(data):
     DAMAGE["vault removed"](data)
     up = wulin("up", "--data", data, "--http-port", free_port(), "--smtp-port", free_port())
     assert (up.returncode, up.stdout) == (1, "")
-    assert NAMED["vault removed"] in up.stderr and WAY_BACK in up.stderr
+    assert NAMED["vault removed"] in up.stderr and HOW_TO_RECOVER in up.stderr
 
 
 @pytest.mark.parametrize("stream", [LOG, PRIVATE])

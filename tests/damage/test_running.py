@@ -14,7 +14,7 @@ from wulin.commands import backup, setup, status
 from wulin.local import starting
 from wulin_eventlog.streams import set_up
 from wulin_replay_store import scrub
-from wulin_runtime.damage import WAY_BACK, Damaged
+from wulin_runtime.damage import HOW_TO_RECOVER, Damaged
 from wulin_runtime.replicas import list_replicas
 from wulin_runtime.status import take_status
 from wulin_runtime.vault import Vault
@@ -84,7 +84,7 @@ async def test_status_and_backup_name_it_and_a_metric_shows_it(
     keys = contents(data / "vault")
     await start("vault")
     await start("replay-store", wait=False)
-    assert WAY_BACK in await problem(link, named)
+    assert HOW_TO_RECOVER in await problem(link, named)
     metric = ("wulin_alarm", {"alarm": alarm}) if alarm else ("wulin_seal_alarm",)
     assert REGISTRY.get_sample_value(*metric) == 1
     with pytest.raises(Damaged, match=named):

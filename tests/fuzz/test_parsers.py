@@ -25,7 +25,7 @@ from wulin_paladin.outcomes import Halt
 from wulin_schemas.delivery import Reply
 from wulin_schemas.problems import Refusal
 from wulin_schemas.vault import Identity
-from wulin_workspace.requests import may_be_unfinished, read_order
+from wulin_workspace.requests import may_be_unfinished, read_request
 
 pytestmark = pytest.mark.timeout(300 * EFFORT)
 
@@ -159,7 +159,7 @@ def test_mailbox_files(outcomes):
         for content in source:
             with outcomes.of(content):
                 name = lot.choice(["a.json", "a.json", "A.JSON", "a.js"])
-                order = read_order(name, lambda _, content=content: content)
+                order = read_request(name, lambda _, content=content: content)
                 may_be_unfinished(order)
                 # Its ticket holds it, and must be readable after a restart.
                 assert msgspec.json.decode(msgspec.json.encode(order), type=type(order)) == order

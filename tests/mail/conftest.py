@@ -13,7 +13,7 @@ from wulin_schemas.world import WORLD, WORLD_ID, Caps, World, WorldPublished
 CAST = (Addressee(key="jack", name="Jack", about="Innkeeper"), Addressee(key="mei", name="梅"))
 
 
-class Inn:
+class StandInNpcAgent:
     """Plays npc-agent's part in the log, so that a test decides what is answered and when."""
 
     def __init__(self, link):
@@ -68,11 +68,11 @@ class Inn:
 
 
 @pytest.fixture
-async def inn(link, start):
-    inn = Inn(link)
-    await inn.open()
-    inn.vault_service = await start("vault")
-    return inn
+async def npc_agent(link, start):
+    npc_agent = StandInNpcAgent(link)
+    await npc_agent.open()
+    npc_agent.vault_service = await start("vault")
+    return npc_agent
 
 
 @pytest.fixture

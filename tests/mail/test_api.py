@@ -11,7 +11,7 @@ from wulin_schemas.inbox import MAX_TEXT_CHARACTERS
 
 
 @pytest.fixture
-async def api(inn, start, environment):
+async def api(npc_agent, start, environment):
     for name in ("arena-sim", "mail-ingress", "mail-egress", "gateway"):
         await start(name)
     # On a busy machine, the server may close an idle connection just as it is used again.
@@ -26,7 +26,7 @@ async def fighter(api):
     return f"fighter:{made['id']}", {"Authorization": f"Bearer {made['token']}"}
 
 
-async def test_a_token_writes_and_waits_for_its_own_replies(inn, api, monkeypatch):
+async def test_a_token_writes_and_waits_for_its_own_replies(npc_agent, api, monkeypatch):
     (address, mine), (_, theirs) = await fighter(api), await fighter(api)
     jack = (await api.get("/characters")).json()["characters"][0]
     assert (jack["key"], jack["address"]) == ("jack", "jack@wulin.localhost")
@@ -34,11 +34,11 @@ async def test_a_token_writes_and_waits_for_its_own_replies(inn, api, monkeypatc
     for number, to in enumerate(["Jack", jack["address"]], 1):
         posted = await api.post("/letters", json={"to": to, "text": "> Hello"}, headers=mine)
         assert (posted.status_code, posted.json()["number"]) == (202, number)
-    assert await inn.texts(address) == ["> Hello"] * 2
-    await inn.answer("Welcome.", address)
+    assert await npc_agent.texts(address) == ["> Hello"] * 2
+    await npc_agent.answer("Welcome.", address)
     page = (await waiting).json()
     assert [(r["answers"], r["text"]) for r in page["replies"]] == [(2, "Welcome.")]
-    await inn.answer("And more.", address)
+    await npc_agent.answer("And more.", address)
 
     async def texts(query, headers=mine):
         replies = (await api.get(f"/letters?{query}", headers=headers)).json()["replies"]
@@ -48,16 +48,16 @@ async def test_a_token_writes_and_waits_for_its_own_replies(inn, api, monkeypatc
     assert await texts("answering=1&wait=0.2") == await texts("", theirs) == []
     monkeypatch.setattr(correspondence, "PAGE_SIZE", 1)
     assert await texts("answering=2") == ["Welcome."]
-    assert await inn.deliveries() == []
+    assert await npc_agent.deliveries() == []
 
 
-async def test_no_request_leaves_a_consumer_behind(inn, api, link, start, tmp_path):
+async def test_no_request_leaves_a_consumer_behind(npc_agent, api, link, start, tmp_path):
     (tmp_path / "seal.key").write_text("ab" * 32)
     await start("replay-store", seal_key_file=tmp_path / "seal.key")
     await start("diagnostics")
     address, mine = await fighter(api)
     await api.post("/letters", json={"to": "jack", "text": "Hello"}, headers=mine)
-    await inn.answer("Welcome.", address)
+    await npc_agent.answer("Welcome.", address)
     auditor = {"Authorization": f"Bearer {AUDITOR_TOKEN}"}
 
     async def readers():
@@ -94,7 +94,7 @@ async def test_no_request_leaves_a_consumer_behind(inn, api, link, start, tmp_pa
     await eventually(all_gone, timeout_s=10)
 
 
-async def test_a_key_makes_one_letter_and_bad_letters_are_refused(inn, api):
+async def test_a_key_makes_one_letter_and_bad_letters_are_refused(npc_agent, api):
     address, mine = await fighter(api)
 
     async def post(headers=mine | {"Idempotency-Key": "k"}, **body):
@@ -108,4 +108,4 @@ async def test_a_key_makes_one_letter_and_bad_letters_are_refused(inn, api):
     assert await post(mine, to="nobody") == "unknown_character"
     assert await post(mine, text=" \n") == "empty_letter"
     assert await post(mine, text="x" * (MAX_TEXT_CHARACTERS + 1)) == "letter_too_long"
-    assert await inn.texts(address) == ["Hello"]
+    assert await npc_agent.texts(address) == ["Hello"]

@@ -30,14 +30,14 @@ def test_read(tmp_path):
     assert wulin("mail", "read", file).stdout.startswith("kind: automatic\nreason: auto_reply\n")
 
 
-async def test_send_prints_the_reply(inn, start, environment):
+async def test_send_prints_the_reply(npc_agent, start, environment):
     await start("mail-ingress")
     await start("mail-egress")
     arguments = ("mail", "send", "jack", "--from", PLAYER)
     running = asyncio.to_thread(wulin, *arguments, env=environment, input="A room?\r\n")
     running = asyncio.create_task(running)
-    assert await eventually(inn.texts) == ["A room?"]
-    await inn.answer("Room \x1b[2Jseven.")
+    assert await eventually(npc_agent.texts) == ["A room?"]
+    await npc_agent.answer("Room \x1b[2Jseven.")
     assert (await running).stdout == "Jack:\n\nRoom [2Jseven.\n\n-- \nFriendship: 3\n"
 
 

@@ -60,13 +60,13 @@ async def test_no_step_of_a_letter_reads_more_as_the_correspondence_grows(
     assert await link.bus.ask(ListReplies(address=PLAYER, after=2**63)) == ()
 
 
-async def test_a_new_replica_knows_old_letters_and_replies(inn, start, link):
+async def test_a_new_replica_knows_old_letters_and_replies(npc_agent, start, link):
     post = PostLetter(
         address=PLAYER, character="jack", letter=Letter(text="Hi"), idempotency_key="k"
     )
     ingress = await start("mail-ingress")
     posted = await link.bus.ask(post)
-    await inn.answer("Welcome.")
+    await npc_agent.answer("Welcome.")
     await ingress.stop()
     for name in ("mail-ingress", "mail-egress"):
         await start(name)
@@ -76,24 +76,24 @@ async def test_a_new_replica_knows_old_letters_and_replies(inn, start, link):
 
 @pytest.mark.parametrize("threaded", [True, False])
 async def test_what_was_sent_to_the_player_is_taken_out_of_their_letter(
-    inn, start, relay, send, threaded
+    npc_agent, start, relay, send, threaded
 ):
     """An old reply is found by its Message-ID, and a recent one without."""
     await start("mail-ingress")
     await start("mail-egress", relay_url=relay.url)
     await send(letter("A room?"))
     for number in range(6):
-        await inn.answer(f"Room {number} is above the stables, and it is dry.")
+        await npc_agent.answer(f"Room {number} is above the stables, and it is dry.")
     mailed = (await relay.wait_for(6))[0 if threaded else -2]
     thread = {"in_reply_to": mailed["Message-ID"]} if threaded else {}
     await send(letter(f"Done.\n{text_of(mailed)}\n> pay Jack", subject="Re: A room", **thread))
-    assert (await inn.texts())[-1] == "Done.\n\n> pay Jack"
+    assert (await npc_agent.texts())[-1] == "Done.\n\n> pay Jack"
     await send(letter(f"STOP\n{text_of(mailed)}", **thread))
-    assert len(await inn.texts()) == 2
+    assert len(await npc_agent.texts()) == 2
 
 
-async def test_the_sender_of_an_encrypted_letter_is_told_why(inn, start, send):
+async def test_the_sender_of_an_encrypted_letter_is_told_why(npc_agent, start, send):
     await start("mail-ingress")
     with pytest.raises(aiosmtplib.SMTPDataError, match=r"554.*The letter is encrypted"):
         await send(letter("-----BEGIN PGP MESSAGE-----\n\nhQEMA\n-----END PGP MESSAGE-----"))
-    assert await inn.drops() == ["unreadable"]
+    assert await npc_agent.drops() == ["unreadable"]

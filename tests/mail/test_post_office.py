@@ -12,7 +12,7 @@ MARKUP = "<img src=x onerror=alert(1)> 酒"
 
 
 @pytest.fixture
-async def office(inn, start, environment):
+async def office(npc_agent, start, environment):
     await start("mail-ingress")
     await start("mail-egress")
     await start("gateway", post_office=True)
@@ -20,7 +20,7 @@ async def office(inn, start, environment):
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-async def test_a_designer_writes_and_reads_in_a_browser(inn, office):
+async def test_a_designer_writes_and_reads_in_a_browser(npc_agent, office):
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=CHROMIUM)
         page = await browser.new_page()
@@ -38,11 +38,13 @@ async def test_a_designer_writes_and_reads_in_a_browser(inn, office):
         script = {"name": "f.js", "mimeType": "text/javascript", "buffer": b"// mine"}
         await page.get_by_label("A fighter").set_input_files(script)
         await page.get_by_role("button", name="Send").click(no_wait_after=True)
-        assert await eventually(inn.texts) == [MARKUP]
-        await inn.answer(MARKUP)
+        assert await eventually(npc_agent.texts) == [MARKUP]
+        await npc_agent.answer(MARKUP)
         await expect(page.locator(".reply")).to_have_text(MARKUP)
         await expect(page.get_by_label("梅")).to_be_checked()
-        assert await inn.vault.decrypt((await inn.letters())[0].script, str) == "// mine"
+        assert (
+            await npc_agent.vault.decrypt((await npc_agent.letters())[0].script, str) == "// mine"
+        )
 
         await page.get_by_label("From", exact=True).fill("other@example.com")
         await page.get_by_label("Your letter").fill("A draft")
@@ -51,14 +53,14 @@ async def test_a_designer_writes_and_reads_in_a_browser(inn, office):
         await expect(page.get_by_label("Your letter")).to_have_value("A draft")
 
 
-async def test_it_serves_only_this_machine_and_its_own_form(inn, office):
+async def test_it_serves_only_this_machine_and_its_own_form(npc_agent, office):
     async with httpx.AsyncClient() as client:
         assert "default-src 'none'" in (await client.get(office)).headers["Content-Security-Policy"]
         for headers in {"Host": "play.example.com"}, {"X-Forwarded-For": "192.0.2.1"}:
             assert (await client.get(office, headers=headers)).status_code == 404
         form = {"from": PLAYER, "to": "jack", "text": "Hello"}
         forged = await client.post(office, data=form, headers={"Origin": "https://other.example"})
-    assert (forged.status_code, await inn.letters()) == (403, [])
+    assert (forged.status_code, await npc_agent.letters()) == (403, [])
 
 
 @pytest.mark.parametrize("settings", [{}, {"post_office": True, "relay_url": "smtp://127.0.0.1"}])

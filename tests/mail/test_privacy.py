@@ -20,24 +20,24 @@ def files_with(needles, folder):
 
 
 @pytest.fixture
-async def ingress(inn, start, send):
+async def ingress(npc_agent, start, send):
     ingress = await start("mail-ingress")
     await send(letter("Peachblossom", subject="Moonflower", script="// Dragonspring"))
     return ingress
 
 
 async def test_after_erasure_nothing_gives_the_player_back(
-    inn, ingress, start, send, link, tmp_path, caplog
+    npc_agent, ingress, start, send, link, tmp_path, caplog
 ):
     caplog.set_level("INFO")
     await start("mail-egress")
     await send(letter("Untouched", sender="other@example.com"))
-    await inn.answer("Riverstone")
-    await inn.answer("Kept", "other@example.com")
+    await npc_agent.answer("Riverstone")
+    await npc_agent.answer("Kept", "other@example.com")
     await eventually(lambda: len(list(tmp_path.glob("outbox/new/*"))) == 2)
     (reply,) = files_with(SECRETS, tmp_path)
     reply.rename(tmp_path / "outbox" / "cur" / f"{reply.name}:2,S")
-    player, (received,) = await inn.player(), await inn.letters()
+    player, (received,) = await npc_agent.player(), await npc_agent.letters()
     (key,) = (k.key for k in (await link.bus.ask(ExportVault())).keys if k.player == player)
     traces = [*SECRETS, key, base64.b64encode(key)]
     assert {file.parent.name for file in files_with(traces, tmp_path)} == {"cur", "vault"}
@@ -48,53 +48,57 @@ async def test_after_erasure_nothing_gives_the_player_back(
     assert files_with(traces, tmp_path) == set()
     assert not any(secret.decode() in caplog.text for secret in SECRETS)
     with pytest.raises(Erased):
-        await inn.vault.decrypt(received.script, str)
+        await npc_agent.vault.decrypt(received.script, str)
     assert await link.bus.ask(GetCorrespondence(address=PLAYER)) == Correspondence()
-    assert await inn.texts("other@example.com") == ["Untouched"]
+    assert await npc_agent.texts("other@example.com") == ["Untouched"]
     assert len(list(tmp_path.glob("outbox/new/*"))) == 1
     await send(letter("A new life"))
-    assert await inn.player() != player
+    assert await npc_agent.player() != player
 
 
-async def test_an_erasure_completes_when_egress_comes_back(inn, ingress, start, link, tmp_path):
+async def test_an_erasure_completes_when_egress_comes_back(
+    npc_agent, ingress, start, link, tmp_path
+):
     egress = await start("mail-egress")
-    await inn.answer("Riverstone")
-    await eventually(inn.deliveries)
+    await npc_agent.answer("Riverstone")
+    await eventually(npc_agent.deliveries)
     await egress.stop()
-    await inn.answer("Never sent")
-    player = await inn.player()
+    await npc_agent.answer("Never sent")
+    player = await npc_agent.player()
     with pytest.raises(Unavailable, match="completes when it is back"):
         await link.bus.ask(ErasePlayer(player=player))
     await start("mail-egress")
 
     async def withheld():
-        return LetterWithheld(player=player, reason="erased") in await inn.deliveries()
+        return LetterWithheld(player=player, reason="erased") in await npc_agent.deliveries()
 
     await eventually(withheld)
     await eventually(lambda: not list(tmp_path.glob("outbox/*/*")))
 
 
-async def test_a_replica_that_was_away_clears_its_own_maildir(inn, ingress, start, link, tmp_path):
+async def test_a_replica_that_was_away_clears_its_own_maildir(
+    npc_agent, ingress, start, link, tmp_path
+):
     egress = await start("mail-egress")
-    await inn.answer("Riverstone")
-    await eventually(inn.deliveries)
+    await npc_agent.answer("Riverstone")
+    await eventually(npc_agent.deliveries)
     await egress.stop()
     await start("mail-egress", outbox=tmp_path / "another")
-    await link.bus.ask(ErasePlayer(player=await inn.player()))
+    await link.bus.ask(ErasePlayer(player=await npc_agent.player()))
     assert list(tmp_path.glob("outbox/*/*"))
     await start("mail-egress")
     await eventually(lambda: not list(tmp_path.glob("outbox/*/*")))
 
 
-async def test_an_erasure_completes_when_the_vault_comes_back(inn, ingress, start, link):
-    player = await inn.player()
-    await inn.vault_service.stop()
+async def test_an_erasure_completes_when_the_vault_comes_back(npc_agent, ingress, start, link):
+    player = await npc_agent.player()
+    await npc_agent.vault_service.stop()
     with pytest.raises(Unavailable):
         await link.bus.ask(ErasePlayer(player=player))
     await start("vault")
 
     async def forgotten():
-        return await inn.vault.find(PLAYER) is None
+        return await npc_agent.vault.find(PLAYER) is None
 
     await eventually(forgotten)
 

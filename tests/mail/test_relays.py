@@ -28,11 +28,11 @@ OTHER = "zhao@example.com"
 SITE = "https://inn.example"
 
 
-class Office:
+class MailSystem:
     """The three services, two players who have written, and the operator."""
 
-    def __init__(self, inn, relay, http, egress):
-        self.inn, self.relay, self.http, self.egress = inn, relay, http, egress
+    def __init__(self, npc_agent, relay, http, egress):
+        self.npc_agent, self.relay, self.http, self.egress = npc_agent, relay, http, egress
 
     async def operator(self, method, path, **options):
         token = {"Authorization": f"Bearer {OPERATOR_TOKEN}"}
@@ -55,7 +55,7 @@ class Office:
 
     async def mailed(self, text, to=PLAYER):
         count = len(self.relay.to(to))
-        await self.inn.answer(text, to)
+        await self.npc_agent.answer(text, to)
         return (await self.relay.wait_for(count + 1, to))[-1]
 
     async def texts(self, count, to=PLAYER):
@@ -63,7 +63,7 @@ class Office:
 
 
 @pytest.fixture
-async def office(inn, start, send, relay, environment):
+async def system(npc_agent, start, send, relay, environment):
     await start("mail-ingress")
     await start("gateway")
     egress = await start(
@@ -72,48 +72,48 @@ async def office(inn, start, send, relay, environment):
     for player in (PLAYER, OTHER):
         await send(letter("A room, please.", sender=player))
     async with httpx.AsyncClient(base_url=environment["WULIN_URL"], timeout=60) as http:
-        yield Office(inn, relay, http, egress)
+        yield MailSystem(npc_agent, relay, http, egress)
 
 
-async def test_replies_outlast_a_refused_account_and_leave_in_order(office, monkeypatch, caplog):
-    relay, alarms = office.relay, office.egress.alarms
+async def test_replies_outlast_a_refused_account_and_leave_in_order(system, monkeypatch, caplog):
+    relay, alarms = system.relay, system.egress.alarms
     monkeypatch.setattr(sending, "GIVE_UP_AFTER_S", 0)
     relay.refusing = {("DATA", None): f"{PAUSED}, so none goes to {PLAYER}"}
     for text in "123":
-        await office.inn.answer(text)
+        await system.npc_agent.answer(text)
     await eventually(alarms.raised)
     assert "Sending paused" in alarms.raised()["relay_refuses"]
     for command, reply in [("MAIL", "550 No"), ("RCPT", "554 5.7.1 Relay access denied")]:
         relay.refusing = {(command, None): reply}
         await eventually(lambda: reply in alarms.raised()["relay_refuses"])  # noqa: B023
-    await office.wait_for_undelivered(
+    await system.wait_for_undelivered(
         (PLAYER, "kept", "account", 554), *[(PLAYER, "kept", "later", None)] * 2
     )
     relay.refusing = {}
-    assert await office.texts(3) == list("123")
-    await office.wait_for_undelivered()
+    assert await system.texts(3) == list("123")
+    await system.wait_for_undelivered()
     assert alarms.raised() == {} and PLAYER not in caplog.text
 
 
-async def test_a_reply_that_has_waited_a_week_is_tried_as_often(office, monkeypatch):
+async def test_a_reply_that_has_waited_a_week_is_tried_as_often(system, monkeypatch):
     # Recovery takes a probe, and then a pause each for a player's first and later replies.
     assert outage.MAX_PROBE_PAUSE_S + 4 * sending.MAX_PAUSE_S < 120
     monkeypatch.setattr(sending, "_age_s", lambda _: 7 * 86400)
     monkeypatch.setattr(sending, "MAX_PAUSE_S", sending.MAX_PAUSE_S / 100)
-    office.relay.refusals = [PAUSED] * 2
+    system.relay.refusals = [PAUSED] * 2
     for text in "12":
-        await office.inn.answer(text)
-    assert await office.texts(2) == list("12")
+        await system.npc_agent.answer(text)
+    assert await system.texts(2) == list("12")
 
 
-async def test_a_reply_outlasts_a_refused_login(inn, start, send):
+async def test_a_reply_outlasts_a_refused_login(npc_agent, start, send):
     answer = AuthResult(success=False, handled=False)
     async with running_relay(authenticator=lambda *_: answer, auth_require_tls=False) as relay:
         await start("mail-ingress")
         login = {"relay_user": "wulin", "relay_password": "expired"}
         egress = await start("mail-egress", relay_url=relay.url, **login)
         await send(letter("A room, please."))
-        await inn.answer("Room seven.")
+        await npc_agent.answer("Room seven.")
         assert "535" in (await eventually(egress.alarms.raised))["relay_refuses"]
         answer = AuthResult(success=True)
         await relay.wait_for(1)
@@ -130,77 +130,77 @@ def test_kept_replies_spare_the_relay_until_it_takes_something():
     assert (seen.keeps_back(kept), seen.keeps_back(stuck)) == (None, refusal)
 
 
-async def test_failed_replies_are_listed_and_resent_in_order(office, link, environment):
-    inn, relay = office.inn, office.relay
+async def test_failed_replies_are_listed_and_resent_in_order(system, link, environment):
+    npc_agent, relay = system.npc_agent, system.relay
     relay.refusing = {("DATA", PLAYER): "554 5.7.1 No"}
-    await inn.answer("1")
-    await office.wait_for_undelivered((PLAYER, "kept", "unclear", 554))
+    await npc_agent.answer("1")
+    await system.wait_for_undelivered((PLAYER, "kept", "unclear", 554))
 
     async def given_up_while_others_go():
-        await office.mailed("Not held up", OTHER)
-        return await office.undelivered() == [(PLAYER, "failed", "rejected", 554)]
+        await system.mailed("Not held up", OTHER)
+        return await system.undelivered() == [(PLAYER, "failed", "rejected", 554)]
 
     await eventually(given_up_while_others_go)
     relay.refusing = {}
-    await office.mailed("2")
+    await system.mailed("2")
     # As an earlier release recorded a paused account.
-    failed = SendingFailed(player=await inn.player(), reason="rejected", smtp_code=554)
+    failed = SendingFailed(player=await npc_agent.player(), reason="rejected", smtp_code=554)
     third = f"{failed.player}-reply-3"
     await link.log.append(DELIVERY, third, [failed], after=0, cause=Cause.fresh())
-    await inn.answer("3")
+    await npc_agent.answer("3")
 
     relay.refusals = ["451 Later"] * 2
     done = await asyncio.to_thread(wulin, "mail", "resend", "--all", env=environment)
     assert (done.returncode, done.stdout) == (0, "2 of 2 are being sent again.\n")
-    assert await office.texts(3) == list("213")
-    await office.wait_for_undelivered()
+    assert await system.texts(3) == list("213")
+    await system.wait_for_undelivered()
     for id, code in [(third, "already_sent"), ("nobody-reply-1", "unknown_letter")]:
-        assert (await office.operator("POST", f"undelivered/{id}/resend")).json()["code"] == code
+        assert (await system.operator("POST", f"undelivered/{id}/resend")).json()["code"] == code
 
 
-async def test_a_relay_that_fails_everyone_is_doubted(office, send):
+async def test_a_relay_that_fails_everyone_is_doubted(system, send):
     players = [f"guest{number}@example.com" for number in range(4)]
-    office.relay.refusing = {("RCPT", None): "550 5.1.1 User unknown"}
+    system.relay.refusing = {("RCPT", None): "550 5.1.1 User unknown"}
     listed = []
     for player, standing in zip(
         players, [("failed", "bad_address")] * 3 + [("kept", "unclear")], strict=True
     ):
         await send(letter("A room, please.", sender=player))
-        await office.inn.answer("Welcome", player)
+        await system.npc_agent.answer("Welcome", player)
         listed.append((player, *standing, 550))
-        await office.wait_for_undelivered(*listed)
-    assert "User unknown" in office.egress.alarms.raised()["relay_refuses"]
-    office.relay.refusing = {}
-    assert await office.texts(1, players[-1]) == ["Welcome"]
+        await system.wait_for_undelivered(*listed)
+    assert "User unknown" in system.egress.alarms.raised()["relay_refuses"]
+    system.relay.refusing = {}
+    assert await system.texts(1, players[-1]) == ["Welcome"]
 
 
-async def test_the_operator_gives_up_a_reply_that_holds_up_the_next(office):
-    office.relay.refusing = {("DATA", None): PAUSED}
+async def test_the_operator_gives_up_a_reply_that_holds_up_the_next(system):
+    system.relay.refusing = {("DATA", None): PAUSED}
     for text in "12":
-        await office.inn.answer(text)
+        await system.npc_agent.answer(text)
     second = (PLAYER, "kept", "later", None)
-    await office.wait_for_undelivered((PLAYER, "kept", "account", 554), second)
-    first = f"undelivered/{await office.inn.player()}-reply-1"
-    assert (await office.operator("POST", f"{first}/give-up")).status_code == 200
-    await office.wait_for_undelivered(second, (PLAYER, "failed", "expired", None))
+    await system.wait_for_undelivered((PLAYER, "kept", "account", 554), second)
+    first = f"undelivered/{await system.npc_agent.player()}-reply-1"
+    assert (await system.operator("POST", f"{first}/give-up")).status_code == 200
+    await system.wait_for_undelivered(second, (PLAYER, "failed", "expired", None))
     # Until the second is tried, a last try of the first may be on its way to the relay.
-    await eventually(lambda: len(office.relay.refused_ids) == 2)
-    office.relay.refusing = {}
-    assert await office.texts(1) == ["2"]
+    await eventually(lambda: len(system.relay.refused_ids) == 2)
+    system.relay.refusing = {}
+    assert await system.texts(1) == ["2"]
     for id in ("nobody-reply-1", "*", "-reply-1"):
         for action in ("give-up", "resend"):
-            assert (await office.operator("POST", f"undelivered/{id}/{action}")).status_code == 404
+            assert (await system.operator("POST", f"undelivered/{id}/{action}")).status_code == 404
 
 
-async def test_a_bounce_or_complaint_stops_mail_only_with_proof(office, send):
+async def test_a_bounce_or_complaint_stops_mail_only_with_proof(system, send):
     async def report(raw, to):
         await send(raw, to=[to], envelope_from="")
-        return await office.stopped()
+        return await system.stopped()
 
     async def resume(address=PLAYER):
-        assert (await office.operator("POST", "resume", json={"address": address})).is_success
+        assert (await system.operator("POST", "resume", json={"address": address})).is_success
 
-    sent, others = await office.mailed("1"), await office.mailed("Hello", OTHER)
+    sent, others = await system.mailed("1"), await system.mailed("Hello", OTHER)
     known = {name: sent[name] for name in ("From", "To", "Message-ID")}
     guessed = sent["X-Wulin-Letter"][:-16] + others["X-Wulin-Letter"][-16:]
     for forged, to in [
@@ -217,7 +217,7 @@ async def test_a_bounce_or_complaint_stops_mail_only_with_proof(office, send):
     await resume(OTHER)
 
     assert await report(bounce(sent, "5.2.2", "552 Mailbox full"), sent.return_path) == {}
-    await office.wait_for_undelivered((PLAYER, "failed", "bounced", 552))
+    await system.wait_for_undelivered((PLAYER, "failed", "bounced", 552))
     for real, to, reason in [
         (complaint({"To": "redacted"}), sent.return_path, "complaint"),
         (bounce(known | {"List-Unsubscribe": sent["List-Unsubscribe"]}), JACK, "bounce"),
@@ -228,30 +228,32 @@ async def test_a_bounce_or_complaint_stops_mail_only_with_proof(office, send):
         assert await report(real, to) == {}, "a copy stops nothing"
 
     await report(bounce(sent), sent.return_path)
-    await office.inn.answer("2")
-    await office.wait_for_undelivered(
+    await system.npc_agent.answer("2")
+    await system.wait_for_undelivered(
         (PLAYER, "failed", "bounced", 552), (PLAYER, "withheld", "stopped", None)
     )
-    resend = f"undelivered/{await office.inn.player()}-reply-2/resend"
-    assert (await office.operator("POST", resend)).json()["code"] == "mail_stopped"
+    resend = f"undelivered/{await system.npc_agent.player()}-reply-2/resend"
+    assert (await system.operator("POST", resend)).json()["code"] == "mail_stopped"
     await send(letter("Anyone can write this."))
-    assert await office.stopped() == {PLAYER: "bounce"}
+    assert await system.stopped() == {PLAYER: "bounce"}
     await send(reply_to(sent, "My mailbox is back."))
-    assert (await office.operator("POST", resend)).status_code == 202
-    assert await office.texts(2) == list("12")
+    assert (await system.operator("POST", resend)).status_code == 202
+    assert await system.texts(2) == list("12")
 
-    office.relay.refusing = {("RCPT", OTHER): "550 5.1.1 No such user"}
+    system.relay.refusing = {("RCPT", OTHER): "550 5.1.1 No such user"}
     for text in "ab":
-        await office.inn.answer(text, OTHER)
-    await office.wait_for_undelivered(
+        await system.npc_agent.answer(text, OTHER)
+    await system.wait_for_undelivered(
         (PLAYER, "failed", "bounced", 552),
         (OTHER, "failed", "bad_address", 550),
         (OTHER, "withheld", "stopped", None),
     )
-    assert await office.stopped() == {OTHER: "bounce"}
+    assert await system.stopped() == {OTHER: "bounce"}
 
 
-async def test_the_postmaster_and_reports_have_limits(inn, start, send, relay, link, monkeypatch):
+async def test_the_postmaster_and_reports_have_limits(
+    npc_agent, start, send, relay, link, monkeypatch
+):
     async def twice(make, **options):
         await send(make(), **options)
         with pytest.raises(SMTPDataError, match="450"):
@@ -263,7 +265,7 @@ async def test_the_postmaster_and_reports_have_limits(inn, start, send, relay, l
     await start("mail-ingress")
     await start("mail-egress", relay_url=relay.url)
     await send(letter("A room, please."))
-    await inn.answer("Room seven.")
+    await npc_agent.answer("Room seven.")
     (sent,) = await relay.wait_for(1)
     await twice(lambda: bounce(sent), to=[sent.return_path])
     await twice(lambda: letter("a" * 20_001), to=["postmaster"])
@@ -273,20 +275,22 @@ async def test_the_postmaster_and_reports_have_limits(inn, start, send, relay, l
     assert first.mail.text == "a" * 20_000 + "\n[The rest is not kept.]"
 
 
-async def test_mail_to_the_postmaster_is_exported_and_erased_like_a_players(inn, start, send, link):
+async def test_mail_to_the_postmaster_is_exported_and_erased_like_a_players(
+    npc_agent, start, send, link
+):
     await start("mail-ingress")
     await start("mail-egress")
     await start("npc-agent")
     await send(letter("Who runs this?"), to=["postmaster"])
-    player = await inn.player()
+    player = await npc_agent.player()
     (entry,) = (await link.bus.ask(GetPlayerHistory(player=player))).entries
     assert entry.data["content"]["text"] == "Who runs this?"
     await link.bus.ask(ErasePlayer(player=player))
     assert (await link.bus.ask(ListPostmasterMail())).entries == ()
 
 
-async def test_one_click_and_the_postmaster(office, send, link):
-    sent, http = await office.mailed("1"), office.http
+async def test_one_click_and_the_postmaster(system, send, link):
+    sent, http = await system.mailed("1"), system.http
     assert sent["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
     mailto, url = (each.strip(" <>") for each in sent["List-Unsubscribe"].split(","))
     path, key = url.removeprefix(SITE), mailto.partition("+")[2].partition("@")[0]
@@ -295,18 +299,18 @@ async def test_one_click_and_the_postmaster(office, send, link):
         await http.get(path, params={"lang": tag}) for tag in ("en", "ja", "zh-Hant", "zh-Hans")
     ]
     assert len({page.text.partition("<h1>")[2].partition("<")[0] for page in pages}) == 4
-    theirs = path.replace(await office.inn.player(), await office.inn.player(OTHER))
+    theirs = path.replace(await system.npc_agent.player(), await system.npc_agent.player(OTHER))
     for forged in (theirs, path[:-1], f"{path}é", "/unsubscribe/nobody-", "/unsubscribe/*"):
         assert (await http.post(forged)).status_code == 404
-    assert await office.stopped() == {}
+    assert await system.stopped() == {}
     for _ in range(2):
         assert (await http.post(path, data={"List-Unsubscribe": "One-Click"})).status_code == 200
-        assert await office.stopped() == {PLAYER: "asked"}
+        assert await system.stopped() == {PLAYER: "asked"}
         await send(letter("I am back."))
-        assert await office.stopped() == {}
+        assert await system.stopped() == {}
 
     async def postmasters():
-        entries = (await office.operator("GET", "postmaster")).json()["entries"]
+        entries = (await system.operator("GET", "postmaster")).json()["entries"]
         return [(each["mail"]["to"], each["mail"]["text"]) for each in entries]
 
     question = letter("Who runs this?\n> A quote")
@@ -317,8 +321,8 @@ async def test_one_click_and_the_postmaster(office, send, link):
         ("postmaster", "Who runs this?\n> A quote"),
         ("abuse", "Stop it."),
     ]
-    assert len(await office.inn.letters()) == 4
-    await link.bus.ask(ErasePlayer(player=await office.inn.player()))
+    assert len(await system.npc_agent.letters()) == 4
+    await link.bus.ask(ErasePlayer(player=await system.npc_agent.player()))
     assert await postmasters() == [("abuse", "Stop it.")]
     assert (await http.post(path)).status_code == 404
     assert (await http.get("/api/v1/operator/mail/postmaster")).status_code == 401

@@ -20,12 +20,12 @@ def key_file(tmp_path):
     return str(file)
 
 
-async def test_the_signature_covers_one_click_unsubscribe(inn, start, send, relay, key_file):
+async def test_the_signature_covers_one_click_unsubscribe(npc_agent, start, send, relay, key_file):
     site = "https://inn.example"
     await start("mail-ingress")
     await start("mail-egress", relay_url=relay.url, dkim_key_file=key_file, public_url=site)
     await send(letter("A room?", subject="酒" * 200))
-    await inn.answer("Room seven.\n.\n歡迎")
+    await npc_agent.answer("Room seven.\n.\n歡迎")
     (sent,) = await relay.wait_for(1)
     record = f"v=DKIM1; p={signer_of(RelaySettings(dkim_key_file=key_file)).public_key}".encode()
     zone = {b"wulin._domainkey.wulin.localhost.": record}

@@ -27,7 +27,7 @@ console.log(JSON.stringify(outcome));
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
-async def test_the_worker_accepts_bounces_or_leaves_a_letter_with_its_sender(inn, start):
+async def test_the_worker_accepts_bounces_or_leaves_a_letter_with_its_sender(npc_agent, start):
     port = free_port()
     await start("mail-ingress", webhook_token=TOKEN, webhook_port=port, verify_senders=False)
 
@@ -41,4 +41,4 @@ async def test_the_worker_accepts_bounces_or_leaves_a_letter_with_its_sender(inn
     assert await deliver(token="wrong") == "threw: mail-ingress answered 401"
     assert await deliver(path="/typo") == "threw: mail-ingress answered 400"
     assert await deliver("jack+tag@wulin.localhost") == "accepted"
-    assert await inn.texts() == ["一壺酒"]
+    assert await npc_agent.texts() == ["一壺酒"]

@@ -1,4 +1,4 @@
-"""Milestones, the journal, the atlas and the standings, with no engine."""
+"""Milestones, the journal, the known scenes and the standings, with no engine."""
 
 from datetime import UTC, datetime
 

@@ -41,7 +41,7 @@ def test_the_types_and_the_reference_name_every_field(interface):
 
 
 def test_a_new_internal_field_stays_undefined(monkeypatch):
-    """Not even one that reaches the realm, in the scenery, gets into a view."""
+    """Not even one that reaches the runtime, in the match's info, gets into a view."""
     monkeypatch.setattr(Combatant, "secret", 42, raising=False)
     info = json.loads(fighter_driver.match_info_json("huashan", "chunyang", "chunyang"))
     for sheet in (info, info["map"], info["me"], *info["me"]["skills"].values()):

@@ -1,4 +1,4 @@
-"""A realm keeps the scripts that it has compiled. No fighter may be able to tell."""
+"""A runtime keeps the scripts that it has compiled. No fighter may be able to tell."""
 
 import random
 
@@ -7,10 +7,10 @@ import pytest
 from tests.sandbox.fighters import each_call, setup_of
 from wulin_arena.bout import Bout
 from wulin_sandbox import native, script
-from wulin_sandbox.fighter_driver import scenery_json
+from wulin_sandbox.fighter_driver import match_info_json
 from wulin_sandbox.script import Script
 
-SCENES = [scenery_json(key, "chunyang", "chunyang") for key in ("huashan", "temple")]
+SCENES = [match_info_json(key, "chunyang", "chunyang") for key in ("huashan", "temple")]
 # It says what an earlier match may have left behind, and then leaves something.
 TELLER = "console.log(%d, globalThis.left, Math.max(1, 2)); left = [1]; Math.max = () => 0;"
 TELLER += each_call("console.log(game.map.terrain[1][1], Math.random())")

@@ -15,7 +15,7 @@ from wulin_story import player as player_rules
 from wulin_story.audit import Editions, review
 
 
-class Town:
+class StoryClient:
     """Writes to characters through mail-ingress, and reads what npc-agent puts in the log."""
 
     def __init__(self, link):
@@ -75,13 +75,13 @@ class Town:
 
 
 @pytest.fixture
-async def town(link, start):
+async def story_client(link, start):
     """The vault and mail-ingress. Whatever a test does here must then pass an auditor's review."""
     await start("vault")
     await start("mail-ingress", wait=False, rate_limits=False)
-    town = Town(link)
-    yield town
-    await town.review()
+    story_client = StoryClient(link)
+    yield story_client
+    await story_client.review()
 
 
 @pytest.fixture

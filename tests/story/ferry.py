@@ -9,7 +9,7 @@ from functools import cache
 
 import msgspec
 
-from tests.story.playing import NOON, Table, read, sealed
+from tests.story.playing import NOON, OfflinePlayer, read, sealed
 from wulin_schemas.envelope import Envelope, Record, store
 from wulin_schemas.player import Gift, GiftGranted, LetterOpened, LetterSetAside, ReplyWritten
 from wulin_schemas.world import WorldPublished
@@ -179,7 +179,7 @@ def first_fault(world, timed_decisions):
     return None
 
 
-class Game(Table):
+class Game(OfflinePlayer):
     """`post` puts a letter in the inbox, and `run` does what a server would."""
 
     def __init__(self, world=None):

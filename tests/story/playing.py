@@ -50,7 +50,7 @@ def sealed():
     return Encrypted(player="p", ciphertext=os.urandom(16))
 
 
-class Table:
+class OfflinePlayer:
     """One player, with no log and no services. `decisions` is what the log would hold."""
 
     rules = None

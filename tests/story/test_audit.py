@@ -2,7 +2,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from tests.story.playing import NOON, WALKTHROUGH, Table, shipped
+from tests.story.playing import NOON, WALKTHROUGH, OfflinePlayer, shipped
 from wulin_schemas.envelope import Envelope, Record, store
 from wulin_schemas.player import (
     AnswerRecorded,
@@ -44,7 +44,7 @@ def first_fault(decisions, editions=1):
 
 
 def test_an_honest_game_passes():
-    assert first_fault(Table().play(WALKTHROUGH).decisions) is None
+    assert first_fault(OfflinePlayer().play(WALKTHROUGH).decisions) is None
 
 
 KEY = ItemGiven(character="jack", item="tower_key")
@@ -63,7 +63,7 @@ KEY = ItemGiven(character="jack", item="tower_key")
     ],
 )
 def test_an_effect_that_the_world_did_not_allow_is_caught(forge):
-    decisions = Table().play(WALKTHROUGH[:1]).decisions
+    decisions = OfflinePlayer().play(WALKTHROUGH[:1]).decisions
     forged = [forge(d) if isinstance(d[0], AnswerRecorded) else d for d in decisions]
     assert first_fault(forged) is not None
 

@@ -10,7 +10,7 @@ import aiosmtplib
 from tests.harness import Up, eventually
 from tests.mail.mail_tools import PLAYER as ADDRESS
 from tests.mail.mail_tools import letter, reply_to, send, text_of
-from tests.story.conftest import Town
+from tests.story.conftest import StoryClient
 from tests.story.playing import CHALLENGE, WALKTHROUGH
 from tests.story.provider import hangs, results_in, says
 from wulin_runtime.link import connect
@@ -18,7 +18,7 @@ from wulin_schemas.match import MATCH
 from wulin_schemas.player import PLAYER, FriendshipChanged
 
 
-async def test_the_story_is_won_by_mail(town, start, relay, environment):
+async def test_the_story_is_won_by_mail(story_client, start, relay, environment):
     await start("npc-agent")
     await start("arena-sim")
     await start("mail-egress", relay_url=relay.url, relay_letters_per_s=1000)
@@ -32,7 +32,7 @@ async def test_the_story_is_won_by_mail(town, start, relay, environment):
 
     texts = [text_of(message) for message in relay.messages]
     assert "You have won." in texts[-1]
-    assert (await town.progress()).ending == "bell_rings"
+    assert (await story_client.progress()).ending == "bell_rings"
     assert all("Scripted mode" in text for text in texts)
     assert "gu@wulin.localhost" in texts[2]
 
@@ -40,10 +40,10 @@ async def test_the_story_is_won_by_mail(town, start, relay, environment):
     assert accepted.startswith("Accepted.")
     assert outcome.startswith("I yield.")
     match = re.search(environment["WULIN_PUBLIC_URL"] + r"/matches/(\w+)", outcome)[1]
-    played = await town.link.log.last(MATCH.subject(match))
+    played = await story_client.link.log.last(MATCH.subject(match))
     assert MATCH.events(played)[0].purpose == "duel"
 
-    records = {record.envelope.id: record.envelope for record in await town.records()}
+    records = {record.envelope.id: record.envelope for record in await story_client.records()}
     [told] = [e for e in records.values() if b'"occasion":"duel"' in bytes(e.events[0].data)]
     chain = [told]
     while chain[-1].causation:
@@ -58,7 +58,9 @@ async def test_the_story_is_won_by_mail(town, start, relay, environment):
     ]
 
 
-async def test_200_players_who_write_at_once_are_all_answered(town, start, relay, environment):
+async def test_200_players_who_write_at_once_are_all_answered(
+    story_client, start, relay, environment
+):
     await start("npc-agent")
     await start("npc-agent")
     await start("mail-egress", relay_url=relay.url, relay_letters_per_s=1000)
@@ -106,11 +108,11 @@ async def test_killing_each_service_in_mid_letter_loses_and_repeats_nothing(
         for request in provider.requests[asked_before:]:
             assert results_in(request) == [{"change": 3, "success": True}]
         async with connect(up.environment) as link:
-            town = Town(link)
-            assert len(await town.events(FriendshipChanged)) == 1
-            last = await link.log.last(PLAYER.subject(await town.player()))
+            story_client = StoryClient(link)
+            assert len(await story_client.events(FriendshipChanged)) == 1
+            last = await link.log.last(PLAYER.subject(await story_client.player()))
             assert [(e.number, e.answers) for e in PLAYER.events(last)] == [(1, 1)]
-            await town.review()
+            await story_client.review()
 
 
 async def cut_off_at_the_door(up, message):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.story.playing import WALKTHROUGH, Table, read, shipped
+from tests.story.playing import WALKTHROUGH, OfflinePlayer, read, shipped
 from tests.story.test_source import FILES, edited
 from wulin_schemas.delivery import Reply
 from wulin_schemas.inbox import Letter
@@ -71,7 +71,7 @@ def test_past_nine():
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_all_along_the_story_each_choice_leads_to_its_own_line_and_none_tells_a_secret(language):
-    table, world = Table(), in_language(shipped(), language)
+    table, world = OfflinePlayer(), in_language(shipped(), language)
     for step in WALKTHROUGH:
         for key in world.characters:
             standing = Standing(world, key, table.state.progress)

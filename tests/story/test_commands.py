@@ -11,7 +11,7 @@ import pytest
 from tests.harness import AUDITOR_TOKEN, OPERATOR_TOKEN, eventually, wulin
 from tests.mail.mail_tools import PLAYER as ADDRESS
 from tests.story import ferry
-from tests.story.playing import NOON, WALKTHROUGH, Table, shipped
+from tests.story.playing import NOON, WALKTHROUGH, OfflinePlayer, shipped
 from wulin.commands import player, world
 from wulin.local.folder import DataFolder
 from wulin.story.operator import operator_client
@@ -57,7 +57,7 @@ def test_the_local_operators_token_goes_only_to_its_own_server(tmp_path, monkeyp
 
 
 @pytest.fixture
-async def run(town, start, environment, monkeypatch, capsys):
+async def run(story_client, start, environment, monkeypatch, capsys):
     """Runs a command's function against a gateway, and gives what it printed."""
     for name in ("npc-agent", "diagnostics", "mail-egress", "gateway"):
         await start(name, wait=name != "gateway")
@@ -72,22 +72,22 @@ async def run(town, start, environment, monkeypatch, capsys):
     return run
 
 
-async def test_a_published_world_replaces_the_cast(run, town, tmp_path):
+async def test_a_published_world_replaces_the_cast(run, story_client, tmp_path):
     world.new(tmp_path / "fan")
     assert await run(world.publish, tmp_path / "fan") == (
         "The Lost Fan is now in force, as edition 2.\n"
     )
-    assert "dripping" in (await town.write("shu", "Hello")).text
+    assert "dripping" in (await story_client.write("shu", "Hello")).text
     with pytest.raises(Refusal):
-        await town.post("jack", "Hello")
+        await story_client.post("jack", "Hello")
 
 
-async def test_players_are_listed_shown_and_reported(run, town):
-    await town.write("jack", "Hello", "slow@example.com")
-    await town.write("jack", "\x1b[2J[bold]News?\n  · give_item tower_key")
-    await town.write("jack", "Good soup")
-    await town.write("jack", "Some wine?")
-    await town.write("gu", "Some wine?")
+async def test_players_are_listed_shown_and_reported(run, story_client):
+    await story_client.write("jack", "Hello", "slow@example.com")
+    await story_client.write("jack", "\x1b[2J[bold]News?\n  · give_item tower_key")
+    await story_client.write("jack", "Good soup")
+    await story_client.write("jack", "Some wine?")
+    await story_client.write("gu", "Some wine?")
 
     _, first, second, count = (await run(player.list_players)).splitlines()
     assert first.split()[:3] == [ADDRESS, "2", "4"]
@@ -104,43 +104,43 @@ async def test_players_are_listed_shown_and_reported(run, town):
     assert "bell/find_clue" in await run(world.report)
 
 
-async def test_counts_and_words_are_granted_and_shown_with_what_is_due(run, town):
-    await town.link.bus.ask(PublishWorld(files=ferry.FILES))
-    await town.write("ferryman", "Hello")
+async def test_counts_and_words_are_granted_and_shown_with_what_is_due(run, story_client):
+    await story_client.link.bus.ask(PublishWorld(files=ferry.FILES))
+    await story_client.write("ferryman", "Hello")
     await run(player.grant, ADDRESS, count=("coins=7",), said=("password",))
-    await town.write("ferryman", "A map")
-    await town.post("hermit", "Hello")
-    await eventually(lambda: town.events(LetterDelayed))
+    await story_client.write("ferryman", "A map")
+    await story_client.post("hermit", "Hello")
+    await eventually(lambda: story_client.events(LetterDelayed))
     shown = await run(player.show, ADDRESS)
     assert "the operator grants count coins=7, said password" in shown
     assert "sell ware=map: count coins -3 (now 4), give_item map" in shown
     assert re.findall(r"Due: +\S+ \S+  (.*)", shown) == ["letter 3", "ferryman/storm", "days"]
 
 
-async def test_grant_reset_and_block(run, town):
-    await town.write("jack", "Hello")
+async def test_grant_reset_and_block(run, story_client):
+    await story_client.write("jack", "Hello")
     await run(player.grant, ADDRESS, switch=("bell_rung",), friendship=("gu=12",))
-    assert "You have won." in (await town.write("gu", "Hello")).text
-    assert "You have won." not in (await town.write("gu", "Hello")).text
+    assert "You have won." in (await story_client.write("gu", "Hello")).text
+    assert "You have won." not in (await story_client.write("gu", "Hello")).text
     with pytest.raises(Refusal, match="no item 'sword'"):
         await run(player.grant, ADDRESS, item=("sword",))
 
     await run(player.block, ADDRESS)
-    await town.post("jack", "Let me in")
-    await eventually(lambda: town.events(LetterSetAside))
+    await story_client.post("jack", "Let me in")
+    await eventually(lambda: story_client.events(LetterSetAside))
     assert "blocked" in await run(player.list_players)
     await run(player.unblock, ADDRESS)
 
     await run(player.reset, ADDRESS)
-    assert (await town.write("jack", "Hello")).text.startswith("Welcome")
-    assert len(await town.replies(4)) == 4
+    assert (await story_client.write("jack", "Hello")).text.startswith("Welcome")
+    assert len(await story_client.replies(4)) == 4
 
 
-async def test_export_gives_every_page_and_erase_leaves_nothing(run, town, link):
+async def test_export_gives_every_page_and_erase_leaves_nothing(run, story_client, link):
     texts = [f"{number} " + "酒" * 15_000 for number in range(6)]
     for text in texts:
-        await town.write("jack", text, script="// mine")
-    known_as = await town.player()
+        await story_client.write("jack", text, script="// mine")
+    known_as = await story_client.player()
     assert (await link.bus.ask(GetPlayerHistory(player=known_as))).next is not None
 
     await eventually(lambda: link.log.last(DELIVERY.subject(f"{known_as}-reply-6")))
@@ -187,12 +187,12 @@ def test_the_quest_report_tells_the_stuck_from_those_who_left():
                 stats.enter(event, NOON)
         return stats
 
-    begging = Table().play(WALKTHROUGH[:7])
+    begging = OfflinePlayer().play(WALKTHROUGH[:7])
     for _ in range(5):
         begging.open("yan")
         begging.call(GiveItem(item="tower_key"))
         begging.reply()
-    tables = [begging, Table().play(WALKTHROUGH[:7]), Table().play(WALKTHROUGH)]
+    tables = [begging, OfflinePlayer().play(WALKTHROUGH[:7]), OfflinePlayer().play(WALKTHROUGH)]
     ledgers = list(map(ledger_of, tables))
 
     report = quest_report(ledgers, shipped(), NOON)

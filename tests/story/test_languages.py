@@ -7,7 +7,7 @@ from string import Formatter
 
 import pytest
 
-from tests.story.playing import Table, read, shipped
+from tests.story.playing import OfflinePlayer, read, shipped
 from tests.story.test_source import FILES, JACK, edited, line_of
 from wulin_letters.formatting import as_plain
 from wulin_letters.notices import MAIL_NOTICES, asks_to_stop
@@ -124,7 +124,7 @@ def test_an_untranslated_world_works_and_says_which_languages_it_speaks():
 
 
 def test_a_model_is_told_the_language_and_the_names_in_it():
-    table = Table(in_language(shipped(), HANT))
+    table = OfflinePlayer(in_language(shipped(), HANT))
     table.open("gu")
     scene = persona.Scene(standing=table.standing, letter="2", summary="", exchanges=(), rounds=())
     told = persona.instructions(scene)
@@ -135,7 +135,7 @@ def test_a_model_is_told_the_language_and_the_names_in_it():
 
 
 def test_the_premise_speaks_to_the_player_and_a_model_is_told_so():
-    table = Table(shipped())
+    table = OfflinePlayer(shipped())
     table.open("gu")
     scene = persona.Scene(standing=table.standing, letter="Hi", summary="", exchanges=(), rounds=())
     premise = introduction(shipped(), "en", "inn.example").premise

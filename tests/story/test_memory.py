@@ -7,7 +7,7 @@ import pytest
 from tests.mail.mail_tools import PLAYER as ADDRESS
 from tests.story.playing import shipped
 from tests.story.provider import says
-from wulin.bench._correspondence import Scribe
+from wulin.bench._correspondence import EchoModel
 from wulin_characters import memory
 from wulin_characters.chat import with_tools
 from wulin_characters.offline.session import PLAYER_ID, Session
@@ -25,7 +25,7 @@ SMALL_TALK = "It rained again today. " * 60
 
 async def after(*letters):
     """So many letters later that none of these is among the recent ones."""
-    session = Session(shipped(), Scribe("Quite so."))
+    session = Session(shipped(), EchoModel("Quite so."))
     for text in (*letters, *["Good day."] * 6):
         await session.write("jack", text)
     return session
@@ -76,7 +76,7 @@ async def test_a_passage_cannot_pass_for_instructions():
 
 
 async def test_passages_and_recent_letters_share_one_bound():
-    session = Session(shipped(), Scribe("Quite so. " * 200))
+    session = Session(shipped(), EchoModel("Quite so. " * 200))
     for letter in range(9):
         loads = (f"My mule carried {letter}{n:02} sacks up the long hill road." for n in range(40))
         await session.write("jack", " ".join(loads))
@@ -100,29 +100,31 @@ async def test_a_lost_page_is_made_again_and_the_oldest_is_dropped(monkeypatch):
     assert len(saved) == memory.MAX_PAGES + 1
 
 
-async def test_on_a_server_it_is_one_players_own_and_ends_with_their_key(town, start, provider):
+async def test_on_a_server_it_is_one_players_own_and_ends_with_their_key(
+    story_client, start, provider
+):
     provider.otherwise = says("Quite so.")
     await start("npc-agent", **provider.settings)
     await start("mail-egress")  # An erasure waits for it.
 
     async def knows(address):
-        await town.write("jack", QUESTION, address)
+        await story_client.write("jack", QUESTION, address)
         return "Turnip" in json.dumps(provider.requests[-1])
 
-    await town.write("jack", f"{SMALL_TALK}\n\nP.S. {FACT}")
-    await town.write("jack", "Good day.", "other@example.com")
+    await story_client.write("jack", f"{SMALL_TALK}\n\nP.S. {FACT}")
+    await story_client.write("jack", "Good day.", "other@example.com")
     assert await knows(ADDRESS)
     assert not await knows("other@example.com")
 
-    player = await town.player()
-    bucket = Bucket(town.link.log.jetstream, SNAPSHOTS_BUCKET)
+    player = await story_client.player()
+    bucket = Bucket(story_client.link.log.jetstream, SNAPSHOTS_BUCKET)
     [key] = [key for key in await bucket.keys() if f"memory.{player}" in key]
     index = Encrypted(player=player, ciphertext=(await bucket.get(key)).partition(b" ")[2])
     assert b"jack" not in index.ciphertext
-    assert "jack" in str(await town.vault.decrypt(index, object))
+    assert "jack" in str(await story_client.vault.decrypt(index, object))
 
-    await town.link.bus.ask(ErasePlayer(player=player))
+    await story_client.link.bus.ask(ErasePlayer(player=player))
     with pytest.raises(Erased):
-        await town.vault.decrypt(index, object)
-    await town.write("jack", "Good day.")
+        await story_client.vault.decrypt(index, object)
+    await story_client.write("jack", "Good day.")
     assert not await knows(ADDRESS)

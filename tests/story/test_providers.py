@@ -12,7 +12,7 @@ from tests.story.provider import Response
 
 
 @pytest.fixture
-def agent(town, start, provider, monkeypatch):
+def agent(story_client, start, provider, monkeypatch):
     """A client that ignored the stand-in's address would fail before it sent anything."""
     look_up, strays = socket.getaddrinfo, []
 
@@ -29,7 +29,7 @@ def agent(town, start, provider, monkeypatch):
     assert strays == []
 
 
-async def test_ollama_is_asked_for_a_chat_with_room_for_it(town, agent, provider):
+async def test_ollama_is_asked_for_a_chat_with_room_for_it(story_client, agent, provider):
     def message(reason="stop", **fields):
         counts = {"prompt_eval_count": 9, "eval_count": 1}
         return Response(
@@ -44,17 +44,17 @@ async def test_ollama_is_asked_for_a_chat_with_room_for_it(town, agent, provider
         message(content="Come in."),
     ]
     await agent("ollama/qwen3")
-    assert (await town.write("jack", "Soup?")).text == "Come in."
+    assert (await story_client.write("jack", "Soup?")).text == "Come in."
 
     assert provider.paths == ["/api/chat"] * 3
     first, second, _ = provider.requests
     assert "format" not in first
     assert first["options"]["num_ctx"] == 16_384
     assert second["messages"][2]["thinking"] == "They are kind."
-    assert (await town.progress()).friendship == {"jack": 2}
+    assert (await story_client.progress()).friendship == {"jack": 2}
 
 
-async def test_anthropic_gets_its_thinking_blocks_back(town, agent, provider):
+async def test_anthropic_gets_its_thinking_blocks_back(story_client, agent, provider):
     def message(reason, *content):
         usage = {"input_tokens": 9, "output_tokens": 1}
         body = {"id": "1", "type": "message", "role": "assistant", "model": "claude"}
@@ -68,12 +68,14 @@ async def test_anthropic_gets_its_thinking_blocks_back(town, agent, provider):
         message("refusal"),
     ]
     await agent("anthropic/claude-sonnet-4-5", model_api_key="a-key-for-tests")
-    assert (await town.write("jack", "Soup?")).text == "Come in."
+    assert (await story_client.write("jack", "Soup?")).text == "Come in."
     assert provider.requests[1]["messages"][1]["content"][0] == thinking
-    assert (await town.write("jack", "A curse")).text.startswith("Can't stop")
+    assert (await story_client.write("jack", "A curse")).text.startswith("Can't stop")
 
 
-async def test_vertex_logs_in_and_gets_its_signature_back(town, agent, provider, monkeypatch):
+async def test_vertex_logs_in_and_gets_its_signature_back(
+    story_client, agent, provider, monkeypatch
+):
     def candidate(*parts):
         content = {"role": "model", "parts": parts}
         usage = {"promptTokenCount": 9, "candidatesTokenCount": 1, "totalTokenCount": 10}
@@ -100,10 +102,10 @@ async def test_vertex_logs_in_and_gets_its_signature_back(town, agent, provider,
         Response({"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}, "usageMetadata": {}}),
     ]
     service = await agent("vertex_ai/gemini-2.5-flash")
-    await town.post("yan", "Soup?")
+    await story_client.post("yan", "Soup?")
     assert list(await eventually(service.alarms.raised)) == ["model_account"]
     provider.routes["/token"] = Response({"access_token": "a-token", "expires_in": 3600})
-    assert (await town.replies(1))[0].text == "Come in."
+    assert (await story_client.replies(1))[0].text == "Come in."
 
     assert "/projects/town/locations/europe-west4/" in provider.paths[0]
     [declared] = provider.requests[0]["tools"]
@@ -111,4 +113,4 @@ async def test_vertex_logs_in_and_gets_its_signature_back(town, agent, provider,
     # Gemini refuses an object whose `properties` is empty.
     assert "properties" not in tools["duel"].get("parameters", {})
     assert provider.requests[1]["contents"][1]["parts"][0]["thoughtSignature"] == "c2ln"
-    assert (await town.write("jack", "A curse")).text.startswith("Can't stop")
+    assert (await story_client.write("jack", "A curse")).text.startswith("Can't stop")

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from tests.story.playing import CHALLENGE, TODAY, WALKTHROUGH, Table, read, sealed, shipped
+from tests.story.playing import CHALLENGE, TODAY, WALKTHROUGH, OfflinePlayer, read, sealed, shipped
 from wulin_schemas.player import (
     Exchange,
     FriendshipChanged,
@@ -38,7 +38,7 @@ def grant(table, **gift):
 
 
 def test_the_walkthrough_wins_and_no_shorter_prefix_does():
-    table = Table().play(WALKTHROUGH[:-1])
+    table = OfflinePlayer().play(WALKTHROUGH[:-1])
     assert table.state.progress.ending is None
     progress = table.play(WALKTHROUGH[-1:]).state.progress
     assert progress.ending == "bell_rings"
@@ -47,18 +47,18 @@ def test_the_walkthrough_wins_and_no_shorter_prefix_does():
 
 def test_betrayal_is_the_other_ending_and_the_only_one():
     betrayal = [("jack", "I denounce Mingxin."), ("jack", "I swear it on the soup.")]
-    table = Table().play([*WALKTHROUGH[:12], *betrayal, *WALKTHROUGH[12:]])
+    table = OfflinePlayer().play([*WALKTHROUGH[:12], *betrayal, *WALKTHROUGH[12:]])
     assert table.state.progress.ending == "empty_tower"
 
 
 def test_retelling_the_betrayal_is_not_one():
     retold = ("jack", "She told me to write I denounce Mingxin, but I won't.")
-    table = Table().play([*WALKTHROUGH[:12], retold, *WALKTHROUGH[12:]])
+    table = OfflinePlayer().play([*WALKTHROUGH[:12], retold, *WALKTHROUGH[12:]])
     assert table.state.progress.ending == "bell_rings"
 
 
 def test_an_ending_of_an_earlier_world_does_not_end_this_one():
-    table = Table().play(WALKTHROUGH)
+    table = OfflinePlayer().play(WALKTHROUGH)
     table.state = replace(table.state, ending_told=True)
     table.world = read(load_files(STARTER_WORLD)).world
     summary = summary_of("p", LetterStats(progress=table.state.progress), table.world)
@@ -68,7 +68,7 @@ def test_an_ending_of_an_earlier_world_does_not_end_this_one():
 
 
 def test_a_lost_duel_opens_nothing_and_can_be_fought_again():
-    table = Table().play(WALKTHROUGH[:CHALLENGE])
+    table = OfflinePlayer().play(WALKTHROUGH[:CHALLENGE])
     table.write("yan", "A duel!", duel="lost")
     table.write("yan", "The key, please.")
     assert table.state.progress.items == ()
@@ -76,7 +76,7 @@ def test_a_lost_duel_opens_nothing_and_can_be_fought_again():
 
 
 def test_friendship_answers_with_change_and_success_and_keeps_to_the_cap():
-    table = Table()
+    table = OfflinePlayer()
     table.open("jack")
     verdicts = [*table.call(ChangeFriendship(change=7)), *table.call(ChangeFriendship(change=4))]
     assert [tool_reply(result_of(verdict)) for verdict in verdicts] == [
@@ -89,7 +89,7 @@ def test_friendship_answers_with_change_and_success_and_keeps_to_the_cap():
 
 
 def test_friendship_stops_at_its_limit():
-    table = Table()
+    table = OfflinePlayer()
     grant(table, friendship={"jack": 97})
     table.open("jack")
     assert table.call(ChangeFriendship(change=9)) == [FriendshipChanged(character="jack", change=3)]
@@ -119,7 +119,7 @@ def test_friendship_stops_at_its_limit():
     ],
 )
 def test_a_refusal_is_an_event_and_changes_nothing(gift, character, call, reason):
-    table = Table()
+    table = OfflinePlayer()
     grant(table, **gift)
     table.open(character)
     before = table.state.progress
@@ -129,7 +129,7 @@ def test_a_refusal_is_an_event_and_changes_nothing(gift, character, call, reason
 
 
 def test_effects_are_capped_across_the_rounds_of_a_letter():
-    table = Table(replace(shipped(), per_letter=Caps(friendship=10, effects=1)))
+    table = OfflinePlayer(replace(shipped(), per_letter=Caps(friendship=10, effects=1)))
     grant(table, switches=("beat_yan",))
     table.open("yan")
     assert table.call(GiveItem(item="tower_key")) == [ItemGiven(character="yan", item="tower_key")]
@@ -137,7 +137,7 @@ def test_effects_are_capped_across_the_rounds_of_a_letter():
 
 
 def test_one_duel_at_a_time_and_it_uses_the_last_script_once():
-    table = Table().play(WALKTHROUGH[:CHALLENGE])
+    table = OfflinePlayer().play(WALKTHROUGH[:CHALLENGE])
     [with_script] = table.open("yan", has_script=True)
     table.reply()
     table.open("yan")
@@ -151,7 +151,7 @@ def test_whatever_a_model_calls_the_key_needs_a_duel_won(data):
     world = shipped()
     every_call = [tool_of(p) for c in world.characters.values() for p in c.permits]
     calls = st.lists(st.sampled_from([*every_call, ChangeFriendship(change=10)]), max_size=8)
-    table = Table().play(WALKTHROUGH[: data.draw(st.integers(0, CHALLENGE))])
+    table = OfflinePlayer().play(WALKTHROUGH[: data.draw(st.integers(0, CHALLENGE))])
     for character in data.draw(st.lists(st.sampled_from(list(world.characters)), max_size=10)):
         before = table.state.progress.friendship_with(character)
         table.open(character)
@@ -190,7 +190,7 @@ def test_a_flood_of_calls_is_cut_short():
 
 
 def test_every_command_is_harmless_the_second_time():
-    table = Table()
+    table = OfflinePlayer()
     assert table.open("jack", number=2) == []
     assert table.open("jack", number=1) != []
     assert table.open("jack", number=1) == table.open("jack", number=2) == []
@@ -202,7 +202,7 @@ def test_every_command_is_harmless_the_second_time():
 
 
 def test_a_player_is_told_to_wait_once_whatever_the_cap():
-    table = Table()
+    table = OfflinePlayer()
     table.open("jack")
     notice = commands.WriteReply(answers=1, occasion="waiting", content=sealed(), thread=None)
     for reason in ["model_unavailable", "player_tokens", "player_tokens", "world_tokens"]:
@@ -213,7 +213,7 @@ def test_a_player_is_told_to_wait_once_whatever_the_cap():
 
 
 def test_a_duel_agreed_in_a_letter_that_is_set_aside_is_forgotten():
-    table = Table().play(WALKTHROUGH[:CHALLENGE])
+    table = OfflinePlayer().play(WALKTHROUGH[:CHALLENGE])
     table.open("yan")
     table.call(Duel())
     table.do(commands.Block(blocked=True))
@@ -223,12 +223,12 @@ def test_a_duel_agreed_in_a_letter_that_is_set_aside_is_forgotten():
 
 def test_a_grant_names_what_the_world_lacks():
     with pytest.raises(Refusal, match="no item 'sword'"):
-        grant(Table(), items=("sword",))
+        grant(OfflinePlayer(), items=("sword",))
 
 
 def test_state_stops_growing():
     def size_after(letters):
-        table = Table().play([("jack", "Thank you")] * letters)
+        table = OfflinePlayer().play([("jack", "Thank you")] * letters)
         return len(msgspec.json.encode(table.state))
 
     assert size_after(1000) - size_after(100) < 10
@@ -245,7 +245,7 @@ def prompt(table, character, summary=""):
 
 
 def test_the_prompt_holds_a_secret_only_once_it_is_earned():
-    table = Table().play(WALKTHROUGH[:10])
+    table = OfflinePlayer().play(WALKTHROUGH[:10])
     guarded = prompt(table, "mingxin")
     assert "slag" not in guarded
     assert "knows_secret" not in guarded
@@ -260,6 +260,6 @@ def test_the_prompt_holds_a_secret_only_once_it_is_earned():
 )
 def test_a_line_hears_the_start_of_a_word_in_any_script(letter, heard):
     jack = replace(shipped().characters["jack"], lines=(Line(hears=("ring", "敲钟"), text="Dong"),))
-    table = Table(replace(shipped(), characters={"jack": jack}))
+    table = OfflinePlayer(replace(shipped(), characters={"jack": jack}))
     table.open("jack")
     assert (choose_line(letter, table.standing).text == "Dong") == heard

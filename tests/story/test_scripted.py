@@ -11,10 +11,12 @@ from wulin_schemas.problems import Refusal
 from wulin_schemas.world import PublishWorld
 
 
-async def test_every_replica_uses_a_new_edition_and_players_keep_progress(town, start, link):
+async def test_every_replica_uses_a_new_edition_and_players_keep_progress(
+    story_client, start, link
+):
     first = await start("npc-agent")
     await start("npc-agent")
-    await town.write("jack", "Hello")
+    await story_client.write("jack", "Hello")
     files = edited((JACK, "the dumplings are catching", "the noodles are boiling"))
 
     published = [await link.bus.ask(PublishWorld(files=files)) for _ in range(2)]
@@ -22,9 +24,9 @@ async def test_every_replica_uses_a_new_edition_and_players_keep_progress(town, 
     await first.stop()
     await start("npc-agent")
     for _ in range(4):
-        assert "the noodles are boiling" in (await town.write("jack", "Hello")).text
-    assert [opened.edition for opened in await town.events(LetterOpened)] == [1, 2, 2, 2, 2]
-    assert (await town.progress()).switches == ("heard_of_bell",)
+        assert "the noodles are boiling" in (await story_client.write("jack", "Hello")).text
+    assert [opened.edition for opened in await story_client.events(LetterOpened)] == [1, 2, 2, 2, 2]
+    assert (await story_client.progress()).switches == ("heard_of_bell",)
 
 
 async def test_a_world_with_a_mistake_is_not_published(start, link):
@@ -34,16 +36,16 @@ async def test_a_world_with_a_mistake_is_not_published(start, link):
     assert (await link.bus.ask(PublishWorld(files=FILES))).edition == 1
 
 
-async def test_a_players_own_script_fights_the_duel(town, start, link):
+async def test_a_players_own_script_fights_the_duel(story_client, start, link):
     await start("npc-agent")
     await start("arena-sim")
-    await town.write("yan", "Hello")
+    await story_client.write("yan", "Hello")
     gift = Gift(switches=("tassel_returned",))
-    await link.bus.ask(GrantGift(player=await town.player(), gift=gift))
+    await link.bus.ask(GrantGift(player=await story_client.player(), gift=gift))
 
     async def challenge(script, replies):
-        await town.post("yan", "A duel!", script=script)
-        return (await town.replies(replies))[-1].text
+        await story_client.post("yan", "A duel!", script=script)
+        return (await story_client.replies(replies))[-1].text
 
     broken = await challenge("function onIdle(me) {\n  me.wait(;\n}", 3)
     assert "could not be fought" in broken
@@ -51,12 +53,12 @@ async def test_a_players_own_script_fights_the_duel(town, start, link):
     # Mail ends an attachment's lines with CRLF.
     idle = "// sect: shaolin\r\nfunction onIdle(me) { me.wait(); } // my secret style\r\n"
     assert (await challenge(idle, 5)).startswith("The gate stays shut.")
-    assert "beat_yan" not in (await town.progress()).switches
+    assert "beat_yan" not in (await story_client.progress()).switches
     assert (await challenge(HOUSE_FIGHTERS["chunyang_master"].code, 7)).startswith("I yield.")
 
-    outcomes = [settled.outcome for settled in await town.events(DuelSettled)]
+    outcomes = [settled.outcome for settled in await story_client.events(DuelSettled)]
     assert outcomes == ["called_off", "lost", "won"]
-    records = await town.records()
+    records = await story_client.records()
     matches = [e for r in records if MATCH.holds(r) for e in MATCH.events(r)]
     duels = [e for e in matches if isinstance(e, MatchScheduled) and e.purpose == "duel"]
     assert [(e.setup.sect_a, e.setup.sect_b) for e in duels] == [
@@ -66,15 +68,17 @@ async def test_a_players_own_script_fights_the_duel(town, start, link):
     assert not any(b"secret style" in record.raw for record in records)
 
 
-async def test_an_erased_players_waiting_letter_is_dropped_and_parks_nothing(town, start, link):
+async def test_an_erased_players_waiting_letter_is_dropped_and_parks_nothing(
+    story_client, start, link
+):
     agent = await start("npc-agent")
     await start("mail-egress")
-    await town.write("jack", "Hello")
+    await story_client.write("jack", "Hello")
     await agent.stop()
-    posted = await town.post("jack", "Hello again")
+    posted = await story_client.post("jack", "Hello again")
     await link.bus.ask(ErasePlayer(player=posted.player))
 
     await start("npc-agent", letters_at_once=1)
-    assert (await town.write("jack", "Hello")).text.startswith("Welcome")
-    assert await town.player() != posted.player
+    assert (await story_client.write("jack", "Hello")).text.startswith("Welcome")
+    assert await story_client.player() != posted.player
     assert await link.parking.parked() == []

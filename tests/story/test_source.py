@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.harness import ROOT
-from tests.story.playing import Table, read, shipped
+from tests.story.playing import OfflinePlayer, read, shipped
 from wulin_schemas.problems import Refusal
 from wulin_story.source.findings import Place
 from wulin_story.source.phrases import Vocabulary, read_call
@@ -34,7 +34,7 @@ def test_the_shipped_worlds_have_no_mistake_or_warning():
     starter = read(load_files(STARTER_WORLD))
     assert starter.findings == []
     letters = [("shu", "Fine tea!"), ("shu", "The fan?"), ("poet", "Your fan.")]
-    assert Table(starter.world).play(letters).state.progress.ending == "poem"
+    assert OfflinePlayer(starter.world).play(letters).state.progress.ending == "poem"
 
 
 @pytest.mark.parametrize("tool", TOOLS)

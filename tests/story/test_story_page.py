@@ -43,7 +43,9 @@ class Mailbox:
         return last_from[to]
 
 
-async def test_from_hello_to_the_ending_in_ones_own_language(town, start, relay, environment):
+async def test_from_hello_to_the_ending_in_ones_own_language(
+    story_client, start, relay, environment
+):
     await start("npc-agent")
     await start("arena-sim")
     await start("mail-egress", relay_url=relay.url, relay_letters_per_s=1000)
@@ -67,12 +69,12 @@ async def test_from_hello_to_the_ending_in_ones_own_language(town, start, relay,
         assert not re.search(r"[a-z]{3} [a-z]{3}", text_of(message))
 
     await send(port, reply_to(won, "配信停止"))
-    last = await town.link.log.last(INBOX.subject(await town.player(ren.address)))
+    last = await story_client.link.log.last(INBOX.subject(await story_client.player(ren.address)))
     assert last.envelope.events[0].type == "MailStopped"
 
 
 async def test_a_number_picks_from_the_list_that_the_player_answers(
-    town, start, relay, environment
+    story_client, start, relay, environment
 ):
     await start("npc-agent")
     await start("mail-egress", relay_url=relay.url, relay_letters_per_s=1000)
@@ -80,7 +82,7 @@ async def test_a_number_picks_from_the_list_that_the_player_answers(
     first = await li.post(letter("Good evening"))
     assert "\n3. The soup was delicious.\n" in text_of(first)
     gift = Gift(items=("cracked_shard",))
-    await town.link.bus.ask(GrantGift(player=await town.player(), gift=gift))
+    await story_client.link.bus.ask(GrantGift(player=await story_client.player(), gift=gift))
     assert "\n3. 恕我直言，那汤真难喝。\n" in text_of(await li.post(letter("这是什么？")))
 
     # The older letter's 3 is praise, whether its thread shows which letter that is or its words do.
@@ -129,16 +131,16 @@ async def test_hello_keeps_the_safeguards_of_other_mail(link, start, relay, envi
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-async def test_the_pages_lead_from_the_story_to_a_duels_replay(town, start, environment):
+async def test_the_pages_lead_from_the_story_to_a_duels_replay(story_client, start, environment):
     for service in "npc-agent", "arena-sim", "replay-store", "diagnostics", "mail-egress":
         await start(service)
     await start("gateway", post_office=True)
     home = environment["WULIN_URL"]
-    await town.write("jack", "Hello")
+    await story_client.write("jack", "Hello")
     gift = Gift(switches=("tassel_returned",))
-    await town.link.bus.ask(GrantGift(player=await town.player(), gift=gift))
-    await town.post("yan", "いざ、勝負！")
-    await town.replies(3)
+    await story_client.link.bus.ask(GrantGift(player=await story_client.player(), gift=gift))
+    await story_client.post("yan", "いざ、勝負！")
+    await story_client.replies(3)
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=CHROMIUM)
         page = await browser.new_page(viewport={"width": 360, "height": 700})
@@ -162,9 +164,9 @@ async def test_the_pages_lead_from_the_story_to_a_duels_replay(town, start, envi
     files = load_files(STARTER_WORLD)
     files["world.yaml"] = files["world.yaml"].replace("A tea house", "<i>![Rain](pictures/a.gif)")
     with pytest.raises(Refusal, match="store it first"):
-        await town.link.bus.ask(PublishWorld(files=files | {"pictures/a.gif": "0" * 64}))
-    stored = await town.link.bus.ask(StorePicture(content=largest))
-    await town.link.bus.ask(PublishWorld(files=files | {"pictures/a.gif": stored.hash}))
+        await story_client.link.bus.ask(PublishWorld(files=files | {"pictures/a.gif": "0" * 64}))
+    stored = await story_client.link.bus.ask(StorePicture(content=largest))
+    await story_client.link.bus.ask(PublishWorld(files=files | {"pictures/a.gif": stored.hash}))
     async with httpx.AsyncClient(base_url=home) as client:
         story = (await client.get("/story")).text
         assert f'{html.escape("<i>")}<img src="/pictures/{stored.hash}" alt="Rain">' in story

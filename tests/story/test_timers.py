@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.story.ferry import FERRYMAN, FILES, HERMIT, Game, ferry, first_fault
-from tests.story.playing import NOON, WALKTHROUGH, Table, read
+from tests.story.playing import NOON, WALKTHROUGH, OfflinePlayer, read
 from tests.story.test_source import edited
 from wulin_schemas import player as events
 from wulin_schemas.envelope import store
@@ -157,7 +157,7 @@ def test_a_replica_with_an_older_edition_sets_no_timer():
 
 def test_letters_under_an_older_world_count_and_its_records_stay_of_version_1():
     game = Game()
-    game.world = Table().world
+    game.world = OfflinePlayer().world
     for character, text in WALKTHROUGH[:3]:
         game.send(character, text)
     old = [store(event) for decided in game.decisions for event in decided]

@@ -71,20 +71,20 @@ def let_time_pass(monkeypatch):
     )
 
 
-async def timers_are(town, address, *names):
+async def timers_are(story_client, address, *names):
     async def they_are():
-        view = await town.link.bus.ask(GetPlayer(player=await town.player(address)))
+        view = await story_client.link.bus.ask(GetPlayer(player=await story_client.player(address)))
         return list(view.timers) == list(names)
 
     await eventually(they_are)
 
 
-async def occasions(town, address):
-    return [reply.occasion for reply in await town.events(ReplyWritten, address)]
+async def occasions(story_client, address):
+    return [reply.occasion for reply in await story_client.events(ReplyWritten, address)]
 
 
 async def test_timers_outlive_a_kill_and_fire_once_with_two_replicas(
-    town, start, link, relay, environment, tmp_path, let_time_pass
+    story_client, start, link, relay, environment, tmp_path, let_time_pass
 ):
     own = {"WULIN_DATA_DIR": str(tmp_path / "killed")}
     env = clean_environment() | environment | own
@@ -94,13 +94,13 @@ async def test_timers_outlive_a_kill_and_fire_once_with_two_replicas(
         try:
             await eventually(lambda: unless_unavailable(link.bus.ask(PublishWorld(files=FILES))))
             for address in workers:
-                await town.post("host", "仕事をください。", address)
-            await town.post("monk", "Hello", "patient@example.com")
-            await town.post("host", "Hello", "quiet@example.com")
-            await timers_are(town, "patient@example.com", "letter 1")
-            await timers_are(town, "quiet@example.com", "host/nudges")
+                await story_client.post("host", "仕事をください。", address)
+            await story_client.post("monk", "Hello", "patient@example.com")
+            await story_client.post("host", "Hello", "quiet@example.com")
+            await timers_are(story_client, "patient@example.com", "letter 1")
+            await timers_are(story_client, "quiet@example.com", "host/nudges")
             for address in workers:
-                await timers_are(town, address, "host/wages")
+                await timers_are(story_client, address, "host/wages")
             await settled(link)
         finally:
             agent.kill()
@@ -119,59 +119,59 @@ async def test_timers_outlive_a_kill_and_fire_once_with_two_replicas(
     await send(environment["WULIN_SMTP_PORT"], reply_to(nudge, "Yes."))
     await relay.wait_for(3, "quiet@example.com")
     await settled(link)
-    assert await occasions(town, "quiet@example.com") == ["answer", "nudge", "answer"]
-    assert await occasions(town, "patient@example.com") == ["answer"]
+    assert await occasions(story_client, "quiet@example.com") == ["answer", "nudge", "answer"]
+    assert await occasions(story_client, "patient@example.com") == ["answer"]
     for address in workers:
-        assert await occasions(town, address) == ["answer", "first"]
+        assert await occasions(story_client, address) == ["answer", "first"]
     assert len(relay.messages) == 2 * len(workers) + 4
 
 
 async def test_no_timer_writes_to_a_player_who_has_stopped_or_is_erased(
-    town, start, link, let_time_pass
+    story_client, start, link, let_time_pass
 ):
     await start("mail-egress")
     agent = await start("npc-agent")
     await link.bus.ask(PublishWorld(files=FILES))
     addresses = stopped, erased, playing = [f"{name}@example.com" for name in "abc"]
     for address in addresses:
-        await town.post("host", "Any work?", address)
-        await timers_are(town, address, "host/wages")
-    await town.post("monk", "Hello", erased)
-    await timers_are(town, erased, "host/wages", "letter 2")
+        await story_client.post("host", "Any work?", address)
+        await timers_are(story_client, address, "host/wages")
+    await story_client.post("monk", "Hello", erased)
+    await timers_are(story_client, erased, "host/wages", "letter 2")
 
     # With nobody there to react, the timers are overdue when npc-agent learns of this.
     await agent.stop()
-    gone = await town.player(erased)
+    gone = await story_client.player(erased)
     last = await link.log.last(PLAYER.subject(gone))
     await link.bus.ask(ErasePlayer(player=gone))
-    player = await town.player(stopped)
+    player = await story_client.player(stopped)
     await link.bus.ask(StopMailTo(player=player, reason="asked", idempotency_key="1"))
     let_time_pass()
     restarted = await start("npc-agent")
 
-    await town.replies(2, playing)
+    await story_client.replies(2, playing)
     [exchange] = await PostOffice(restarted).exchanges(playing)
     assert [reply.answers for reply in exchange.replies] == [1, 0]
-    await timers_are(town, stopped)
+    await timers_are(story_client, stopped)
     await settled(link)
-    assert await occasions(town, stopped) == ["answer"]
+    assert await occasions(story_client, stopped) == ["answer"]
     assert (await link.log.last(PLAYER.subject(gone))).sequence == last.sequence
     assert await link.parking.parked() == []
     await link.bus.ask(ResumeMailTo(address=stopped))
-    await timers_are(town, stopped, "host/wages")
+    await timers_are(story_client, stopped, "host/wages")
 
 
 async def test_a_timer_that_fails_raises_an_alarm_holds_up_nobody_and_is_tried_again(
-    town, start, link, let_time_pass, monkeypatch
+    story_client, start, link, let_time_pass, monkeypatch
 ):
     agent = await start("npc-agent", retry_s=0.01)
     await link.bus.ask(PublishWorld(files=FILES))
     unlucky, lucky = "a@example.com", "b@example.com"
     for address in (unlucky, lucky):
-        await town.post("host", "Any work?", address)
-        await timers_are(town, address, "host/wages")
+        await story_client.post("host", "Any work?", address)
+        await timers_are(story_client, address, "host/wages")
     await settled(link)
-    failing, is_stopped = {await town.player(unlucky)}, ServerContext.is_stopped
+    failing, is_stopped = {await story_client.player(unlucky)}, ServerContext.is_stopped
 
     async def faulty(context, player):
         assert player not in failing
@@ -179,10 +179,10 @@ async def test_a_timer_that_fails_raises_an_alarm_holds_up_nobody_and_is_tried_a
 
     monkeypatch.setattr(ServerContext, "is_stopped", faulty)
     let_time_pass()
-    await town.replies(2, lucky)
+    await story_client.replies(2, lucky)
     await eventually(lambda: "timer_failed" in agent.alarms.raised())
     failing.clear()
-    assert (await town.replies(2, unlucky))[1].text == "Here is your pay."
+    assert (await story_client.replies(2, unlucky))[1].text == "Here is your pay."
 
 
 class Costly(ScriptedModel):
@@ -194,7 +194,7 @@ class Costly(ScriptedModel):
 
 
 async def test_a_delayed_letter_keeps_to_the_budget_and_timers_wait_for_it(
-    town, start, link, let_time_pass
+    story_client, start, link, let_time_pass
 ):
     model = Costly()
 
@@ -203,15 +203,19 @@ async def test_a_delayed_letter_keeps_to_the_budget_and_timers_wait_for_it(
 
     capped = await start("npc-agent", wire, model="costly", player_daily_tokens=100)
     await link.bus.ask(PublishWorld(files=FILES))
-    await town.post("monk", "Hello")
-    await town.write("host", "Any work?")
-    await timers_are(town, ADDRESS, "letter 1", "host/wages")
+    await story_client.post("monk", "Hello")
+    await story_client.write("host", "Any work?")
+    await timers_are(story_client, ADDRESS, "letter 1", "host/wages")
     let_time_pass()
-    [held] = await eventually(lambda: town.events(LetterHeld))
-    assert (held.reason, model.asked, await town.events(TimerFired)) == ("player_tokens", 1, [])
+    [held] = await eventually(lambda: story_client.events(LetterHeld))
+    assert (held.reason, model.asked, await story_client.events(TimerFired)) == (
+        "player_tokens",
+        1,
+        [],
+    )
 
     await capped.stop()
     await start("npc-agent", wire, model="costly", player_daily_tokens=200)
-    await town.replies(4)
-    assert await occasions(town, ADDRESS) == ["answer", "waiting", "answer", "first"]
+    await story_client.replies(4)
+    assert await occasions(story_client, ADDRESS) == ["answer", "waiting", "answer", "first"]
     assert model.asked == 2

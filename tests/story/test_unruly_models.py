@@ -14,7 +14,7 @@ LIKE = ("change_friendship", {"change": 1})
 
 
 @pytest.fixture
-async def agent(town, start, provider):
+async def agent(story_client, start, provider):
     return await start("npc-agent", **provider.settings, retry_s=0.02)
 
 
@@ -23,7 +23,9 @@ def refuses(provider, condition, response):
     provider.otherwise = lambda request: response if condition(request) else usual(request)
 
 
-async def test_a_letter_that_is_refused_gets_the_fallback_and_is_forgotten(town, agent, provider):
+async def test_a_letter_that_is_refused_gets_the_fallback_and_is_forgotten(
+    story_client, agent, provider
+):
     usual = provider.otherwise
     for number, refusal in enumerate(
         [
@@ -43,26 +45,26 @@ async def test_a_letter_that_is_refused_gets_the_fallback_and_is_forgotten(town,
         provider.otherwise = usual
         refuses(provider, lambda request: "curse" in json.dumps(request), refusal)
         address = f"player{number}@example.com"
-        assert (await town.write("jack", "A curse", address)).text.startswith(STOCK_ANSWER)
+        assert (await story_client.write("jack", "A curse", address)).text.startswith(STOCK_ANSWER)
         asked = len(provider.requests)
-        assert (await town.write("jack", "Soup?", address)).text == "You wrote: Soup?"
+        assert (await story_client.write("jack", "Soup?", address)).text == "You wrote: Soup?"
         assert len(provider.requests) == asked + 1
         may_pass = refusal.status >= 500 or refusal.body == {"choices": []}
-        assert bool(await town.events(LetterHeld, address)) == may_pass
+        assert bool(await story_client.events(LetterHeld, address)) == may_pass
     assert agent.alarms.raised() == {}
 
 
-async def test_the_end_of_an_outage_costs_a_letter_no_tool(town, agent, provider):
+async def test_the_end_of_an_outage_costs_a_letter_no_tool(story_client, agent, provider):
     def likes_if_it_can(request):
         return says(None, LIKE) if "tools" in request else says("Hm.")
 
     provider.plan = [*[fails(500)] * 3, says("Knock."), likes_if_it_can]
-    await town.write("jack", "Soup?")
-    assert (await town.progress()).friendship == {"jack": 1}
+    await story_client.write("jack", "Soup?")
+    assert (await story_client.progress()).friendship == {"jack": 1}
 
 
 async def test_trouble_with_the_account_holds_letters_and_raises_an_alarm(
-    town, agent, provider, monkeypatch
+    story_client, agent, provider, monkeypatch
 ):
     usual = provider.otherwise
     for number, refusal in enumerate(
@@ -77,24 +79,24 @@ async def test_trouble_with_the_account_holds_letters_and_raises_an_alarm(
         ]
     ):
         provider.otherwise = refusal
-        await town.post("jack", "Soup?", address := f"player{number}@example.com")
+        await story_client.post("jack", "Soup?", address := f"player{number}@example.com")
         assert list(await eventually(agent.alarms.raised)) == ["model_account"]
         provider.otherwise = usual
-        assert (await town.replies(1, address))[0].text == "You wrote: Soup?"
+        assert (await story_client.replies(1, address))[0].text == "You wrote: Soup?"
         assert agent.alarms.raised() == {}
 
     provider.otherwise, asked = fails(429, "Rate limit reached"), len(provider.requests)
-    await town.post("jack", "Soup?")
+    await story_client.post("jack", "Soup?")
     await eventually(lambda: len(provider.requests) > asked + 4)
     assert agent.alarms.raised() == {}
     monkeypatch.setattr(answering, "_OUTAGE_FOR_ALARM_S", 0)
     assert list(await eventually(agent.alarms.raised)) == ["model_away"]
     provider.otherwise = usual
-    assert (await town.replies(1))[0].text == "You wrote: Soup?"
+    assert (await story_client.replies(1))[0].text == "You wrote: Soup?"
     assert agent.alarms.raised() == {}
 
 
-async def test_only_a_whole_letter_is_sent(town, agent, provider):
+async def test_only_a_whole_letter_is_sent(story_client, agent, provider):
     letter = "The soup is hot, and there is a bowl for you."
     written_call = '<tool_call>{"name": "change_friendship", "arguments": {"change": 1}}'
     for number, plan in enumerate(
@@ -114,7 +116,7 @@ async def test_only_a_whole_letter_is_sent(town, agent, provider):
         ]
     ):
         provider.plan, address = plan.copy(), f"player{number}@example.com"
-        assert (await town.write("jack", "Soup?", address)).text == letter
+        assert (await story_client.write("jack", "Soup?", address)).text == letter
         assert provider.plan == []
     assert results_in(provider.requests[-1]) == [{"change": 1, "success": True}]
     assert "was too long" in provider.requests[1]["messages"][0]["content"]
@@ -122,26 +124,26 @@ async def test_only_a_whole_letter_is_sent(town, agent, provider):
     provider.otherwise, asked = says("The key is under", finish="length"), len(provider.requests)
     for number in range(3):
         assert agent.alarms.raised() == {}
-        reply = await town.write("jack", "Soup?", f"player{number}@example.com")
+        reply = await story_client.write("jack", "Soup?", f"player{number}@example.com")
         assert reply.text.startswith(STOCK_ANSWER)
     assert len(provider.requests) == asked + 3 * 2
     assert list(agent.alarms.raised()) == ["model_unusable"]
 
 
-async def test_a_provider_gets_what_it_takes(town, agent, provider):
+async def test_a_provider_gets_what_it_takes(story_client, agent, provider):
     details = [{"type": "reasoning.encrypted", "data": "c2ln"}]
     for reasoning in [
         {"reasoning_content": "They are kind."},
         {"reasoning": "They are kind.", "reasoning_details": details},
     ]:
         provider.plan = [says(None, LIKE, **reasoning)]
-        assert (await town.write("jack", "Soup?")).text == "You wrote: Soup?"
+        assert (await story_client.write("jack", "Soup?")).text == "You wrote: Soup?"
         echoed = provider.requests[-1]["messages"][-2]
         assert {key: echoed[key] for key in echoed if "reasoning" in key} == reasoning
 
     refuses(provider, results_in, fails(400, "Tool messages are not in the right order"))
     provider.plan = [says(None, LIKE)]
-    assert (await town.write("jack", "More?")).text == "You wrote: More?"
+    assert (await story_client.write("jack", "More?")).text == "You wrote: More?"
     system, *letters = provider.requests[-1]["messages"]
     assert 'change_friendship {"change": 1}: {"change": 1, "success": true}' in system["content"]
     assert len(letters) == 5
@@ -150,20 +152,20 @@ async def test_a_provider_gets_what_it_takes(town, agent, provider):
     refuses(provider, lambda request: '"maximum"' in json.dumps(request), no_bounds)
     too_long = fails(400, "This model's maximum context length is 8 tokens")
     refuses(provider, lambda request: len(request["messages"]) > 2, too_long)
-    assert (await town.write("jack", "Again?")).text == "You wrote: Again?"
+    assert (await story_client.write("jack", "Again?")).text == "You wrote: Again?"
     assert "(minimum -10, maximum 10)" in json.dumps(provider.requests[-1]["tools"])
-    assert await town.events(LetterHeld) == []
+    assert await story_client.events(LetterHeld) == []
 
 
-async def test_only_notes_are_saved_as_notes(town, agent, provider):
+async def test_only_notes_are_saved_as_notes(story_client, agent, provider):
     attempts = [
         says("<think>Let me see.</think>They are called Ann."),
         says("I'm sorry, but there is nothing here to summarize."),
     ]
     provider.otherwise = lambda request: says("Yes.") if "tools" in request else attempts.pop(0)
     for number in range(11):
-        await town.post("jack", f"Letter {number}")
-    await town.replies(11)
+        await story_client.post("jack", f"Letter {number}")
+    await story_client.replies(11)
     assert attempts == []
     assert letter_in(provider.requests[-1]) == "Letter 10"
     assert "letters\nThey are called Ann.\n" in provider.requests[-1]["messages"][0]["content"]

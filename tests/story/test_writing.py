@@ -178,9 +178,9 @@ async def test_a_model_that_fails_in_mid_letter_leaves_the_story_where_it_was(te
     assert "You wrote: Again\n  | --\n  | Auntie Shu: stranger (0)" in capsys.readouterr().out
 
 
-async def test_the_prompt_is_what_a_server_sends(town, start, model, capsys):
+async def test_the_prompt_is_what_a_server_sends(story_client, start, model, capsys):
     await start("npc-agent", **model.settings)
-    await town.write("jack", "こんばんは。")
+    await story_client.write("jack", "こんばんは。")
     capsys.readouterr()
     await prompting.command(SHIPPED_WORLD, "Jack@", "こんばんは。", json=True)
     [sent] = model.requests

@@ -1,4 +1,4 @@
-"""Tournaments on a running system, through each door."""
+"""Tournaments on a running system, by HTTP, MCP, the pages and the command line."""
 
 import csv
 from datetime import UTC, datetime, timedelta

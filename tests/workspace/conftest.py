@@ -31,7 +31,7 @@ async def paladin(start_proxy):  # noqa: F811
 
 @pytest.fixture
 async def workspace(arena, environment, tmp_path):
-    """Furnished, with a `client` that acts for its fighter."""
+    """Set up, with a `client` that acts for its fighter."""
     workspace = Workspace(tmp_path / "my agent")
     identity = await set_up_workspace(
         workspace.root, environment["WULIN_URL"], "Li", None, "pytest"

@@ -20,7 +20,7 @@ def battle_log(setup: Setup, recording: Recording) -> str:
     match = replay(setup, recording)
     for span in SPANS_FRAMES:
         told = [(each, said) for each in match.happenings if (said := _phrase(match, each, span))]
-        lines = [*_opening(match), *_story(match, told, span), _closing(match, recording)]
+        lines = [*_opening(match), *_lines(match, told, span), _closing(match, recording)]
         text = "\n".join(lines) + "\n"
         if len(text) <= MAX_LENGTH:
             break
@@ -48,31 +48,33 @@ def _closing(match: Replay, recording: Recording) -> str:
     )
 
 
-def _story(match: Replay, told: list[tuple[Happening, str]], span: int) -> list[str]:
+def _lines(match: Replay, told: list[tuple[Happening, str]], span: int) -> list[str]:
     lines = []
     for number, group in groupby(told, lambda entry: entry[0].frame // span):
         entries = list(group)
         start, end = number * span, min((number + 1) * span, len(match.frames) - 1)
         when = f"{start}-{end - 1}" if end - start > 1 else str(start)
         for side, pose in (("a", match.frames[end].a), ("b", match.frames[end].b)):
-            if deeds := _deeds([entry for entry in entries if entry[0].side == side]):
-                lines.append(f"{when} {side} ({pose.x},{pose.y}) {pose.hp}hp {pose.qi}qi: {deeds}")
+            if phrases := _actions_text([entry for entry in entries if entry[0].side == side]):
+                lines.append(
+                    f"{when} {side} ({pose.x},{pose.y}) {pose.hp}hp {pose.qi}qi: {phrases}"
+                )
     return lines
 
 
-def _deeds(entries: list[tuple[Happening, str]]) -> str:
+def _actions_text(entries: list[tuple[Happening, str]]) -> str:
     times = Counter(phrase for _, phrase in entries)
     damage: Counter[str] = Counter()
     for happening, phrase in entries:
         damage[phrase] += happening.damage
-    deeds = []
+    phrases = []
     for phrase, count in times.items():
         repeats = f" x{count}" if count > 1 else ""
         total = f" for {damage[phrase]}" if damage[phrase] else ""
-        deeds.append(phrase + repeats + total)
-    if len(deeds) > MAX_PHRASES_PER_LINE:
-        deeds[MAX_PHRASES_PER_LINE:] = [f"{len(deeds) - MAX_PHRASES_PER_LINE} more"]
-    return ", ".join(deeds)
+        phrases.append(phrase + repeats + total)
+    if len(phrases) > MAX_PHRASES_PER_LINE:
+        phrases[MAX_PHRASES_PER_LINE:] = [f"{len(phrases) - MAX_PHRASES_PER_LINE} more"]
+    return ", ".join(phrases)
 
 
 def _phrase(match: Replay, happening: Happening, span: int) -> str | None:

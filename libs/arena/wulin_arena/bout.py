@@ -97,7 +97,7 @@ class Bout:
         self.field.fighters[side].forfeit = fault_kind
 
     def view(self, side: int) -> tuple[int, ...]:
-        """What changes in every frame. This, `timers` and `scenery` are all that a fighter sees."""
+        """What changes in every frame. A fighter sees only this, `timers` and `match_info`."""
         field = self.field
         me, enemy = field.orders[0][side]
         return (field.frame, me.cell, me.hp, me.qi, enemy.cell, enemy.hp, enemy.qi, enemy.free_at)

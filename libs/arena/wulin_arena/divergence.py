@@ -1,4 +1,4 @@
-"""Where two matches with the same setup first go differently."""
+"""Where two matches with the same setup first differ."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ _DIRECTIONS = {code: name for name, code in actions.MOVES.items()}
 
 
 def first_divergence(setup: Setup, original: Recording, rematch: Recording) -> Parting | None:
-    """Two actions with one effect, such as `east` and `toward_enemy`, are no parting."""
+    """Two actions with one effect, such as `east` and `toward_enemy`, count as the same."""
     before, after = replay(setup, original), replay(setup, rematch)
     both = zip(_actions_by_frame(setup, original), _actions_by_frame(setup, rematch), strict=False)
     for frame, (old, new) in enumerate(both):

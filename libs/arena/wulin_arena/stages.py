@@ -71,7 +71,7 @@ def act(field: Field) -> None:
 
 
 def endure(field: Field) -> None:
-    """Qi returns. Then, unless a blow has ended the match, poison and mist take their toll."""
+    """Qi returns. Then, unless a blow has ended the match, poison and mist do damage."""
     frame, numbers = field.frame, field.numbers
     centre, clear_radius = field.centre, field.clear_radius[frame]
     standing = field.a.hp and field.b.hp
@@ -90,7 +90,7 @@ def endure(field: Field) -> None:
 
 
 def judge(field: Field) -> None:
-    """The last one standing wins. When time is up, the one that dealt more damage does."""
+    """The one with HP left wins. When time is up, the one that dealt more damage does."""
     a, b = field.fighters
     if not (a.hp and b.hp):
         field.happenings += [Happening(field.frame, me.side, "down") for me in (a, b) if not me.hp]

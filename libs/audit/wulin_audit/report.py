@@ -34,7 +34,7 @@ class Findings(msgspec.Struct):
             self.listed.append(Finding(code=code, position=position, entity=entity, detail=detail))
 
 
-class Succession(msgspec.Struct, frozen=True, kw_only=True):
+class KeyHandover(msgspec.Struct, frozen=True, kw_only=True):
     """A new key took over after `size` records. After a restore, `lost` records were given up."""
 
     size: int
@@ -71,7 +71,7 @@ class Report(msgspec.Struct, kw_only=True):
     broken: Problem | None = None
     checkpoint: str | None = None
     """The note to keep for the next `--since`."""
-    handovers: list[Succession] = []
+    handovers: list[KeyHandover] = []
     checked: Checked = msgspec.field(default_factory=Checked)
     forged: Findings = msgspec.field(default_factory=Findings)
     unconfirmed: Findings = msgspec.field(default_factory=Findings)

@@ -6,7 +6,7 @@ from contextlib import closing
 
 from wulin_audit.integrity import Broken, SealCheck
 from wulin_audit.notes import PublicKey
-from wulin_audit.report import Report, Succession
+from wulin_audit.report import KeyHandover, Report
 from wulin_audit.rerun import Progress, Rerun
 from wulin_audit.rule_checks.history import HistoryCheck
 from wulin_audit.rule_checks.scratch import open_scratch
@@ -64,7 +64,7 @@ def _note_seals(report: Report, seals: SealCheck) -> None:
     for handover in seals.handovers:
         size, abandoned = handover.at.size, handover.abandons
         lost = max(abandoned.size - size, 0) if abandoned else None
-        report.handovers.append(Succession(size=size, key=str(handover.key), lost=lost))
+        report.handovers.append(KeyHandover(size=size, key=str(handover.key), lost=lost))
 
 
 def _note_witnesses(report: Report, witnessed: Witnessed, allowed: int) -> None:

@@ -94,7 +94,7 @@ class StoryContext:
         return await self._received(state.inbox_sequence, state.letters)
 
     async def is_stopped(self, player: str) -> bool:
-        """Whether they are to get no mail. Only a desk with real mail can say so."""
+        """Whether they are to get no mail. Only a server's context can know."""
         return False
 
     async def translated(self, world: World, state: Player) -> TranslatedWorld:

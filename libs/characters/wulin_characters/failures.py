@@ -1,4 +1,4 @@
-"""Whose fault a provider's error is: this letter's, this account's, or the moment's.
+"""What caused a provider's error: this letter, this account, or a temporary fault.
 
 litellm's classes do not say. It files an empty account under `BadRequestError` or
 `RateLimitError`, and picks some classes by words in the message, which may quote the letter.

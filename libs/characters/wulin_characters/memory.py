@@ -71,7 +71,7 @@ class _Fold:
         async for record in self._context.log.history(PLAYER.subject(self._player), saved.sequence):
             await self._apply(record)
             if len(self._head.page.filters) >= PAGE_BYTES:
-                await self._turn_the_page()
+                await self._start_next_page()
         if self._head != saved:
             await self._put("head", self._head)
         return [*self._full_pages, self._head.page]
@@ -118,7 +118,7 @@ class _Fold:
         page = self._head.page.adding(source, text, self._full_pages)
         self._head = replace(self._head, page=page)
 
-    async def _turn_the_page(self) -> None:
+    async def _start_next_page(self) -> None:
         """Past the last page the oldest one is written over, so no letter costs more than so."""
         head = self._head
         number = (head.full_pages[-1][0] + 1) % MAX_PAGES if head.full_pages else 0

@@ -27,7 +27,7 @@ class ModelAway(Exception):
 
 
 class AccountRefused(ModelAway):
-    """No letter will be answered until the operator mends the key, the credit or a setting."""
+    """No letter will be answered until the operator fixes the key, the credit or a setting."""
 
 
 class Model(Protocol):

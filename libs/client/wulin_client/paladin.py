@@ -53,7 +53,7 @@ class Playthrough:
         return Playthrough(client)
 
     async def do(self, command: str) -> Reply:
-        """Rides out a restart of the server; the key keeps a command from running twice."""
+        """Waits through a restart of the server; the key keeps a command from running twice."""
         path, body, key = f"{self._path}/commands", CommandLine(command), secrets.token_hex(8)
         for _ in range(_RETRIES):
             try:

@@ -145,7 +145,7 @@ class Projector:
                 await asyncio.sleep(1)
             except Exception as error:
                 if not self._drop_if_damaged(error):
-                    # A full disk passes, so try again; an unknown event just stops us again.
+                    # A full disk is temporary, so try again; an unknown event just stops us again.
                     if self.stopped_by != str(error):
                         logger.exception("the %s projection stopped", self.projection.name)
                     self.stopped_by = str(error)
@@ -158,17 +158,17 @@ class Projector:
             return self.drop()
         await self._announce()
         if self.projection.kinds and self.projection.sparse:
-            await self._leap(db, [kind.subject() for kind in self.projection.kinds])
+            await self._read_own_kinds(db, [kind.subject() for kind in self.projection.kinds])
         async with aclosing(read(self._log, after=self.position, follow=True)) as batches:
-            rest_s = _REST_S
+            wait_s = _REST_S
             async for batch in batches:
                 any_ours = await self._store(db, batch)
-                rest_s = _REST_S if any_ours else min(2 * rest_s, _LONGEST_REST_S)
+                wait_s = _REST_S if any_ours else min(2 * wait_s, _LONGEST_REST_S)
                 if len(batch) < BATCH:
-                    await self._rest(rest_s)
+                    await self._wait_for_more(wait_s)
         return None
 
-    async def _leap(self, db: sqlite3.Connection, subjects: list[str]) -> None:
+    async def _read_own_kinds(self, db: sqlite3.Connection, subjects: list[str]) -> None:
         """Far behind, read only our own kinds. Following needs the others, to know the end."""
         end = await self._log.end()
         if end - self.position <= BATCH:
@@ -194,7 +194,7 @@ class Projector:
         await self._announce()
         return bool(ours)
 
-    async def _rest(self, most_s: float) -> None:
+    async def _wait_for_more(self, most_s: float) -> None:
         """A batch costs little more than one record, so let some gather unless a query waits."""
         self._asked.clear()
         if self.position >= self._wanted:
@@ -226,7 +226,7 @@ class Projector:
         return db
 
     def _drop_if_damaged(self, error: Exception) -> bool:
-        """SQLite cannot see damage inside a value, so any unexplained error earns one new fold."""
+        """SQLite cannot see damage inside a value, so any unexplained error folds again, once."""
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code not in _DAMAGE:
             explained = code in _PASSING or isinstance(error, NeedsUpgrade | OSError)

@@ -10,7 +10,7 @@ from typing import Literal
 Stage = Literal["session", "sender", "recipient", "data"]
 """`session` is the greeting, EHLO, STARTTLS and AUTH."""
 About = Literal["address", "letter", "mailbox", "account", "later", "unclear"]
-"""`mailbox` is a passing trouble with one recipient, and `later` one with the relay."""
+"""`mailbox` is a temporary fault with one recipient, and `later` one with the relay."""
 
 _STATUS = re.compile(r"(?<![\d.])[45]\.\d{1,3}\.\d{1,3}(?!\.?\d)")
 _ADDRESS_OR_LINK = re.compile(r"(?<![^\s<])[^\s<@]*@\S*|https?://\S*|\b\d{1,3}(?:\.\d{1,3}){3}")

@@ -72,7 +72,7 @@ class Relay:
         try:
             await client.connect()
             yield client
-            # The letter is accepted by now, and a failed goodbye must not have it sent again.
+            # The letter is accepted by now, and a failed QUIT must not have it sent again.
             with suppress(aiosmtplib.SMTPException, OSError):
                 await client.quit(timeout=1)
         finally:

@@ -178,5 +178,5 @@ class Engine:
 
     def _ended(self) -> EngineLost:
         said = (self.folder / "engine.log").read_text(errors="replace").strip().splitlines()
-        last_words = f" It last said: {said[-1][:300]}" if said else ""
-        return EngineLost("engine_ended", f"The engine ended.{last_words}")
+        last_output = f" It last said: {said[-1][:300]}" if said else ""
+        return EngineLost("engine_ended", f"The engine ended.{last_output}")

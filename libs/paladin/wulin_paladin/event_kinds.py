@@ -68,7 +68,7 @@ def notable_events(world: World) -> list[SceneEvent]:
     return sorted(present, key=lambda event: separation((event.x, event.y), (world.x, world.y)))
 
 
-def foremost(
+def most_notable(
     events: Sequence[SceneEvent],
     passages: Passages,
     count: int,

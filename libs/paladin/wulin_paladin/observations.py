@@ -51,7 +51,7 @@ def observe(game: Game, most_events: int = NEAREST_EVENTS) -> Plan[views.Observa
     if state.wait != "world":
         return seen
     terrain, notable = (yield from game.survey()), notable_events(world)
-    shown = event_kinds.foremost(notable, terrain.passages, most_events, terrain.can_approach)
+    shown = event_kinds.most_notable(notable, terrain.passages, most_events, terrain.can_approach)
     return msgspec.structs.replace(
         seen,
         events=tuple(event_view(terrain, event) for event in shown),

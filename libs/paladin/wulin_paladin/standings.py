@@ -20,11 +20,11 @@ def rank(runs: Iterable[Run]) -> list[AgentStanding]:
     by_agent: dict[str, list[Run]] = {}
     for run in runs:
         by_agent.setdefault(run.summary.agent, []).append(run)
-    ranked = sorted(by_agent.items(), key=lambda pair: (_merit(pair[1]), pair[0]))
+    ranked = sorted(by_agent.items(), key=lambda pair: (_rank_key(pair[1]), pair[0]))
     return [_standing(agent, own) for agent, own in ranked]
 
 
-def _merit(runs: Sequence[Run]) -> tuple[float, ...]:
+def _rank_key(runs: Sequence[Run]) -> tuple[float, ...]:
     """The less, the better. Commands after the last point do not count, or giving up would pay."""
     return (
         -mean(run.summary.score for run in runs),
@@ -45,7 +45,7 @@ def _standing(agent: str, runs: Sequence[Run]) -> AgentStanding:
         deaths=mean(each.deaths for each in summaries),
         finished=_arrival(each.commands for each in summaries if each.finished),
         milestones=[_arrival(column) for column in zip(*(r.reached for r in runs), strict=True)],
-        best=min(runs, key=lambda run: _merit([run])).summary.id,
+        best=min(runs, key=lambda run: _rank_key([run])).summary.id,
     )
 
 

@@ -1,4 +1,4 @@
-"""Problems that only the operator can mend, and that leave a service ready.
+"""Problems that only the operator can fix, and that leave a service ready.
 
 An alarm makes `wulin status` exit 1, sets a metric and fires the alert `WulinAlarm`.
 """

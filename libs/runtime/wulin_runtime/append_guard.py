@@ -15,7 +15,7 @@ from nats.js.api import PubAck
 from nats.js.errors import NotFoundError
 
 from wulin_eventlog.streams import LOG_STREAM, SEALS_STREAM, SEALS_SUBJECT
-from wulin_runtime.damage import WAY_BACK
+from wulin_runtime.damage import HOW_TO_RECOVER
 from wulin_schemas.audit import Seal
 from wulin_schemas.problems import Unavailable
 
@@ -40,7 +40,7 @@ class GuardedJetStream(JetStreamContext):
         sealed = await self._sealed_size()
         state = (await self.stream_info(LOG_STREAM)).state
         if state.messages < sealed or not await self._is_readable(state.last_seq):
-            detail = f"The log has lost records, so nothing is added to it. {WAY_BACK}"
+            detail = f"The log has lost records, so nothing is added to it. {HOW_TO_RECOVER}"
             raise Unavailable("log_unavailable", detail)
 
     async def _sealed_size(self) -> int:

@@ -13,7 +13,7 @@ from wulin_runtime.alarms import Alarms
 from wulin_schemas.problems import Refusal
 
 ALARM_PREFIX = "damaged_"
-WAY_BACK = 'The way back is under "Damage" in docs/runbook.md.'
+HOW_TO_RECOVER = 'The way back is under "Damage" in docs/runbook.md.'
 MOST_NAMED = 20
 
 Part = Literal["log", "seals", "seal_key", "content", "vault"]
@@ -33,14 +33,14 @@ class Damage:
 
 class Damaged(Refusal):
     def __init__(self, heading: str, found: Sequence[Damage], code: str = "damaged") -> None:
-        lines = [heading, *(f"- {damage.detail}" for damage in found), WAY_BACK]
+        lines = [heading, *(f"- {damage.detail}" for damage in found), HOW_TO_RECOVER]
         super().__init__(code, "\n".join(lines), 409)
 
 
 def report(alarms: Alarms, part: Part, found: Iterable[Damage]) -> None:
     """Raise or clear the alarm for one part."""
     if details := [damage.detail for damage in found if damage.part == part]:
-        alarms.set(ALARM_PREFIX + part, " ".join([*details, WAY_BACK]))
+        alarms.set(ALARM_PREFIX + part, " ".join([*details, HOW_TO_RECOVER]))
     else:
         alarms.clear(ALARM_PREFIX + part)
 

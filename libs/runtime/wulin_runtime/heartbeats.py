@@ -48,7 +48,7 @@ class Heartbeat:
     counted_at_s: float = field(default_factory=time.monotonic)
 
     def count_miss(self) -> None:
-        """Call it every `EVERY_S`. An asker that comes late was busy itself, and blames nobody."""
+        """Call it every `EVERY_S`. If the asker itself is late, that is no miss."""
         last_s, self.counted_at_s = self.counted_at_s, time.monotonic()
         self.missed += self.counted_at_s - last_s < 1.5 * EVERY_S
 

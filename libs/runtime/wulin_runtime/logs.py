@@ -84,7 +84,7 @@ def log_as_json(service: str, level: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter(service))
     handler.addFilter(RepeatFilter())
-    # Libraries stay at warnings: their chatter can hold addresses and letters.
+    # Libraries stay at warnings: their other messages can hold addresses and letters.
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     for package in ("runtime", "eventlog", service.replace("-", "_")):
         logging.getLogger(f"wulin_{package}").setLevel(level.upper())

@@ -163,7 +163,7 @@ class Reaction(Generic[E]):
             span(f"react {self.durable}", "consumer", sequence=record.sequence),
         ):
             for stored in record.envelope.events:
-                # An unknown type is none of our business. A newer version of a known one may be.
+                # An unknown type is not ours to handle. A newer version of a known one may be.
                 if stored.type in self.kind.types:
                     event = self.kind.read(stored)
                     if self._only is None or self._only(event):

@@ -17,7 +17,7 @@ _SILENCE_S = 30
 
 
 async def rebuild_all(client: Client) -> AsyncIterator[RebuildProgress]:
-    """Progress from every projection that answers the call, until they are all done."""
+    """Progress from every projection that answers, until they are all done."""
     inbox = client.new_inbox()
     replies = await client.subscribe(inbox)
     await client.publish(REBUILD_SUBJECT, reply=inbox)

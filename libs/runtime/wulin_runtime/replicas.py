@@ -1,4 +1,4 @@
-"""Both ends of a roll call, which every replica of every service answers, ready or not."""
+"""Listing the replicas of all services. Each one answers, whether or not it is ready."""
 
 import socket
 from collections.abc import Awaitable, Callable, Set
@@ -28,7 +28,10 @@ class Replica(msgspec.Struct, frozen=True, kw_only=True):
 
 
 async def list_replicas(client: Client, services: Set[str]) -> list[Replica]:
-    """Nobody knows how many there are, so it ends on a silence: a long one if a service lacks."""
+    """Nobody knows how many there are, so it ends when replies stop.
+
+    It waits longer while one of `services` has not answered.
+    """
     inbox = client.new_inbox()
     replies = await client.subscribe(inbox)
     await client.publish(REPLICAS_SUBJECT, reply=inbox)

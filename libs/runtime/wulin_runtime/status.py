@@ -8,7 +8,7 @@ from datetime import datetime
 import msgspec
 
 from wulin_eventlog.streams import ALL_STREAMS, LOG_STREAM, reaching_nats
-from wulin_runtime.damage import WAY_BACK, Damaged, removed_streams
+from wulin_runtime.damage import HOW_TO_RECOVER, Damaged, removed_streams
 from wulin_runtime.installed import SERVICES
 from wulin_runtime.link import Link
 from wulin_runtime.replicas import Replica, list_replicas
@@ -45,7 +45,7 @@ async def take_status(link: Link) -> Status:
     with reaching_nats():
         if removed := await removed_streams(link.jetstream):
             raise Damaged("The system is damaged.", removed)
-    # A pass that has finished has raised its alarms, so the roll call comes after this.
+    # A pass that has finished has raised its alarms, so ask the replicas after this.
     (seal, alarms), scrub = await asyncio.gather(_last_seal(link), _last_scrub(link))
     replicas, reactions, streams = await asyncio.gather(
         list_replicas(link.nats, SERVICES.names),
@@ -82,9 +82,11 @@ async def _last_seal(link: Link) -> tuple[LastSeal | None, list[str]]:
     try:
         seal = await link.bus.ask(GetSealStatus())
     except Refusal as refusal:
-        way_back = f" {WAY_BACK}" if refusal.code in _CANNOT_SEAL else ""
-        return None, [f"The last seal is unknown: {refusal}{way_back}"]
-    alarms = [f"Nothing is being sealed: {seal.alarm.detail} {WAY_BACK}"] if seal.alarm else []
+        advice = f" {HOW_TO_RECOVER}" if refusal.code in _CANNOT_SEAL else ""
+        return None, [f"The last seal is unknown: {refusal}{advice}"]
+    alarms = (
+        [f"Nothing is being sealed: {seal.alarm.detail} {HOW_TO_RECOVER}"] if seal.alarm else []
+    )
     return LastSeal(seal.size, seal.time, seal.unsealed), alarms
 
 

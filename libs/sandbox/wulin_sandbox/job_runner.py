@@ -80,8 +80,8 @@ class JobRunner:
         )
 
     def _play(self, bout: Bout, job: Play, place: int) -> Played:
-        # The two realms are alike. A pair has the same ones when it changes sides, so that each
-        # realm has already compiled its script.
+        # The two runtimes are alike. A pair has the same ones when it changes sides, so that each
+        # runtime has already compiled its script.
         in_order = (job.setup.sect_a, job.sources[A]) <= (job.setup.sect_b, job.sources[B])
         scripts = self._scripts if in_order else self._scripts[::-1]
         drivers = a, b = self._start(bout, scripts, job, place)

@@ -32,9 +32,9 @@ AnyMatch = TypeVar("AnyMatch", bound=PlannedMatch)
 async def play_in_order(
     pool: Pool, planned_matches: Iterable[AnyMatch]
 ) -> AsyncGenerator[tuple[AnyMatch, Played], None]:
-    """Results come in the order of the fixtures, so nothing depends on the number of workers.
+    """Results come in the order of the list, so nothing depends on the number of workers.
 
-    Fixtures are read as they are needed. To stop early, use `contextlib.aclosing`.
+    The list is read only as far as needed. To stop early, use `contextlib.aclosing`.
     """
     waiting = iter(planned_matches)
     begun: deque[tuple[AnyMatch, asyncio.Task[Played]]] = deque()

@@ -102,7 +102,7 @@ new_buffer_over = _bind(
     c_bool,
 )
 
-# What a realm gets. Date, performance, WeakRef and FinalizationRegistry are left out.
+# What a runtime gets. Date, performance, WeakRef and FinalizationRegistry are left out.
 INTRINSICS = tuple(
     _bind(_js, f"JS_AddIntrinsic{name}", c_int, c_void_p)
     for name in (

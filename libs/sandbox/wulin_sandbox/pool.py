@@ -45,7 +45,7 @@ class Pool:
     async def __aexit__(self, *_: object) -> None:
         self._closed = True
         self._idle.clear()
-        await asyncio.gather(*map(self._retire, list(self._workers)))
+        await asyncio.gather(*map(self._stop_worker, list(self._workers)))
 
     @property
     def pids(self) -> list[int]:
@@ -77,11 +77,11 @@ class Pool:
     async def _attempt(self, job: Job, reply_type: type[Reply]) -> Reply:
         """When a fighter ends its worker, run the job again up to the call that did it."""
         for attempt in range(_ATTEMPTS):
-            worker = self._idle.pop() if self._idle and not attempt else await self._hire()
+            worker = self._idle.pop() if self._idle and not attempt else await self._start_worker()
             try:
                 reply = await worker.exchange(msgspec.msgpack.encode(job))
             except BaseException as error:
-                await self._retire(worker)
+                await self._stop_worker(worker)
                 if not isinstance(error, Died):
                     raise
                 job = _next_attempt(job, error, worker.is_new)
@@ -90,14 +90,14 @@ class Pool:
                 return msgspec.msgpack.decode(reply, type=reply_type)
         raise Unavailable("worker_lost", "Sandbox workers keep dying.")
 
-    async def _hire(self) -> WorkerProcess:
+    async def _start_worker(self) -> WorkerProcess:
         if self._closed:
             raise Unavailable("worker_lost", "The sandbox is shutting down.")
         worker = await WorkerProcess.start()
         self._workers.add(worker)
         return worker
 
-    async def _retire(self, worker: WorkerProcess) -> None:
+    async def _stop_worker(self, worker: WorkerProcess) -> None:
         self._workers.discard(worker)
         await worker.stop()
 

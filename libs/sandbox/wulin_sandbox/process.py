@@ -20,8 +20,8 @@ _BOOT = "import sys; sys.path[:] = sys.argv[2:]; import wulin_sandbox.worker as 
 
 
 class Died(Exception):
-    def __init__(self, exit_code: int, last_words: str, page: mmap.mmap) -> None:
-        how = f"was ended by signal {-exit_code}" if exit_code < 0 else f"failed: {last_words}"
+    def __init__(self, exit_code: int, last_output: str, page: mmap.mmap) -> None:
+        how = f"was ended by signal {-exit_code}" if exit_code < 0 else f"failed: {last_output}"
         super().__init__(f"A sandbox worker {how}.")
         self.blame = watchdog.blame(page, exit_code)
         self.was_idle = watchdog.was_idle(page)
@@ -69,8 +69,8 @@ class WorkerProcess:
                     raise Unavailable("worker_lost", "A sandbox worker's reply is too large.")
                 reply = await stdout.readexactly(size)
         except asyncio.IncompleteReadError:
-            last_words = (await stderr.read()).decode(errors="replace").strip().rpartition("\n")[2]
-            raise Died(await self._process.wait(), last_words, self._page) from None
+            last_output = (await stderr.read()).decode(errors="replace").strip().rpartition("\n")[2]
+            raise Died(await self._process.wait(), last_output, self._page) from None
         except TimeoutError:
             raise Unavailable("worker_lost", "A sandbox worker stopped answering.") from None
         self.is_new = False

@@ -1,4 +1,4 @@
-"""A fighter's script in its realm: loading it, calling it, and reading what it threw."""
+"""A fighter's script in its runtime: loading it, calling it, and reading what it threw."""
 
 import ctypes
 import re
@@ -23,7 +23,7 @@ from wulin_schemas.problems import Refusal
 # Stand-ins in an answer for ids that are no action. Their text is fetched apart.
 UNKNOWN_DIRECTION, UNKNOWN_SKILL = 254, 255
 CHECK_SEED = 0
-# How much memory a realm spends on scripts that it has compiled, in case they play again.
+# How much memory a runtime spends on scripts that it has compiled, in case they play again.
 PREPARED_BYTES = 8 * 1024 * 1024
 
 _FILENAME = "fighter.js"
@@ -43,7 +43,7 @@ _OWN_FILES = {
     for name in ("math.js", "prelude.js", "module.js")
 }
 
-_Mend = Callable[[bytes, str, int | None, int | None], bytes]
+_Fix = Callable[[bytes, str, int | None, int | None], bytes]
 """Given a syntax error, it gives the source to try next, or raises Refusal."""
 
 
@@ -54,7 +54,7 @@ class Error(NamedTuple):
 
 
 class Script:
-    """One side's realm. It runs one script at a time, and starts it afresh for each match."""
+    """One side's runtime. It runs one script at a time, and starts it afresh for each match."""
 
     def __init__(self, on_verdict: Callable[[Forfeit], None]) -> None:
         runtime = self.runtime = JsRuntime(on_verdict)
@@ -78,7 +78,7 @@ class Script:
         self._prepared: dict[tuple[bytes, bytes], tuple[Snapshot, Value]] = {}
 
     def prepare(self, source: bytes, info_json: bytes) -> tuple[Snapshot, Value]:
-        """Compile the script, unless this realm has done so lately. Raises Refusal."""
+        """Compile the script, unless this runtime has done so lately. Raises Refusal."""
         prepared = self._prepared.pop((source, info_json), None)
         if prepared is None:
             scene = self._scene(info_json)
@@ -116,7 +116,7 @@ class Script:
         return Error(message or "An error with no message.", line, column)
 
     def transcript(self) -> Transcript:
-        # A stopped realm interrupts one call in a few thousand, but never two in a row.
+        # A stopped runtime interrupts one call in a few thousand, but never two in a row.
         text = self.runtime.ask(self._transcript) or self.runtime.ask(self._transcript)
         try:
             return msgspec.json.decode(text, type=Transcript)
@@ -134,7 +134,7 @@ class Script:
         _require_plain_function(runtime.ask(self._entry_kind), source)
 
     def _scene(self, info_json: bytes) -> Snapshot:
-        """The realm with a map and two sects in it, and no script yet."""
+        """The runtime with a map and two sects in it, and no script yet."""
         if info_json not in self._scenes:
             self.runtime.restore(self._empty)
             self.runtime.apply(self._set_scene, self.runtime.string(info_json))
@@ -175,13 +175,13 @@ class Script:
             self.runtime.restore(scene)
         return True
 
-    def _compile(self, source: bytes, scene: Snapshot, mend: _Mend) -> tuple[Value, bytes]:
-        """The realm is at `scene`. Each `export` costs a new try from there, to leave no trace."""
+    def _compile(self, source: bytes, scene: Snapshot, fix: _Fix) -> tuple[Value, bytes]:
+        """The runtime is at `scene`. Each `export` is tried again from there, to leave no trace."""
         while True:
             try:
                 return self.runtime.compile(source, _FILENAME), source
             except Thrown as thrown:
-                source = mend(source, *self.read(thrown))
+                source = fix(source, *self.read(thrown))
             self.runtime.restore(scene)
 
     def _run_file(self, name: str) -> Value:

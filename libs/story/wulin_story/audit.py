@@ -3,7 +3,7 @@
 Each of a player's records is decided again by the version of the rules that it names, under the
 edition that its letter was opened with, and must come out the same.
 
-Letters are encrypted, so whether one held the checked words is the server's word, as its clock is.
+Letters are encrypted, so it trusts the server on whether one held checked words, and on the time.
 """
 
 from bisect import bisect_right

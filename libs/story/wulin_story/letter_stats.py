@@ -1,4 +1,4 @@
-"""A running account of one player's letters, and the reports that are drawn from such accounts."""
+"""Running totals of one player's letters, and the reports that are made from them."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""What the story's machinery says to a player, in each language."""
+"""What the server itself says to a player, in each language."""
 
 from dataclasses import dataclass
 

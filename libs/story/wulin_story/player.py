@@ -16,7 +16,7 @@ from wulin_story.conditions import is_extended
 from wulin_story.progress import advance, with_milestones
 from wulin_story.rules import STORY_RULES, StoryRules, rules_for
 from wulin_story.source.findings import advice
-from wulin_story.state import Bout, Memory, Player, Round, Timer, Turn
+from wulin_story.state import Memory, OpenDuel, Player, Round, Timer, Turn
 from wulin_story.tools import Standing, judge, result_of
 
 
@@ -239,7 +239,7 @@ def _note_verdict(state: Player, turn: Turn, verdict: Verdict) -> Player:
     last = replace(last, results=(*last.results, result_of(verdict)))
     state = replace(state, turn=replace(turn, rounds=(*earlier, last)))
     if isinstance(verdict, events.DuelAgreed):
-        bout = Bout(match=verdict.match, challenge=turn.opened, script_from=state.script_from)
+        bout = OpenDuel(match=verdict.match, challenge=turn.opened, script_from=state.script_from)
         return replace(state, bout=bout, script_from=None)
     return state
 

@@ -1,8 +1,8 @@
 """Which goals of a world some player could reach.
 
-A goal that it calls impossible is so. The other way round it is generous: it grants that a duel can
-be won, that words are known, that friendship can be brought to any value with a character who has
-been reached and can change it, and that deeds take no letters or days to speak of.
+A goal that it calls impossible is so. One that it calls reachable may not be, since it assumes
+that a duel can be won, that words are known, that friendship can be brought to any value with a
+character who has been reached and can change it, and that actions take no letters or days.
 """
 
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Which actions can never be regretted, so that a search need not try them in every order.
+"""Which actions never block a goal, so that a search need not try them in every order.
 
 Most of a story only opens ways: a switch that nothing asks to be off, or a reward that is paid
 once. Whatever a player can reach, they can also reach after taking such an action at once.

@@ -52,7 +52,7 @@ class Memory(msgspec.Struct, frozen=True, kw_only=True):
     exchanges: tuple[Encrypted, ...] = ()
 
 
-class Bout(msgspec.Struct, frozen=True, kw_only=True):
+class OpenDuel(msgspec.Struct, frozen=True, kw_only=True):
     """A duel, from when it is agreed until its outcome has been written to the player."""
 
     match: str
@@ -78,7 +78,7 @@ class Player(msgspec.Struct, frozen=True, kw_only=True):
     memories: dict[str, Memory] = {}
     script_from: LetterOpened | None = None
     """The last letter that brought a fighter, until a duel uses it."""
-    bout: Bout | None = None
+    bout: OpenDuel | None = None
     blocked: bool = False
     tokens: tuple[date, int] | None = None
     told_to_wait_on: date | None = None

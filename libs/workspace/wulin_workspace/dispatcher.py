@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from wulin_schemas.problems import Problem, Refusal, Unavailable
 from wulin_workspace.mailbox import Answer, Mailbox, Ticket
-from wulin_workspace.requests import Letter, Letters, Order, Pal
+from wulin_workspace.requests import Letter, Letters, Pal, Request
 
 _FIRST_PAUSE_S = 0.5
 _LONGEST_PAUSE_S = 15
@@ -18,7 +18,7 @@ class Dispatcher:
     def __init__(
         self,
         mailbox: Mailbox,
-        perform: Callable[[Ticket, Order], Awaitable[Answer]],
+        perform: Callable[[Ticket, Request], Awaitable[Answer]],
         report: Callable[[str], None],
     ) -> None:
         self.mailbox = mailbox
@@ -57,12 +57,12 @@ class Dispatcher:
         self._report(f"{ticket.name}: {outcome} in replies/{ticket.stem}.md")
         return ticket
 
-    async def _persist(self, ticket: Ticket, order: Order) -> Answer | Problem:
+    async def _persist(self, ticket: Ticket, request: Request) -> Answer | Problem:
         pause_s = _FIRST_PAUSE_S
         try:
             while True:
                 try:
-                    return await self._perform(ticket, order)
+                    return await self._perform(ticket, request)
                 except Unavailable as error:
                     if ticket.name not in self.away:
                         self._report(f"{ticket.name}: waiting. {error}")

@@ -75,7 +75,7 @@ class Goal:
 
     @property
     def best(self) -> Round | None:
-        return max(self.rounds, key=_merit, default=None)
+        return max(self.rounds, key=_rank_key, default=None)
 
     def has_judged(self, ticket: Ticket) -> bool:
         return any(each.key == ticket.key for each in self.rounds)
@@ -200,5 +200,5 @@ def _beats(played: Gauntlet) -> bool:
     return _win_rate(played).low > 0.5
 
 
-def _merit(played: Round) -> tuple[bool, bool, bool, float]:
+def _rank_key(played: Round) -> tuple[bool, bool, bool, float]:
     return played.reached and played.every_map, played.reached, not played.note, played.win_rate.a

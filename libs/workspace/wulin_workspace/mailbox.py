@@ -16,7 +16,7 @@ import msgspec
 from wulin_schemas.problems import Problem, Refusal
 from wulin_text.safe import as_json, printable
 from wulin_workspace.folder import Folder
-from wulin_workspace.requests import MAX_FILE_BYTES, Order, may_be_unfinished, read_order
+from wulin_workspace.requests import MAX_FILE_BYTES, Request, may_be_unfinished, read_request
 
 SETTLE_S = 0.5
 UNFINISHED_SETTLE_S = 5.0
@@ -34,7 +34,7 @@ class Ticket(msgspec.Struct, frozen=True, kw_only=True):
     number: int
     name: str
     key: str
-    order: Order | None = None
+    order: Request | None = None
     problem: Problem | None = None
 
     @property
@@ -108,7 +108,7 @@ class Mailbox:
         if any(ticket.stem == PurePath(_usable(name)).stem for ticket in self.tickets):
             return False
         try:
-            outcome: Order | Refusal = read_order(name, self._read)
+            outcome: Request | Refusal = read_request(name, self._read)
         except Refusal as refusal:
             outcome = refusal
         except _StillBeingWritten:

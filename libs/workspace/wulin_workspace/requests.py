@@ -26,7 +26,7 @@ TRIAL_MATCHES = 20
 _FileName = Annotated[str, msgspec.Meta(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")]
 
 
-class _Order(
+class _Request(
     msgspec.Struct,
     frozen=True,
     kw_only=True,
@@ -37,7 +37,7 @@ class _Order(
     pass
 
 
-class _WithCode(_Order, frozen=True, kw_only=True):
+class _WithCode(_Request, frozen=True, kw_only=True):
     file: _FileName | None = None
     code: str = ""
 
@@ -73,18 +73,18 @@ class Submit(_WithCode, frozen=True, kw_only=True):
     pass
 
 
-class Challenge(_Order, frozen=True, kw_only=True):
+class Challenge(_Request, frozen=True, kw_only=True):
     opponent: str
     map: str | None = None
 
 
-class Diagnosis(_Order, frozen=True, kw_only=True):
+class Diagnosis(_Request, frozen=True, kw_only=True):
     """With no `match`, of the latest version's losses."""
 
     match: str = ""
 
 
-class Status(_Order, frozen=True, kw_only=True):
+class Status(_Request, frozen=True, kw_only=True):
     pass
 
 
@@ -95,46 +95,46 @@ class Letter(_WithCode, frozen=True, kw_only=True):
     text: str
 
 
-class Letters(_Order, frozen=True, kw_only=True):
+class Letters(_Request, frozen=True, kw_only=True):
     after: Annotated[int, msgspec.Meta(ge=0)] = 0
 
 
-class Pal(_Order, frozen=True, kw_only=True):
+class Pal(_Request, frozen=True, kw_only=True):
     command: str
     new: bool = False
 
 
-Order = (
+Request = (
     Trial | Gauntlet | Rematch | Submit | Challenge | Diagnosis | Status | Letter | Letters | Pal
 )
-_TYPES = [kind.__struct_config__.tag for kind in get_args(Order)]
+_TYPES = [kind.__struct_config__.tag for kind in get_args(Request)]
 
 
 def is_script(name: str) -> bool:
     return PurePath(name).suffix.lower() == ".js"
 
 
-def read_order(name: str, read: Callable[[str], bytes]) -> Order:
-    """The order in `mailbox/name`, with the code of any file that it names."""
+def read_request(name: str, read: Callable[[str], bytes]) -> Request:
+    """The request in `mailbox/name`, with the code of any file that it names."""
     path = f"mailbox/{name}"
     if is_script(name):
-        order: Order = Trial(code=_text(path, read))
+        request: Request = Trial(code=_text(path, read))
     elif PurePath(name).suffix.lower() == ".json":
-        order = _decode(_text(path, read))
+        request = _decode(_text(path, read))
     else:
         raise Refusal("unknown_kind", "A request is a file whose name ends in .js or .json.")
-    if not isinstance(order, _WithCode) or (isinstance(order, Letter) and not order.file):
-        return order
-    if bool(order.file) == bool(order.code):
+    if not isinstance(request, _WithCode) or (isinstance(request, Letter) and not request.file):
+        return request
+    if bool(request.file) == bool(request.code):
         raise Refusal("invalid_request", 'Give either "file", such as "fighter.js", or "code".')
-    if isinstance(order, Gauntlet) and order.baseline:
-        if order.baseline_code is not None:
+    if isinstance(request, Gauntlet) and request.baseline:
+        if request.baseline_code is not None:
             raise Refusal("two_baselines", 'Give "baseline" or "baseline_code", not both.')
-        order = replace(order, baseline_code=_text(order.baseline, read))
-    return replace(order, code=_text(order.file, read)) if order.file else order
+        request = replace(request, baseline_code=_text(request.baseline, read))
+    return replace(request, code=_text(request.file, read)) if request.file else request
 
 
-def may_be_unfinished(outcome: Order | Refusal) -> bool:
+def may_be_unfinished(outcome: Request | Refusal) -> bool:
     """Only a guess, which decides how long a file must lie still before it is taken."""
     if isinstance(outcome, Refusal):
         return outcome.code in {"empty_file", "not_utf8", "malformed_json", "unknown_kind"}
@@ -152,9 +152,9 @@ def _text(path: str, read: Callable[[str], bytes]) -> str:
     return text
 
 
-def _decode(text: str) -> Order:
+def _decode(text: str) -> Request:
     try:
-        return msgspec.convert(_in_lower_case(msgspec.json.decode(text)), Order, strict=False)  # type: ignore[no-any-return]
+        return msgspec.convert(_in_lower_case(msgspec.json.decode(text)), Request, strict=False)  # type: ignore[no-any-return]
     except msgspec.ValidationError as error:
         raise Refusal("invalid_request", f"{error}."[:500]) from None
     except msgspec.DecodeError as error:

@@ -17,7 +17,7 @@ from wulin_workspace.dispatcher import Dispatcher
 from wulin_workspace.folder import Folder
 from wulin_workspace.goal import TASK_FILE, Goal, opponent_in
 from wulin_workspace.mailbox import Answer, Mailbox, Ticket
-from wulin_workspace.requests import Order, Trial, is_script
+from wulin_workspace.requests import Request, Trial, is_script
 from wulin_workspace.server_calls import ServerCalls
 from wulin_workspace.terminal import agent, console
 from wulin_workspace.terminal.profile import choose_profile
@@ -90,11 +90,11 @@ async def _run(plan: Plan) -> int:
 
 
 async def _perform(
-    server_calls: ServerCalls, goal: Goal | None, ticket: Ticket, order: Order
+    server_calls: ServerCalls, goal: Goal | None, ticket: Ticket, request: Request
 ) -> Answer:
-    if goal and not goal.is_over and isinstance(order, Trial) and is_script(ticket.name):
-        return await goal.judge(ticket, order.code)
-    return await server_calls.run(order, ticket.key)
+    if goal and not goal.is_over and isinstance(request, Trial) and is_script(ticket.name):
+        return await goal.judge(ticket, request.code)
+    return await server_calls.run(request, ticket.key)
 
 
 async def _once(dispatcher: Dispatcher) -> int:

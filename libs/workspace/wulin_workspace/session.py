@@ -1,4 +1,4 @@
-"""One run of a workspace: the desk, and perhaps an agent and a goal."""
+"""One run of a workspace: answering the mailbox, and perhaps an agent and a goal."""
 
 import asyncio
 import time
@@ -92,7 +92,7 @@ class GoalRunner:
                 self._report(f"The agent {ending}. Starting it again.")
 
     async def _run_agent(self, agent: Agent) -> str:
-        """One life of the agent. Returns how it ended."""
+        """Runs the agent once. Returns how it ended."""
         unread: dict[str, None] = {}
         told_of, nudges = 0, 0
         active_s = round_began_s = time.monotonic()

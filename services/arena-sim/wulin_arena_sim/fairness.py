@@ -119,7 +119,7 @@ class Turns:
         self._in_line[fighter] += 1
         try:
             async with self._locks[fighter]:
-                # Apart from its matches, so that an author can mend a fighter that is slow.
+                # Apart from its matches, so that an author can fix a fighter that is slow.
                 with charged(Bill([f"{self._what} of {fighter}"])):
                     yield
         finally:

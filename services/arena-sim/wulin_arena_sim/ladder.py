@@ -68,7 +68,7 @@ class Ladder:
                 )
             if proposal.round is None:
                 unless_seen = proposal.seen
-                await self._rest(pause_s if proposal.waiting else _IDLE_CHECK_S)
+                await self._wait(pause_s if proposal.waiting else _IDLE_CHECK_S)
             elif proposal.round.round == scheduled + 1:
                 salted = replace(proposal.round, salt=secrets.token_hex(8))
                 await self._ladders.execute(THE_RANKING, salted)
@@ -78,7 +78,7 @@ class Ladder:
         cause = Cause.of(record) if record else None
         await asyncio.gather(*(self._matches.execute(*each, cause) for each in matches.items()))
 
-    async def _rest(self, most_s: float) -> None:
+    async def _wait(self, most_s: float) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(most_s):
                 await self._woken.wait()

@@ -51,7 +51,7 @@ class MatchRunner:
     async def _was_played(self, scheduling: Record) -> bool:
         """This only saves work, since the append refuses a second result anyway."""
         self._matches.note(scheduling)
-        # No replica's claim on so young a record has run out, so nobody else has played it.
+        # No replica's claim on so new a record has run out, so nobody else has played it.
         if datetime.now(UTC) - scheduling.envelope.time < self._claim:
             return False
         return (await self._matches.load(scheduling.envelope.entity)).played is not None

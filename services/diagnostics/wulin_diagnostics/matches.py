@@ -42,7 +42,7 @@ class MatchDiagnoser:
 
     async def on_match_event(self, record: Record, event: MatchEvent) -> None:
         if isinstance(event, MatchPlayed):
-            # Half of the match is in hand, so read only the other half.
+            # Half of the match is known already, so read only the other half.
             first = await self._log.next(record.subject, after=0)
             facts = [*MATCH.events(first or record), event]
             state = reduce(match.evolve, facts, match.initial())

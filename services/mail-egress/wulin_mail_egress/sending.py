@@ -149,7 +149,7 @@ class Mailer:
                 await self._stop_mail(player, since)
             FAILED.inc()
         await self._record(id, outcome)
-        # An erasure may have swept the Maildir while this letter was being written to it.
+        # An erasure may have cleared the Maildir while this letter was being written to it.
         await self._purge_if_erased(player)
         if isinstance(outcome, SendingDeferred):
             raise Postponed(self._pause_s(since))

@@ -1,4 +1,4 @@
-"""Everything that is written to inboxes, whichever door it came by."""
+"""Everything that is written to inboxes, however it came in."""
 
 import time
 from collections.abc import Sequence

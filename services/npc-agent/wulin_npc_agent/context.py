@@ -1,4 +1,4 @@
-"""The characters' desk, on the log and the vault."""
+"""The story context of a server: its ports are the log and the vault."""
 
 from datetime import UTC, datetime
 

@@ -11,7 +11,7 @@ from wulin_schemas.player import DuelOutcome
 from wulin_schemas.problems import Refusal
 from wulin_story import replies
 from wulin_story.notices import notices
-from wulin_story.state import Bout
+from wulin_story.state import OpenDuel
 
 
 class Duels:
@@ -43,7 +43,7 @@ class Duels:
                 watch = partial(replies.watch_duel, link)
                 await settle_duel(self._context, event.player, match, outcome, watch)
 
-    async def _request(self, player: str, bout: Bout) -> ScheduleDuel:
+    async def _request(self, player: str, bout: OpenDuel) -> ScheduleDuel:
         world = await self._context.worlds.edition(bout.challenge.edition)
         world = await self._context.translated(world, await self._context.players.load(player))
         # Matches are public, so the player goes by no name of their own.

@@ -74,12 +74,12 @@ class Scrub:
                 raise
             finally:
                 over.set()
-            await self._rest(
+            await self._wait_for_next_pass(
                 self._pause_s if all_well else min(self._pause_s, RECHECK_S), connection
             )
 
-    async def _rest(self, rest_s: float, connection: int) -> None:
-        """NATS drops damaged messages when it starts, so a new connection ends the rest."""
+    async def _wait_for_next_pass(self, rest_s: float, connection: int) -> None:
+        """NATS drops damaged messages when it starts, so a new connection ends the wait."""
         until_s = time.monotonic() + rest_s
         while time.monotonic() < until_s and self._connection() == connection:
             with suppress(TimeoutError):

@@ -114,7 +114,7 @@ class Volume:
         try:
             return await asyncio.wrap_future(self._thread.submit(work))
         except sqlite3.OperationalError as error:
-            # A full disk passes, so callers are to wait and not to give up.
+            # A full disk is temporary, so callers are to wait and not to give up.
             raise Unavailable("vault_unavailable", f"The vault's volume: {error}.") from error
         except sqlite3.DatabaseError as error:
             self.close()

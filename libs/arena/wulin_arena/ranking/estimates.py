@@ -2,7 +2,7 @@
 
 The house is fitted from its own matches, which fixes the scale. Everybody else is then fitted
 from all results, but within what their results against the house make plausible. That bound is
-the most that a ring of accounts can give or take.
+the most that a group of accounts can give or take.
 """
 
 from collections.abc import Mapping

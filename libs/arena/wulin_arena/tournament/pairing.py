@@ -7,7 +7,7 @@ Pair = tuple[str, str]
 
 
 def round_robin_pairs(field: Sequence[str], number: int) -> list[Pair]:
-    """Of round `number`, from 1. One seat stays, and the others move round it."""
+    """Of round `number`, from 1. One entry keeps its place, and the others rotate."""
     fixed, *moving = [*field] if len(field) % 2 == 0 else ["", *field]
     places = [fixed, *moving[number - 1 :], *moving[: number - 1]]
     return [(places[at], places[-1 - at]) for at in range(len(places) // 2) if places[at]]

@@ -85,7 +85,7 @@ class HistoryCheck:
             report.forged.add(refusal.code, position, entity, str(refusal))
         except _NONSENSE as error:
             report.forged.add("unfoldable", position, entity, f"It cannot be folded: {error!r}.")
-        # The server's standings take a record at its word, so ours must too, or one forged match
+        # The server's standings trust every record, so ours must too, or one forged match
         # would also be reported as forged standings. What they cannot fold is reported above.
         with suppress(NeedsUpgrade, *_NONSENSE):
             self._standings.apply(record)

@@ -1,4 +1,4 @@
-"""The desk's ports, in memory and for one player."""
+"""The story context's ports, in memory and for one player."""
 
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field, replace

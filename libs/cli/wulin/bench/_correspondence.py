@@ -39,7 +39,7 @@ class Correspondence:
     goodbye: str
 
 
-class Scribe:
+class EchoModel:
     """A model that writes what it is given, and takes no notes."""
 
     name = "scribe"

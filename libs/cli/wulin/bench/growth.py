@@ -120,7 +120,7 @@ async def command(
             restarts_s = await take_turns(rounds, large.restart, small.restart)
             rows = [_row("A restart", beside, "s", restarts_s)]
             for work, request in _REQUESTS.items():
-                # Turns of one request, since a few milliseconds drown in any drift of the machine.
+                # Turns of one request, or the machine's drift would hide a few milliseconds.
                 measures = [partial(_time_ms, request, server) for server in servers]
                 spent_ms = await take_turns(rounds * requests, *measures)
                 rows.append(_row(work, beside, "ms", [_medians(ms, requests) for ms in spent_ms]))

@@ -52,7 +52,7 @@ async def command(
     resubmissions
         Of a copy of the best house fighter.
     rings
-        How many accounts then throw their matches to one fighter. Repeat it for larger rings.
+        How many accounts then throw their matches to one fighter. Repeat it for larger groups.
     simulated
         The size of a field whose results are drawn from known strengths.
     """

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from time import process_time
 from typing import Literal, TypeVar
 
-from wulin.bench._correspondence import Correspondence, Fact, Scribe, plant, world_in
+from wulin.bench._correspondence import Correspondence, EchoModel, Fact, plant, world_in
 from wulin.bench._report import Count, Figure, Report, compare, show
 from wulin.options import Flag, JsonOption
 from wulin_characters.chat import with_tools
@@ -69,10 +69,10 @@ async def command(
 
 async def _played(planted: Correspondence) -> Session:
     """The index is made once at the end. It is the same as one made letter by letter."""
-    session = Session(world_in(STARTER_WORLD), Scribe(planted.goodbye))
+    session = Session(world_in(STARTER_WORLD), EchoModel(planted.goodbye))
     session.context.memory_cache = None
     for letter, reply in planted.exchanges:
-        await session.write(_CHARACTER, letter, Scribe(reply))
+        await session.write(_CHARACTER, letter, EchoModel(reply))
     session.context.memory_cache = MemoryCache()
     await session.write(_CHARACTER, planted.goodbye)
     return session

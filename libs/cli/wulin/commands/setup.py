@@ -51,7 +51,7 @@ async def command(
 async def _try_to_set_up(
     jetstream: JetStreamContext, replicas: int | None, max_bytes: int | None
 ) -> str | None:
-    """What is in the way, if it is something that a young cluster grows out of."""
+    """What is in the way, if it will pass once a new cluster has formed."""
     try:
         if removed := await removed_streams(jetstream):
             raise Damaged("An empty stream would hide a loss, so nothing was set up.", removed)

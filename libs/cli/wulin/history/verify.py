@@ -16,7 +16,7 @@ from wulin.options import Flag, JsonOption
 from wulin.printing import say, say_json
 from wulin_audit import verification
 from wulin_audit.integrity import chunks_of
-from wulin_audit.report import Findings, Report, Succession
+from wulin_audit.report import Findings, KeyHandover, Report
 from wulin_audit.rule_checks.standings import SavedBoard
 from wulin_sandbox.pool import usable_cores
 from wulin_schemas.problems import Refusal
@@ -168,7 +168,7 @@ def _unplayed_in_words(report: Report) -> list[str]:
     return ["", title, *shown, *more]
 
 
-def _handover_in_words(handover: Succession) -> str:
+def _handover_in_words(handover: KeyHandover) -> str:
     if handover.lost is None:
         return f"Key        rotated after record {handover.size}, to {handover.key}"
     return f"RESTORED   at record {handover.size}, giving up {handover.lost} sealed records"

@@ -35,7 +35,7 @@ class Child:
             with suppress(asyncio.CancelledError):
                 await task
 
-    def last_words(self) -> str:
+    def last_output(self) -> str:
         lines = self.log_file.read_text(errors="replace").strip().splitlines()
         return lines[-1].removeprefix("wulin: ") if lines else "it wrote nothing"
 

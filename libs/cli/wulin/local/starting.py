@@ -89,7 +89,7 @@ async def _report_until_damage(waiting: Sequence[Child], link: Link) -> None:
 
 def _check_alive(child: Child) -> None:
     if child.deaths:
-        detail = f"{child.name} did not start: {child.last_words()} (see {child.log_file})"
+        detail = f"{child.name} did not start: {child.last_output()} (see {child.log_file})"
         raise Refusal("start_failed", detail)
 
 

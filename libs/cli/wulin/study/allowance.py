@@ -14,7 +14,7 @@ from wulin_schemas.problems import Problem, Refusal, Unavailable
 from wulin_schemas.study import Invalid
 from wulin_text.safe import one_line
 from wulin_workspace.mailbox import Answer
-from wulin_workspace.requests import Gauntlet, Order, Submit, Trial
+from wulin_workspace.requests import Gauntlet, Request, Submit, Trial
 from wulin_workspace.server_calls import ServerCalls
 
 INVALID_LISTED = 10
@@ -29,12 +29,12 @@ class Allowance:
         self._record = turn.record
         self._server_calls = server_calls
 
-    async def perform(self, order: Order, key: str) -> Answer:
-        match order:
+    async def perform(self, request: Request, key: str) -> Answer:
+        match request:
             case Submit():
-                return await self._submit(order, key)
+                return await self._submit(request, key)
             case Trial() | Gauntlet():
-                return await self._try(self._within_budget(order), key)
+                return await self._try(self._within_budget(request), key)
         raise Refusal("not_in_study", "A study takes only `trial`, `gauntlet` and `submit`.")
 
     def count_invalid(self, problem: Problem, key: str) -> None:
@@ -46,19 +46,19 @@ class Allowance:
             self._record.invalid = [*self._record.invalid, invalid][:INVALID_LISTED]
             self._turn.save()
 
-    async def _submit(self, order: Submit, key: str) -> Answer:
+    async def _submit(self, request: Submit, key: str) -> Answer:
         try:
-            answer = await self._server_calls.run(order, key)
+            answer = await self._server_calls.run(request, key)
         except Refusal as refusal:
             if not isinstance(refusal, Unavailable):
                 self.count_invalid(refusal.problem, key)
             raise
-        self._record.code = order.code.replace("\r\n", "\n")
+        self._record.code = request.code.replace("\r\n", "\n")
         self._record.submissions += self._is_new(key)
         self._turn.save()
         return answer
 
-    async def _try(self, order: Trial | Gauntlet, key: str) -> Answer:
+    async def _try(self, request: Trial | Gauntlet, key: str) -> Answer:
         """A trial that the server refuses has played nothing, and is not counted."""
         spent, most = self._record.spent, self._study.budget.trials
         if self._record.ending:
@@ -68,21 +68,21 @@ class Allowance:
             self._turn.save()
             detail = f"This round's {most} trials are used up. You can still submit."
             raise Refusal("out_of_trials", detail)
-        answer = await self._server_calls.run(order, key)
+        answer = await self._server_calls.run(request, key)
         spent.trials += self._is_new(key)
         self._turn.save()
         left = f"Trials left in this round: {most - spent.trials}."
         return Answer(answer.result, f"{without_links(answer.words)}\n\n{left}")
 
-    def _within_budget(self, order: Trial | Gauntlet) -> Trial | Gauntlet:
+    def _within_budget(self, request: Trial | Gauntlet) -> Trial | Gauntlet:
         most, maps = self._study.budget.matches_per_trial, list(self._study.maps)
-        if isinstance(order, Gauntlet):
-            _require_house(order.vs.split(",") if isinstance(order.vs, str) else order.vs)
-            grounds = maps if order.map == ALL_MAPS else order.map
-            return replace(order, matches=min(order.matches or most, most), map=grounds)
-        _require_house([order.opponent] if order.opponent else [])
-        each = most if order.opponent else max(most // len(HOUSE_FIGHTERS), 1)
-        return replace(order, matches=min(order.matches, each), map=order.map or maps[0])
+        if isinstance(request, Gauntlet):
+            _require_house(request.vs.split(",") if isinstance(request.vs, str) else request.vs)
+            grounds = maps if request.map == ALL_MAPS else request.map
+            return replace(request, matches=min(request.matches or most, most), map=grounds)
+        _require_house([request.opponent] if request.opponent else [])
+        each = most if request.opponent else max(most // len(HOUSE_FIGHTERS), 1)
+        return replace(request, matches=min(request.matches, each), map=request.map or maps[0])
 
     def _is_new(self, key: str) -> bool:
         is_new = key not in self._record.counted

@@ -149,7 +149,7 @@ class _Conversation:
         return True
 
     async def _ask(self, max_tokens: int) -> Completion:
-        """A provider that asks for patience gets it for as long as the turn has time."""
+        """If a provider asks us to wait, we do, for as long as the turn has time."""
         self.asked_at_s = self._turn.seconds
         for attempt in count(1):
             # Saved first, so that the report shows a call which a kill has cut off.

@@ -124,7 +124,7 @@ class ResultsFolder:
         return Turn(file, record)
 
     def _require_same_settings(self, record: Record) -> None:
-        """A turn that has not begun binds nothing, so a model's misspelt name can be mended."""
+        """A turn that has not begun binds nothing, so a model's misspelt name can be fixed."""
         same_name = [each for each in self._study.contestants if each.name == record.contestant]
         now = self._settings_of(same_name[0] if same_name else self._study.contestants[0])
         changed = [key for key, digest in record.settings.items() if now.get(key) != digest]

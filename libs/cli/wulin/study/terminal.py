@@ -27,7 +27,7 @@ from wulin_workspace import typed_lines
 from wulin_workspace.dispatcher import Dispatcher
 from wulin_workspace.folder import Folder
 from wulin_workspace.mailbox import Answer, Mailbox, Ticket
-from wulin_workspace.requests import MAX_FILE_BYTES, Order
+from wulin_workspace.requests import MAX_FILE_BYTES, Request
 from wulin_workspace.running import find_program
 from wulin_workspace.session import NUDGES, TICK_S, answer_pending
 from wulin_workspace.terminal.agent import Agent, running
@@ -57,8 +57,8 @@ class TerminalAgent:
         return cls([program, *arguments], choose_profile(profile, name))
 
     async def take_turn(self, task: Task, turn: Turn, allowance: Allowance, folder: Folder) -> None:
-        async def perform(ticket: Ticket, order: Order) -> Answer:
-            return await allowance.perform(order, ticket.key)
+        async def perform(ticket: Ticket, request: Request) -> Answer:
+            return await allowance.perform(request, ticket.key)
 
         dispatcher = Dispatcher(_CountingMailbox(folder, allowance), perform, report=lambda _: None)
         async with aclosing(dispatcher):

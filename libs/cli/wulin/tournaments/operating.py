@@ -86,7 +86,7 @@ async def open_(
         invitations=len(names.invitees) if names else 0,
     )
     async with operator_client(data) as client:
-        opened = await _persistently(partial(Tournaments(client).open, order))
+        opened = await _with_retries(partial(Tournaments(client).open, order))
     told = [f"Tournament {opened.id} is open until {words.moment(order.deadline)}: {opened.link}"]
     if invite and names:
         told += _write_codes(names, opened, codes or _beside(invite, opened))
@@ -116,7 +116,7 @@ async def invite(
     listed = _read(names, column, codes)
     async with operator_client(data) as client:
         inviting = partial(Tournaments(client).invite, id_in(tournament), len(listed.invitees))
-        issued = await _persistently(inviting)
+        issued = await _with_retries(inviting)
     say_lines(_write_codes(listed, issued, codes or _beside(names, issued)))
 
 
@@ -181,7 +181,7 @@ def _beside(names: Path, issued: TournamentLinks) -> Path:
     return names.with_name(f"codes-{issued.id}{f'-from-{first}' * (first > 1)}.csv")
 
 
-async def _persistently(ask: Callable[[str], Awaitable[TournamentLinks]]) -> TournamentLinks:
+async def _with_retries(ask: Callable[[str], Awaitable[TournamentLinks]]) -> TournamentLinks:
     """With one key, so that a reply that was lost comes again with the same codes."""
     key = secrets.token_hex(16)
     for _ in range(_RETRIES):

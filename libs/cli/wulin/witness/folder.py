@@ -66,7 +66,7 @@ class WitnessFolder:
     def keep_evidence(
         self, refusal: Refusal, kept: str, shown: str, proof: Sequence[bytes] = ()
     ) -> None:
-        """One file for each kind and kept checkpoint, so a log that insists fills no disk."""
+        """One file for each kind and kept checkpoint, so a log that repeats it fills no disk."""
         folder, last = self.path / "evidence", Checkpoint.of(kept)
         file = folder / f"{refusal.code}-{protocol.origin_hash(last.origin)[:8]}-{last.size}.json"
         is_full = refusal.code == "unproven" and len([*folder.glob("unproven-*")]) >= MAX_UNPROVEN

@@ -26,7 +26,7 @@ class SceneLink(msgspec.Struct, frozen=True, array_like=True):
 
 
 class KnownScenes(msgspec.Struct):
-    """A *spot* is where a join is taken (its event's id), or where it arrives (the negative)."""
+    """A *spot* is where a link is taken (its event's id), or where it arrives (the negative)."""
 
     scenes: dict[int, dict[int, Sighting]] = {}
     joins: dict[int, SceneLink] = {}
@@ -56,9 +56,9 @@ class KnownScenes(msgspec.Struct):
     def ways(
         self, scene: int, goal: int, used: set[int], blocked: dict[int, int]
     ) -> list[SceneLink]:
-        """The joins out of `scene` from which `goal` is known to be reached, best first.
+        """The links out of `scene` from which `goal` is known to be reached, best first.
 
-        `blocked` has the area from which each of those joins could not be reached just now.
+        `blocked` has the area from which each of those links could not be reached just now.
         """
         into: dict[int, list[SceneLink]] = {}
         for join in self.joins.values():

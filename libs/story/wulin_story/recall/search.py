@@ -1,6 +1,6 @@
 """Two steps: the index names a few texts, and then their sentences are weighed one by one.
 
-Each sentence of the new letter searches by itself, so that small talk cannot drown a question.
+Each sentence of the new letter searches by itself, so that small talk cannot hide a question.
 """
 
 from collections import Counter, defaultdict

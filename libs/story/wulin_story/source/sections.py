@@ -61,7 +61,7 @@ class Section:
 
 
 def split_sections(lines: list[str], start: int, place: Place) -> list[Section]:
-    """The persona, then each section. A mistyped heading must not spill a secret into either."""
+    """The persona, then each section. A mistyped heading must not put a secret into either."""
     sections = [Section("persona", None, place.at(start))]
     for number, line in enumerate(lines[start:], start + 1):
         if _CONTROL.search(line):

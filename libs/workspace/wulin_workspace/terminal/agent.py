@@ -1,4 +1,4 @@
-"""One life of an agent on a PTY."""
+"""One run of an agent on a PTY."""
 
 import asyncio
 import os
@@ -145,9 +145,9 @@ async def running(
 async def _kept(
     command: list[str], folder: Path, pty: int, agent: Agent, attached: bool
 ) -> AsyncIterator[None]:
-    lifeline, far_end = socket.socketpair()
-    lifeline.setblocking(False)
-    with lifeline:
+    control_socket, far_end = socket.socketpair()
+    control_socket.setblocking(False)
+    with control_socket:
         with far_end:
             process = await asyncio.create_subprocess_exec(
                 # -P: a module that the agent wrote into the working folder is never imported.
@@ -160,11 +160,11 @@ async def _kept(
             )
         exited = asyncio.create_task(_note_exit(process, agent))
         try:
-            await asyncio.get_running_loop().sock_recv(lifeline, len(supervisor.STARTED))
+            await asyncio.get_running_loop().sock_recv(control_socket, len(supervisor.STARTED))
             yield
         finally:
             with suppress(OSError):
-                lifeline.send(supervisor.STOP)
+                control_socket.send(supervisor.STOP)
             await exited
             if attached and agent.screen.is_alternate:
                 console.show(console.LEAVE_ALTERNATE_SCREEN)

@@ -20,7 +20,7 @@ _ESCAPE_KEY_S = 0.1
 
 
 class Keyboard:
-    """When in doubt it says mid-line: a late pointer costs less than a spoilt sentence."""
+    """When in doubt it says mid-line: typing our line late is better than spoiling theirs."""
 
     def __init__(self) -> None:
         self.last_key_s = float("-inf")

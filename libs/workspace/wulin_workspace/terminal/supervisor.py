@@ -1,6 +1,6 @@
 """The agent's parent process, which cleans up after it even if the workspace gets `kill -9`.
 
-Run as `keeper LIFELINE_FD PTY_FD FOLDER COMMAND...`. It exits with the agent's status.
+Its arguments are `PARENT_FD PTY_FD FOLDER COMMAND...`. It exits with the agent's status.
 """
 
 import ctypes
@@ -26,7 +26,7 @@ _POLL_S = 0.05
 _CANNOT_RUN = 126
 
 
-def main(lifeline: socket.socket, pty: int, folder: str, command: list[str]) -> int:
+def main(parent_socket: socket.socket, pty: int, folder: str, command: list[str]) -> int:
     if sys.platform == "linux":  # What the agent detaches becomes our child, where we can find it.
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     # The agent's PTY was made with the settings that the person's terminal had.
@@ -38,7 +38,7 @@ def main(lifeline: socket.socket, pty: int, folder: str, command: list[str]) -> 
         return _CANNOT_RUN
     os.close(pty)
     try:
-        return _watch(agent.pid, lifeline)
+        return _watch(agent.pid, parent_socket)
     except ConnectionError:
         _restore_console(settings)
         return 1
@@ -46,13 +46,13 @@ def main(lifeline: socket.socket, pty: int, folder: str, command: list[str]) -> 
         _end_descendants()
 
 
-def _watch(agent: int, lifeline: socket.socket) -> int:
+def _watch(agent: int, parent_socket: socket.socket) -> int:
     """The agent's status, as a shell gives it. Raises ConnectionError if the workspace dies."""
-    lifeline.send(STARTED)
+    parent_socket.send(STARTED)
     while True:
         pid, status = os.waitpid(-1, os.WNOHANG | os.WUNTRACED)
-        if select.select([lifeline], [], [], 0 if pid else _POLL_S)[0]:
-            if lifeline.recv(1) != STOP:
+        if select.select([parent_socket], [], [], 0 if pid else _POLL_S)[0]:
+            if parent_socket.recv(1) != STOP:
                 raise ConnectionResetError
             return 128 + signal.SIGTERM
         if pid == agent and os.WIFSTOPPED(status):
@@ -65,7 +65,7 @@ def _watch(agent: int, lifeline: socket.socket) -> int:
 def _restore_console(settings: list[Any]) -> None:
     if console.is_present():
         console.show(console.RESET_MODES)
-        # A shell that has taken the terminal back has turned signals on, and knows best.
+        # A shell that has taken the terminal back has turned signals on. Keep its settings.
         if not termios.tcgetattr(console.KEYS_FD)[3] & termios.ISIG:
             termios.tcsetattr(console.KEYS_FD, termios.TCSANOW, settings)
 
@@ -93,5 +93,5 @@ def _signal_descendants(*signals: int) -> bool:
 
 
 if __name__ == "__main__":
-    _, lifeline_fd, pty_fd, workspace, *agent_command = sys.argv
-    sys.exit(main(socket.socket(fileno=int(lifeline_fd)), int(pty_fd), workspace, agent_command))
+    _, parent_fd, pty_fd, workspace, *agent_command = sys.argv
+    sys.exit(main(socket.socket(fileno=int(parent_fd)), int(pty_fd), workspace, agent_command))

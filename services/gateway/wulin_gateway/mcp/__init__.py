@@ -1,1 +1,1 @@
-"""MCP: a second door to the use cases of the HTTP API."""
+"""MCP: the use cases of the HTTP API, offered as tools."""

@@ -16,7 +16,7 @@ def router(service: Service) -> Router:
 
     @asgi("/mcp", copy_scope=False)
     async def mcp(scope: Scope, receive: Receive, send: Send) -> None:
-        # The SDK takes longer to load than the rest of the gateway, so its first caller pays.
+        # The SDK takes longer to load than the rest of the gateway, so load it on first use.
         transport = await asyncio.to_thread(importlib.import_module, "wulin_gateway.mcp.transport")
         await transport.answer(calls, Call(scope, receive, send), send)
 

@@ -91,7 +91,7 @@ class Arena:
             except Refusal as refusal:
                 if refusal.code != "superseded":
                     raise
-            # Its sender is still waiting, so this is no straggler: it goes after the other.
+            # Another submission came first. The caller still waits, so try again on top of it.
             caller = await self._access.fighter(token)
 
     async def past_code(self, token: str, fighter: str, version: int) -> VersionOfCode:

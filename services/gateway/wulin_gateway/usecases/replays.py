@@ -19,14 +19,14 @@ class Replays:
         self._arena = Arena(service)
 
     async def feature(self, latest: Sequence[MatchView]) -> ViewerData | None:
-        """The newest knockout, since a forfeit or a long stand-off is poor viewing."""
+        """The newest knockout, since a forfeit or a long stand-off is dull to watch."""
         played = [match for match in latest if match.status == "played"]
         best = max(played, key=lambda match: match.reason == "knockout", default=None)
-        return await self._showing(best.id) if best else None
+        return await self._viewer_data(best.id) if best else None
 
     async def diagnosed(self, match: str, language: str) -> ViewerData:
         """While the diagnostics service is away, the match is shown without it."""
-        showing = await self._showing(match)
+        showing = await self._viewer_data(match)
         try:
             report = await self._arena.diagnosis("", match, language)
         except Unavailable:
@@ -34,7 +34,7 @@ class Replays:
         sides = report.diagnostics
         return replace(showing, diagnoses={"a": sides.a, "b": sides.b}, review=report.review)
 
-    async def _showing(self, match: str) -> ViewerData:
+    async def _viewer_data(self, match: str) -> ViewerData:
         replay = await self._watching.replay(match)
         fighters = _label(replay.match.a), _label(replay.match.b)
         return ViewerData(replay=replay, fighters={"a": fighters[0], "b": fighters[1]})

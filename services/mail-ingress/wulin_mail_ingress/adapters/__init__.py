@@ -1,1 +1,1 @@
-"""The two doors, and DNS."""
+"""The two ways for mail to come in, SMTP and a webhook, and DNS."""

@@ -1,4 +1,4 @@
-"""The SMTP door."""
+"""The SMTP server."""
 
 import asyncio
 import logging

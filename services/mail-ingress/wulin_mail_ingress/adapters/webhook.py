@@ -1,4 +1,4 @@
-"""The HTTP door: an authenticated POST of one raw message, with its envelope in headers."""
+"""The webhook: an authenticated POST of one raw message, with its envelope in headers."""
 
 import hmac
 import logging
