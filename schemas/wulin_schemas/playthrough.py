@@ -147,7 +147,7 @@ class NoteWritten(Event, frozen=True):
     """The player's own words for its journal. It does not count as a command."""
 
     note_hash: str
-    """Names private content: the text, as a JSON string."""
+    """Names private content: the text in JSON, alone or with its request's key hash."""
 
 
 class PlaythroughStopped(Event, frozen=True):

@@ -206,6 +206,15 @@ async def test_a_repeated_command_runs_once_even_across_a_restart(start_proxy, n
     assert await code_of(send()) == "command_superseded"
     assert (await game.do(WALK[2])).number == 3
 
+    def note(key):
+        return game.client.call("POST", path, Reply, CommandLine("note Buy rice"), key=key)
+
+    assert await note("first") == await note("first")
+    await game.do(WALK[3])
+    assert await code_of(note("first")) == "command_superseded"
+    await note("second")
+    assert [entry.note for entry in (await game.do("journal")).journal].count("Buy rice") == 2
+
 
 async def test_replicas_pass_commands_to_the_holder(start_proxy, new_game, link):
     for _ in range(3):

@@ -96,7 +96,7 @@ class Session:
         """Any line that a player can type."""
         return (await self.take(line)).reply
 
-    async def take(self, line: str) -> Turn:
+    async def take(self, line: str, key_hash: str | None = None) -> Turn:
         """As `do`, for a caller that keeps a record."""
         request = None
         with suppress(Halt):
@@ -109,7 +109,8 @@ class Session:
             return Turn(self._with_memory(replace(reply, progress=self.progress)))
         if isinstance(request, Note):
             # As it was typed: parsing narrows Chinese punctuation.
-            return self._take_note("".join(line.split(maxsplit=1)[1:]).strip() or request.text)
+            text = "".join(line.split(maxsplit=1)[1:]).strip() or request.text
+            return self._take_note(text, key_hash)
         played = await self.play(line)
         reply = await self.report()
         floor = await self._new_floor(played.scene)
@@ -205,16 +206,15 @@ class Session:
         self._content[digest := content_hash(content)] = content
         return digest
 
-    def _take_note(self, text: str) -> Turn:
+    def _take_note(self, text: str, key_hash: str | None) -> Turn:
         reply, entries = Reply(status="done", reason="noted", detail="Noted."), self.memory.entries
         # A client sends a note again when it has lost the answer.
         if entries and (entries[-1].note, entries[-1].number) == (text, self.next_number - 1):
             return Turn(reply)
         self.repeat_note(text)
         self._content = {}
-        return Turn(
-            reply, NoteWritten(note_hash=self._keep(journal.pack_note(text))), self._content
-        )
+        note_hash = self._keep(journal.pack_note(text, key_hash))
+        return Turn(reply, NoteWritten(note_hash=note_hash), self._content)
 
     def _with_memory(self, reply: Reply) -> Reply:
         seen = reply.observation or Observation(mode="finished", actions=())

@@ -36,6 +36,7 @@ class Playthrough(msgspec.Struct, frozen=True, kw_only=True):
     """The latest."""
     recent_keys: tuple[str, ...] = ()
     """A hash of the `Idempotency-Key` and the text of each recent command that had one."""
+    recent_notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ class RecordCommand:
 class RecordNote:
     note: NoteWritten
     holder: str
+    has_key: bool = False
+    """Its hash covers an `Idempotency-Key`, so a note with the same hash is a copy."""
 
 
 @dataclass(frozen=True)
@@ -104,10 +107,13 @@ def decide(command: Command, state: Playthrough) -> Sequence[PlaythroughEvent]:
                 detail = "That command was played with this key, and others have followed it."
                 raise Refusal("command_superseded", detail, 409)
             return [played]
-        case RecordNote(note, holder):
+        case RecordNote(note, holder, has_key):
             _check_turn(state, holder, state.commands + 1)
             if state.notes >= MAX_NOTES:
                 raise Refusal("journal_full", f"A journal holds {MAX_NOTES} notes at most.", 409)
+            if has_key and note.note_hash in state.recent_notes:
+                detail = "That note was written with this key, and more has followed it."
+                raise Refusal("command_superseded", detail, 409)
             return [note]
 
 
@@ -142,6 +148,7 @@ def evolve(state: Playthrough, event: PlaythroughEvent) -> Playthrough:
                 recent_keys=keys[-REMEMBERED_KEYS:],
             )
         case NoteWritten():
-            return replace(state, notes=state.notes + 1)
+            recent = (*state.recent_notes, event.note_hash)[-REMEMBERED_KEYS:]
+            return replace(state, notes=state.notes + 1, recent_notes=recent)
         case PlaythroughStopped():
             return replace(state, stopped=True)

@@ -110,7 +110,7 @@ class Playthroughs:
         return session
 
     async def _carry_out(self, request: PlayCommand, session: Session) -> Reply:
-        reply, event, content = await session.take(request.command)
+        reply, event, content = await session.take(request.command, request.idempotency_hash)
         if isinstance(event, CommandPlayed):
             if picture := await self._picture(request.id, session, reply):
                 event = replace(event, picture_hash=content_hash(picture))
@@ -120,7 +120,8 @@ class Playthroughs:
                 event = replace(event, checkpoint=replace(event.checkpoint, after=after))
         await asyncio.gather(*map(self._link.private.put, content.values()))
         if isinstance(event, NoteWritten):
-            await self._entities.execute(request.id, RecordNote(event, self._replicas.me))
+            note = RecordNote(event, self._replicas.me, has_key=bool(request.idempotency_hash))
+            await self._entities.execute(request.id, note)
         elif event:
             session.last = await self._record(request, event)
             session.history.clear()

@@ -13,13 +13,17 @@ SHOWN_LINES = 6
 LOST_NOTE = "(The server has lost this note.)"
 
 
-def pack_note(text: str) -> bytes:
-    """In quotation marks, so that no note is taken for the mark of lost content."""
-    return msgspec.json.encode(text)
+def pack_note(text: str, key_hash: str | None = None) -> bytes:
+    """In quotation marks, so that no note is taken for the mark of lost content.
+
+    With the hash of an `Idempotency-Key` beside the text, only a copy has the same content.
+    """
+    return msgspec.json.encode((text, key_hash) if key_hash else text)
 
 
 def unpack_note(content: bytes) -> str:
-    return msgspec.json.decode(content, type=str)
+    note: str | tuple[str, str] = msgspec.json.decode(content, type=str | tuple[str, str])
+    return note if isinstance(note, str) else note[0]
 
 
 def continued(entry: JournalEntry, more: JournalEntry) -> JournalEntry | None:
