@@ -1,5 +1,7 @@
 import asyncio
 import ssl
+from contextlib import suppress
+from types import SimpleNamespace
 
 import aiosmtplib
 import httpx
@@ -47,6 +49,24 @@ async def test_an_unknown_name_or_domain_is_refused_at_rcpt(npc_agent, start, se
     with pytest.raises(aiosmtplib.SMTPRecipientsRefused) as raised:
         await send(letter("Hello"), to=[to])
     assert raised.value.recipients[0].code == 550
+
+
+async def test_a_sender_that_hangs_up_ends_its_session_and_is_no_error(caplog):
+    async def swallow_the_cancellation(address):
+        asked.set()
+        with suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
+
+    asked, port = asyncio.Event(), free_port()
+    sorter = SimpleNamespace(domain="wulin.localhost", recipient=swallow_the_cancellation)
+    async with smtp.smtp_door(sorter, "127.0.0.1", port, None):
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        writer.write(f"HELO me\r\nMAIL FROM:<{PLAYER}>\r\nRCPT TO:<{JACK}>\r\n".encode())
+        await asked.wait()
+        writer.write_eof()
+        assert (await reader.read()).endswith(b"250 2.1.0 OK\r\n")
+        writer.close()
+    assert not [record for record in caplog.records if record.levelname == "ERROR"]
 
 
 async def test_without_a_world_the_sender_is_told_to_try_again(start, send):

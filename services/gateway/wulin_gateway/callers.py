@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from litestar import Request
+from litestar.exceptions import InternalServerException
 from litestar.types import Scope
 
 from wulin_names import negotiate
@@ -28,6 +29,9 @@ class Call(Request[Any, Any, Any]):
         except TimeoutError:
             detail = f"The body did not arrive within {BODY_PATIENCE_S} s."
             raise Refusal("body_too_slow", detail, 408) from None
+        except InternalServerException:
+            # Litestar's word for a caller that has hung up, which is no error of ours.
+            raise Refusal("invalid_request", "The body was cut short.", 400) from None
 
     async def json(self) -> Any:
         """A body sent as JavaScript stands for `{"code": ...}`, which spares curl the quoting."""

@@ -5,6 +5,7 @@ import logging
 import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import AnyStr
 
 from aiosmtpd.smtp import SMTP, Envelope, Session
 
@@ -79,6 +80,15 @@ class _Connection(SMTP):
     def connection_lost(self, error: Exception | None) -> None:
         self.event_handler.connections.discard(self)
         super().connection_lost(error)
+
+    async def push(self, status: AnyStr) -> None:
+        # aiosmtpd cancels a command when its sender hangs up, but Python 3.11's `wait_for`, which
+        # the NATS client uses, can swallow that. The session would read past its end for ever.
+        if (session := asyncio.current_task()) and session.cancelling():
+            if self.transport:
+                self.transport.close()
+            raise asyncio.CancelledError
+        await super().push(status)
 
 
 @asynccontextmanager
