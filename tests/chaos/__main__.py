@@ -15,7 +15,7 @@ from tests.chaos.sabotage import GUARANTEES
 parser = argparse.ArgumentParser("python -m tests.chaos", description="See docs/faults.md.")
 parser.add_argument("--seed", type=int, default=1, help="fixes the faults, their order and length")
 parser.add_argument("--faults", type=int, default=25)
-parser.add_argument("--at-once", type=int, default=5, choices=range(1, 13), metavar="1..12")
+parser.add_argument("--at-once", type=int, default=5, choices=range(1, 41), metavar="1..40")
 parser.add_argument("--rolling", action=argparse.BooleanOptionalAction, default=True)
 parser.add_argument("--remove", dest="removed", action="append", default=[], choices=GUARANTEES)
 parser.add_argument(

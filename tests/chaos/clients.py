@@ -18,6 +18,8 @@ OWNERS = 2
 PLAYERS = 3
 LETTERS_PER_PLAYER = 20
 """Past 25, Jack's friendship is at its cap and would hide an effect that came twice."""
+MOST_UNANSWERED = 4
+"""A player then waits for a reply, so that a slow machine does not fall ever further behind."""
 GIVE_UP_S = 6
 RESEND_SHARE = 0.25
 """Of the requests that succeed, these are sent again, as if the answer had been lost."""
@@ -48,6 +50,7 @@ class Told:
     """The addresses that wrote to the watchman."""
     playthroughs: dict = field(default_factory=dict)
     """Id: each (number, command, reason)."""
+    notes: Counter = field(default_factory=Counter)
     surprises: list = field(default_factory=list)
     """Answers that no fault excuses, such as a 500, or two ids for one key."""
     answers: Counter = field(default_factory=Counter)
@@ -147,7 +150,7 @@ class Clients:
                 self.told.challenges[fighter].append(match["id"])
             if digest := (await self.call("GET", f"/matches/{match['id']}?wait=3"))["digest"]:
                 self.told.digests[match["id"]] = digest
-            await self.rest(self._lot.uniform(0, 2))
+            await self.rest(self._lot.uniform(1, 9))
 
     async def _post(self, me):
         for turn in self.turns():
@@ -156,7 +159,7 @@ class Clients:
                 "POST", "/letters", letter, token=me["token"], key=f"{turn}"
             )
             self.told.posted[me["id"]].append(sent["number"])
-            await self.rest(self._lot.uniform(2, 10))
+            await self.rest(self._lot.uniform(4, 16))
 
     async def _player(self, number):
         for turn in self.turns():
@@ -167,6 +170,11 @@ class Clients:
             self.told.letters[address].append(message_id)
             # Often two at once, so that the second could overtake the first.
             await self.rest(self._lot.choice([0, self._lot.uniform(0, 5)]))
+            while not self._stopping.is_set() and self._unanswered(address) >= MOST_UNANSWERED:
+                await self.rest(0.5)
+
+    def _unanswered(self, address):
+        return len(set(self.told.letters[address]) - self.fleet.relay.answered)
 
     async def mail(self, address, message_id, to="jack"):
         headers = f"From: {address}\r\nTo: {to}@wulin.localhost\r\nMessage-ID: {message_id}\r\n"

@@ -3,8 +3,9 @@
 import asyncio
 import json
 import subprocess
+import time
 from collections import defaultdict
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 from tests.chaos import timers, tournaments
@@ -27,7 +28,7 @@ from wulin_schemas.tournament import TOURNAMENT
 _KINDS = {
     kind.name: kind for kind in (FIGHTER, MATCH, DIAGNOSIS, INBOX, PLAYER, TOURNAMENT, PLAYTHROUGH)
 }
-_DEADLINES_PASS_S = 60
+_NO_PROGRESS_S = 90
 
 
 @dataclass
@@ -77,14 +78,15 @@ async def _stop_the_ladder(fleet):
 
 async def _wait_for_deadlines(fleet, link, told):
     """No consumer shows that a timer or a tournament is due. What never comes is for the checks."""
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_DEADLINES_PASS_S):
-            while told.tournaments or told.sleepers:
-                seen = Evidence(mailed=_mailed(fleet))
-                await unless_away(_read_log(link, seen, subject=TOURNAMENT.subject()))
-                if not [*tournaments.unfinished(told, seen), *timers.unfinished(told, seen)]:
-                    return
-                await asyncio.sleep(2)
+    waiting, since = None, time.monotonic()
+    while (told.tournaments or told.sleepers) and time.monotonic() - since < _NO_PROGRESS_S:
+        seen = Evidence(mailed=_mailed(fleet))
+        await unless_away(_read_log(link, seen, subject=TOURNAMENT.subject()))
+        if not (left := [*tournaments.unfinished(told, seen), *timers.unfinished(told, seen)]):
+            return
+        if (left, seen.records) != waiting:
+            waiting, since = (left, seen.records), time.monotonic()
+        await asyncio.sleep(2)
 
 
 def _mailed(fleet):

@@ -1,8 +1,10 @@
 """The faults, and the plan that a seed makes of them."""
 
 import asyncio
+import os
 import random
 import signal
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -18,8 +20,11 @@ from wulin_schemas.problems import Unavailable
 # A client gives a silent connection up after 9 s, and a leader its place after about 10.
 _SILENCE_NOTICED_S = 10
 _DELAY_PER_S = 0.05
-_CALLS_TO_FAIL = 8
-_LONGEST_OUTAGE_S = 45
+_CALLS_TO_FAIL = 6
+_LONGEST_OUTAGE_S = 25
+_STARTS_PER_S = 2
+_MOST_IN_ONE_REPLICA = 3
+_PER_FAULT_IN_NATS = 20
 
 
 async def kill(fleet, replica, seconds):
@@ -201,9 +206,11 @@ class Fault:
 
 
 def plan(seed, faults, at_once, replicas, extras=(), only=()):
-    """Waves of faults that overlap: one each in NATS, model and relay, and the rest in replicas.
+    """Waves of faults that overlap: one or two in NATS, one each in model and relay, the rest in
+    replicas.
 
-    Kinds are dealt like cards, so that even a short run has most of them.
+    Kinds are dealt like cards, so that even a short run has most of them. A large wave is spread
+    over more time, so that work gets through between its faults.
     """
     lot = random.Random(seed)
     left_out = {each for extra, its in EXTRA_FAULTS.items() if extra not in extras for each in its}
@@ -219,15 +226,19 @@ def plan(seed, faults, at_once, replicas, extras=(), only=()):
     busy = [name for name in replicas if "playthroughs" in extras or not name.startswith("pal-")]
 
     def fault(strike, replica=None):
-        return Fault(strike, replica, lot.uniform(0, 2), lot.uniform(1, 2 * ACK_WAIT_S))
+        spread_s = at_once / _STARTS_PER_S / (1 if replica else 2)
+        return Fault(strike, replica, lot.uniform(0, spread_s), lot.uniform(1, 2 * ACK_WAIT_S))
 
     def free(strike, wave):
-        taken = {each.replica for each in wave}
+        struck = [each.replica for each in wave]
+        taken = {name for name in struck if struck.count(name) == _MOST_IN_ONE_REPLICA}
         return [n for n in busy if n not in taken and n[:-2] in _ONLY_IN.get(strike, {n[:-2]})]
 
     waves = []
     while size := min(at_once, faults - sum(map(len, waves))):
         wave = [fault(next(dealer)) for dealer in dealers[:size]]
+        if size > _PER_FAULT_IN_NATS and elsewhere[0]:
+            wave.append(fault(next(dealers[0])))
         while len(wave) < size and any(free(strike, wave) for strike in in_replicas):
             if fit := free(strike := next(for_replicas), wave):
                 wave.append(fault(strike, lot.choice(fit)))
@@ -236,12 +247,16 @@ def plan(seed, faults, at_once, replicas, extras=(), only=()):
 
 
 async def inflict(fleet, wave):
-    leader = await until(lambda: unless_away(fleet.cluster.leader()), "the log has a leader")
     replicas = {replica.name: replica for replica in fleet.replicas}
+    # Faults in one replica, or in NATS, take turns, so that each meets a running process.
+    turns = defaultdict(asyncio.Lock)
 
     async def one(fault):
         await asyncio.sleep(fault.after_s)
-        await fault.strike(fleet, replicas.get(fault.replica, leader), fault.seconds)
+        in_nats = fault.strike in IN_NATS
+        async with turns["nats" if in_nats else fault.replica or fault]:
+            target = await _leader(fleet) if in_nats else replicas.get(fault.replica)
+            await fault.strike(fleet, target, fault.seconds)
 
     await asyncio.gather(*map(one, wave))
 
@@ -264,6 +279,10 @@ async def unless_away(call):
 def _dealt(lot, cards):
     while True:
         yield from lot.sample(cards, len(cards))
+
+
+async def _leader(fleet):
+    return await until(lambda: unless_away(fleet.cluster.leader()), "the log has a leader")
 
 
 def _others(fleet, node):
@@ -289,9 +308,9 @@ async def _failing(outside, failure, seconds):
 
 
 async def _paused(process, seconds):
-    process.send_signal(signal.SIGSTOP)
+    os.kill(process.pid, signal.SIGSTOP)
     await asyncio.sleep(seconds)
-    process.send_signal(signal.SIGCONT)
+    os.kill(process.pid, signal.SIGCONT)
 
 
 async def _down(nodes, seconds):

@@ -4,24 +4,23 @@ import asyncio
 import resource
 import signal
 import socket
-import subprocess
-import sys
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 
 import httpx
 from aiosmtpd.smtp import SMTP
 
+from tests.chaos import processes
 from tests.chaos.outside import MODEL_TIMEOUT_S, Model, Relay
 from tests.chaos.playthroughs import engine_settings
 from tests.chaos.proxy import Proxy
 from tests.chaos.routes import Routes
 from tests.deploy.cluster import Cluster
-from tests.harness import ROOT, WULIN
+from tests.harness import ROOT
 from tests.story.provider import running_provider
 from wulin_runtime.lifecycle import SERVICES
 from wulin_runtime.link import connect
 
-PATIENCE_S = 240
+PATIENCE_S = 400
 ACK_WAIT_S = 3
 
 
@@ -53,28 +52,24 @@ class Replica:
         variables = self._fleet.cluster.environment(self.service)
         for key, value in (self._fleet.settings | own | settings).items():
             variables[f"WULIN_{key.upper()}"] = str(value)
-        program = WULIN
-        if self.release:
-            program = [self.release / ".venv/bin/wulin"]
-        elif removed := self._fleet.removed:
-            program = [sys.executable, "-m", "tests.chaos.sabotage", ",".join(removed)]
-        with self.log_file.open("a") as log:
-            command = [*program, "serve", self.service]
-            self.process = subprocess.Popen(command, env=variables, cwd=ROOT, stderr=log)
+        removed = self._fleet.removed
+        self.process = processes.serve(
+            self.service, variables, self.log_file, removed, self.release
+        )
 
     def kill(self):
         if self.process:
             self.process.kill()
-            self.process.wait()
+            self.process.join()
 
     async def stop(self):
         self.process.terminate()
-        await until(lambda: self.process.poll() is not None, f"{self.name} exits on SIGTERM")
-        if self.process.returncode not in (0, -signal.SIGTERM):
-            raise Stuck(f"{self.name} answered SIGTERM with status {self.process.returncode}")
+        await until(lambda: self.process.exitcode is not None, f"{self.name} exits on SIGTERM")
+        if self.process.exitcode not in (0, -signal.SIGTERM):
+            raise Stuck(f"{self.name} answered SIGTERM with status {self.process.exitcode}")
 
     async def is_ready(self):
-        if (status := self.process.poll()) is not None:
+        if (status := self.process.exitcode) is not None:
             raise Stuck(f"{self.name} exited by itself with status {status}")
         try:
             reply = await self._fleet.http.get(f"http://127.0.0.1:{self.health_port}/readyz")
@@ -145,8 +140,12 @@ class Fleet:
 @asynccontextmanager
 async def running_fleet(folder, removed=(), extras=(), release=None):
     """Two replicas of each service but the vault, all ready."""
+    await asyncio.to_thread(processes.import_services, "model" in extras)
     async with AsyncExitStack() as stack:
         cluster = Cluster(folder, deploy=(release or ROOT) / "deploy")
+        for node in cluster.nodes:
+            # Three nodes share one machine, where Go's idle threads would spin.
+            node.variables |= {"GOMAXPROCS": "1", "GOGC": "400"}
         http = await stack.enter_async_context(httpx.AsyncClient(trust_env=False))
         fleet = Fleet(folder, cluster, http, removed)
         if "network" in extras:

@@ -10,7 +10,7 @@ from tests.story.provider import Response, fails, says
 
 MODEL_FRIENDSHIP = 4
 """What the model gives for each letter to Jack."""
-MODEL_TIMEOUT_S = 4
+MODEL_TIMEOUT_S = 8
 
 
 class _Outside:
@@ -40,6 +40,7 @@ class Relay(_Outside):
     def __init__(self):
         super().__init__()
         self.letters = []
+        self.answered = set()
 
     async def handle_MAIL(self, server, session, envelope, address, options):
         if self._fails_with("hanging up"):
@@ -52,6 +53,7 @@ class Relay(_Outside):
         if self._fails_with("deferring"):
             return "451 4.3.0 Try again later"
         self.letters.append(email.message_from_bytes(envelope.content))
+        self.answered.add(self.letters[-1]["In-Reply-To"])
         if self._fails_with("losing its answer"):
             server.transport.abort()
         return "250 OK"

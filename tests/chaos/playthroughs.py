@@ -6,10 +6,11 @@ import secrets
 from tests.paladin.recorded_engine import write_program
 from tests.paladin.scenarios import SEED, WALK
 from wulin.pal.engine_setup import write_demo
-from wulin_schemas.playthrough import CommandPlayed, PlaythroughStarted
+from wulin_schemas.playthrough import CommandPlayed, NoteWritten, PlaythroughStarted
 
 # A pause of the proxy can make its engine seem stuck. The command is then recorded as refused.
 _ENGINE_LOST = ("engine_stuck", "engine_ended")
+_COMMANDS_PER_NOTE = 8
 
 
 def engine_settings(folder):
@@ -36,8 +37,23 @@ async def play(clients):
             replies.append((reply.get("number"), line, reply["reason"]))
             if reply["status"] != "done":
                 break
+            if turn % _COMMANDS_PER_NOTE == 0:
+                await _note(clients, game, turn)
             await clients.rest(0.5)
         await clients.call("POST", f"{path}/stop", token=game["token"])
+
+
+async def _note(clients, game, turn):
+    """Then the note before it comes again, as a copy that a slow link has held back."""
+
+    def send(number, **options):
+        path, note = f"/playthroughs/{game['id']}/commands", {"command": f"note Step {number}"}
+        return clients.call("POST", path, note, token=game["token"], key=f"n{number}", **options)
+
+    await send(turn)
+    clients.told.notes[game["id"]] += 1
+    if turn:
+        await send(turn - _COMMANDS_PER_NOTE, unless="command_superseded")
 
 
 def each_command_was_played_once(told, seen):
@@ -65,3 +81,5 @@ def each_command_was_played_once(told, seen):
             yield f"playthrough {game} lacks its command {number}, {line!r}"
         if len(logged) > len(replies):
             yield f"playthrough {game} has {len(logged)} commands for {len(replies)} that were sent"
+        if (notes := sum(isinstance(e, NoteWritten) for e in events)) != told.notes[game]:
+            yield f"playthrough {game} has {notes} notes for {told.notes[game]} that were sent"

@@ -114,6 +114,7 @@ def _summarise(fleet, waves, recoveries_s, told, seen):
         "letters that start timers": len(told.sleepers),
         "playthroughs": len(told.playthroughs),
         "commands": sum(map(len, told.playthroughs.values())),
+        "notes": told.notes.total(),
     }
     totals |= {name: total for name, total in extra.items() if total}
     print(f"Accepted   {_tally(totals)}")

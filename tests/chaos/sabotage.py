@@ -1,15 +1,9 @@
-"""`wulin`, with guarantees taken out, to show that the checks notice. The product has no such flag.
-
-python -m tests.chaos.sabotage order,fencing serve mail-egress
-"""
+"""Guarantees to take out, to show that the checks notice. The product has no such flag."""
 
 import asyncio
 import secrets
-import sys
 import time
 from datetime import UTC, datetime
-
-from wulin.main import main
 
 
 def durability():
@@ -142,7 +136,7 @@ def overdue():
 
 
 def commands():
-    """A playthrough's command that comes again is not recognised."""
+    """A playthrough's command or note that comes again is not recognised."""
     from wulin_gateway.usecases import playthroughs
 
     play = playthroughs.Playthroughs.play
@@ -164,10 +158,3 @@ GUARANTEES = {
     "overdue": ("npc-agent", overdue),
     "commands": ("gateway", commands),
 }
-
-if __name__ == "__main__":
-    for name in sys.argv.pop(1).split(","):
-        service, remove = GUARANTEES[name]
-        if service == sys.argv[-1]:
-            remove()
-    main()

@@ -39,7 +39,7 @@ async def write_and_wait(clients):
         address = f"sleeper-{turn}@example.com"
         await clients.mail(address, f"<sleeper.{turn}@example.com>", to="watchman")
         clients.told.sleepers.append(address)
-        await clients.rest(5)
+        await clients.rest(10)
 
 
 async def _publish(clients):
