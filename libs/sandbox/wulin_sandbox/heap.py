@@ -5,7 +5,6 @@ own limit falls in a different place after each match. This one counts the bytes
 """
 
 import ctypes
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -19,9 +18,11 @@ RESERVE_BYTES = 256 * 1024
 @dataclass(frozen=True, slots=True)
 class Snapshot:
     sizes: dict[int, int]
-    contents: dict[int, tuple[memoryview, bytes]]
-    own_bytes: int
-    """What it holds in memory, less what it shares with the snapshot that was restored before."""
+    contents: list[tuple[memoryview, bytes]]
+    pinned: frozenset[int]
+    """The blocks that no earlier snapshot has."""
+    own_bytes: int = 0
+    """The memory that it does not share with an earlier snapshot."""
 
 
 class Heap:
@@ -30,9 +31,9 @@ class Heap:
         self._sizes: dict[int, int] = {}
         self._used_bytes = 0
         self._limit_bytes = MEMORY_BYTES
-        # How many snapshots will write back into each block: QuickJS may free it, we may not.
-        self._pinned = Counter[int]()
-        self._restored = Snapshot({}, {}, 0)
+        # Blocks that a snapshot will write back into: QuickJS may free them, we may not.
+        self._pinned: set[int] = set()
+        self._restored = Snapshot({}, [], frozenset())
         self.allocator = native.Allocator(
             native.Calloc(self._calloc),
             native.Malloc(self._malloc),
@@ -46,26 +47,25 @@ class Heap:
         return len(self._sizes)
 
     def save(self) -> Snapshot:
-        contents, own_bytes = {}, 0
+        """It builds on the snapshot that was restored last, and shares what has not changed."""
+        earlier = dict(zip(self._restored.sizes, self._restored.contents, strict=True))
+        pinned = frozenset(at for at in self._sizes if at not in self._pinned)
+        self._pinned |= pinned
+        contents, own_bytes = [], sum(self._sizes[at] for at in pinned)
         for at, size in self._sizes.items():
-            if self._restored.sizes.get(at) == size:
-                block, content = self._restored.contents[at]
-            else:
-                block, content = native.memory_at(at, size), b""
-                own_bytes += size
+            block, content = earlier.get(at) or (native.memory_at(at, size), b"")
             if (changed := block.tobytes()) != content:
                 content = changed
                 own_bytes += size
-            contents[at] = block, content
-        self._pinned.update(contents.keys())
-        return Snapshot(dict(self._sizes), contents, own_bytes)
+            contents.append((block, content))
+        return Snapshot(dict(self._sizes), contents, pinned, own_bytes)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Put every byte back as it was. Snapshots can be restored in any order."""
         for at in self._sizes:
             if at not in self._pinned:
                 native.free(at)
-        for block, content in snapshot.contents.values():
+        for block, content in snapshot.contents:
             block[:] = content
         self._restored = snapshot
         self._sizes = dict(snapshot.sizes)
@@ -73,13 +73,10 @@ class Heap:
         self._limit_bytes = MEMORY_BYTES
 
     def discard(self, snapshot: Snapshot) -> None:
-        """Free the blocks that only this snapshot needs. It must not be restored again."""
-        for at in snapshot.sizes:
-            self._pinned[at] -= 1
-            if not self._pinned[at]:
-                self._pinned.pop(at)
-                if at not in self._sizes:
-                    native.free(at)
+        """Only for one that is not the last restored, and that no other builds on."""
+        self._pinned -= snapshot.pinned
+        for at in snapshot.pinned:
+            native.free(at)
 
     def _malloc(self, _opaque: object, size: int) -> int | None:
         if self._used_bytes + size > self._limit_bytes:
