@@ -240,5 +240,5 @@ async def test_a_small_installation_plays_a_match(way, tmp_path):
     with Host(tmp_path, containers, secrets, {"WULIN_LADDER": "false"}) as host:
         host.boot()
         await play(host)
-        assert "All is well." in host.command("status")
+        await eventually(lambda: "All is well." in wulin("status", env=host.environment()).stdout)
         assert host.violations() == []

@@ -36,7 +36,9 @@ def bank(handler):
 
 
 @pytest.mark.parametrize("request_type", [GetBalance, Pay])
-async def test_only_a_safe_request_goes_to_another_replica(link, start, request_type):
+async def test_only_a_safe_request_goes_to_another_replica(link, start, request_type, monkeypatch):
+    # A busy machine may hold nats-server up for a moment, which must not pass for a death.
+    monkeypatch.setattr(heartbeats, "MOST_MISSED", 30)
     held, over, answered = asyncio.Event(), asyncio.Event(), []
 
     async def hold(_):
@@ -51,7 +53,7 @@ async def test_only_a_safe_request_goes_to_another_replica(link, start, request_
     asking = asyncio.create_task(link.bus.ask(request_type()))
     await held.wait()
     await start("bank", bank(answer))
-    await asyncio.sleep(3 * heartbeats.MOST_MISSED * heartbeats.EVERY_S)
+    await asyncio.sleep(1.5 * heartbeats.MOST_MISSED * heartbeats.EVERY_S)
     assert not asking.done()
     await first.nats.close()
     if request_type is Pay:

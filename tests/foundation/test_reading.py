@@ -47,8 +47,9 @@ async def test_a_reading_that_ends_or_is_left_early_takes_its_consumer_along(lin
     assert await link.jetstream.consumers_info(LOG_STREAM) == []
 
 
-async def test_a_reader_that_is_cancelled_again_and_again_leaves_no_consumer(link):
+async def test_a_reader_that_is_cancelled_again_and_again_leaves_no_consumer(link, monkeypatch):
     """The HTTP server cancels like this when a client hangs up."""
+    monkeypatch.setattr(consumers, "_ABANDONED_AFTER_S", 3600)
     for steps in range(1, 30):
         waiting = asyncio.ensure_future(anext(reading.read(link.log, follow=True)))
         for _ in range(steps):
@@ -59,7 +60,7 @@ async def test_a_reader_that_is_cancelled_again_and_again_leaves_no_consumer(lin
     async def none_left():
         return not consumers._deletions and not await link.jetstream.consumers_info(LOG_STREAM)
 
-    await eventually(none_left, timeout_s=5)
+    await eventually(none_left)
 
 
 async def test_listing_a_bucket_gives_the_keys_in_use_and_leaves_no_consumer(link):

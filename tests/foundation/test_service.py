@@ -151,11 +151,11 @@ async def test_a_slow_handler_keeps_its_record_from_other_replicas(start, purses
 
     async def count(record, event):
         steps.append("begun")
-        await asyncio.sleep(3)
+        await asyncio.sleep(5)
         steps.append("done")
 
     for _ in range(2):
-        await start("bank", reacting(count), ack_wait_s=2)
+        await start("bank", reacting(count), ack_wait_s=4)
     await purses.execute("p", 1)
     await eventually(lambda: "done" in steps)
     assert steps == ["begun", "done"]

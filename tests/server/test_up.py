@@ -2,6 +2,7 @@ import hashlib
 import io
 import os
 import platform
+import random
 import socket
 import tarfile
 import threading
@@ -14,6 +15,8 @@ import pytest
 from tests.harness import Up, eventually, free_port, wulin
 from wulin.client import Client
 from wulin.commands.get_nats import RELEASE, from_release
+from wulin.local import system
+from wulin.local.system import free_ports
 from wulin_schemas.problems import Refusal
 
 ARENA = ("gateway", "arena-sim", "replay-store", "diagnostics")
@@ -113,3 +116,11 @@ def test_a_downloaded_nats_server_must_match_its_checksum(tmp_path, monkeypatch)
         with pytest.raises(Refusal, match="checksum"):
             from_release(tmp_path, url)
         site.shutdown()
+
+
+def test_a_port_is_given_out_once_and_its_owner_can_listen(monkeypatch):
+    given, other = free_ports(2)
+    system._reserved.pop().close()
+    monkeypatch.setattr(random.SystemRandom, "sample", lambda *_: [given, other])
+    assert free_ports(2) == [other]
+    socket.create_server(("127.0.0.1", given)).close()

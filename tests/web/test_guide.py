@@ -15,9 +15,11 @@ from wulin_arena.field import Field
 from wulin_arena.geometry import POINTS
 from wulin_arena.maps import MAPS
 from wulin_arena.sects import DEFAULT_SECT, SECTS, SKILLS
+from wulin_arena_sim import fighters
 from wulin_gateway.guide import UnknownPlaceholder, agent_guide, fill, filling
 from wulin_names import LANGUAGES, names
 from wulin_names.nouns import REASONS
+from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_sandbox.pool import Pool
 from wulin_sandbox.series import play_series
 from wulin_schemas.combat import Setup
@@ -58,7 +60,12 @@ async def test_an_unknown_placeholder_stops_the_gateway_from_starting(start, mon
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="the examples use curl")
-async def test_its_commands_lead_from_llms_txt_to_a_ranked_fighter(start, environment, tmp_path):
+async def test_its_commands_lead_from_llms_txt_to_a_ranked_fighter(
+    start, environment, tmp_path, monkeypatch
+):
+    # Rating the whole house would take most of the time.
+    house = ("chunyang_novice", "badao_novice", "chunyang_adept", "chunyang_master", "badao_master")
+    monkeypatch.setattr(fighters, "HOUSE_FIGHTERS", {name: HOUSE_FIGHTERS[name] for name in house})
     for name in ("replay-store", "diagnostics", "gateway"):
         await start(name)
     await start("arena-sim", ladder=True)
@@ -83,6 +90,7 @@ async def test_its_commands_lead_from_llms_txt_to_a_ranked_fighter(start, enviro
         fighter = json.loads((tmp_path / "fighter.json").read_text())["id"]
 
         async def is_ranked():
+            await asyncio.sleep(0.5)  # The rate limits are on.
             return (await http.get(f"/api/v1/fighters/{fighter}")).json()["rank"] != "unranked"
 
         await eventually(is_ranked, 200)

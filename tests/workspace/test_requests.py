@@ -10,13 +10,17 @@ import pytest
 from tests.harness import eventually, free_port, wulin
 from tests.sandbox.fighters import RESTER
 from tests.workspace.people import Workspace
+from wulin_arena_sim import trials
 from wulin_sandbox.house import HOUSE_FIGHTERS
 
 SUBMIT = {"type": "submit", "file": "fighter.js"}
 CHALLENGE = {"type": "challenge", "opponent": "chunyang_novice"}
 
 
-async def test_init_then_a_script_dropped_by_hand_gets_its_reply(arena, environment, tmp_path):
+async def test_init_then_a_script_dropped_by_hand_gets_its_reply(
+    arena, environment, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(trials, "TRIAL_CPU_S", 1e-9)  # A few matches against each are enough.
     workspace = Workspace(tmp_path / "new")
     init = ["workspace", "init", workspace.root, "--server", environment["WULIN_URL"]]
     assert (await asyncio.to_thread(wulin, *init, "--sect", "badao")).returncode == 0

@@ -70,6 +70,7 @@ async def test_the_person_types_resizes_and_quits(offline):
 async def test_nothing_is_typed_while_the_person_is_in_mid_line(offline):
     terminal = await at_prompt(offline)
     terminal.press("half a")
+    await terminal.sees("half a")
     await answer_and_give_time_to_type(offline)
     terminal.press(" thought\r")
     assert await offline.heard(2) == ["half a thought", POINTER]
@@ -78,6 +79,7 @@ async def test_nothing_is_typed_while_the_person_is_in_mid_line(offline):
 async def test_nothing_is_typed_while_the_agent_works(offline):
     terminal = await at_prompt(offline)
     terminal.press("work\r")
+    await terminal.sees("working")
     await answer_and_give_time_to_type(offline)
     (offline / "finish").touch()
     await offline.heard(2)
@@ -88,6 +90,7 @@ async def test_nothing_is_typed_while_the_agent_works(offline):
 async def test_a_menu_is_left_to_the_person_and_their_answer_begins_no_line(offline):
     terminal = await at_prompt(offline)
     terminal.press("menu\r")
+    await terminal.sees("Allow it")
     await answer_and_give_time_to_type(offline)
     terminal.press("n")
     assert await offline.heard(3) == ["menu", "answer b'n'", POINTER]

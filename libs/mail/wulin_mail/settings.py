@@ -1,14 +1,16 @@
 """The mail domain, its resolver, and whether a host is this machine."""
 
 import ipaddress
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-import dns.asyncresolver
 import msgspec
 
 from wulin_letters.addresses import LOCAL_DOMAIN, canonical, domain_of
 from wulin_runtime.settings import Port
 from wulin_schemas.problems import Refusal
+
+if TYPE_CHECKING:
+    from dns.asyncresolver import Resolver
 
 _DNS_PATIENCE_S = 5
 
@@ -27,8 +29,10 @@ class MailSettings(msgspec.Struct, frozen=True, kw_only=True):
             return domain_of(address)
         raise Refusal("bad_setting", "WULIN_MAIL_DOMAIN is not a domain, such as play.example.com.")
 
-    def resolver(self) -> dns.asyncresolver.Resolver:
-        resolver = dns.asyncresolver.Resolver(configure=self.dns_server is None)
+    def resolver(self) -> "Resolver":
+        from dns.asyncresolver import Resolver  # Slow to import, and most services look nothing up.
+
+        resolver = Resolver(configure=self.dns_server is None)
         resolver.port, resolver.lifetime = self.dns_port, _DNS_PATIENCE_S
         if self.dns_server:
             resolver.nameservers = [self.dns_server]

@@ -3,7 +3,6 @@
 import base64
 from pathlib import Path
 
-import dkim
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
@@ -32,6 +31,8 @@ class Signer:
         )
 
     def signed(self, raw: bytes) -> bytes:
+        import dkim  # Slow to import, and most relays sign for us.
+
         signature: bytes = dkim.sign(
             raw,
             self.selector.encode(),

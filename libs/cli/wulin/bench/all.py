@@ -19,7 +19,7 @@ BENCHMARKS = {
     "sequential": "--runs=1",
     "fairness": "--rounds=1 --matches=2 --trials=1 --turns=100 --no-settle",
     "tournament": "--entries=4 --simulated=1 --no-served",
-    "replicas": "--rounds=1 --matches=1",
+    "replicas": "--rounds=1 --matches=1 --turns=1",
     "rebuild": "--rounds=1 --matches=200",
     "audit": "--rounds=1 --events=1000",
     "data": "--matches=10",

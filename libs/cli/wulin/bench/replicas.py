@@ -28,7 +28,7 @@ from wulin_schemas.problems import Refusal
 # It never strikes, so every match lasts until the mist ends it and costs the same.
 THINKER = """let thought = 1;
 function onIdle(me) {
-  for (let i = 0; i < 8000; i++) thought = (thought * 31 + i) % 65521;
+  for (let i = 0; i < TURNS; i++) thought = (thought * 31 + i) % 65521;
   me.wait();
 }
 """
@@ -37,7 +37,9 @@ _WULIN = (sys.executable, "-P", "-m", "wulin")
 _SETTINGS = {"WULIN_WORKERS": "1", "WULIN_LADDER": "false", "WULIN_RATE_LIMITS": "false"}
 
 
-async def command(*, rounds: Rounds = 3, matches: Count = 30, json: JsonOption = False) -> None:
+async def command(
+    *, rounds: Rounds = 3, matches: Count = 30, turns: Count = 8000, json: JsonOption = False
+) -> None:
     """Play CPU-heavy fighters on one arena-sim and on two, and in one `wulin fight` and in two.
 
     Each has one worker. Only NATS runs beside the replicas.
@@ -46,13 +48,16 @@ async def command(*, rounds: Rounds = 3, matches: Count = 30, json: JsonOption =
     ----------
     matches
         For each replica or process, in each round.
+    turns
+        Of a fighter's loop, in each call.
     """
+    code = THINKER.replace("TURNS", str(turns))
     with tempfile.TemporaryDirectory(prefix="wulin-bench-") as scratch:
-        (file := Path(scratch, "thinker.js")).write_text(THINKER)
+        (file := Path(scratch, "thinker.js")).write_text(code)
         async with run_system(DataFolder(Path(scratch, "data")), [], _SETTINGS) as link:
             one, two, alone, pair = await take_turns(
                 rounds,
-                *(partial(_served, link, count, matches) for count in (1, 2)),
+                *(partial(_served, link, code, count, matches) for count in (1, 2)),
                 *(partial(_offline, file, count, matches) for count in (1, 2)),
             )
     ours = [100 * (b / a - 1) for a, b in zip(one, two, strict=True)]
@@ -66,14 +71,14 @@ async def command(*, rounds: Rounds = 3, matches: Count = 30, json: JsonOption =
     show(Report(rows=[row], figures=figures), json)
 
 
-async def _served(link: Link, replicas: int, matches: int) -> float:
+async def _served(link: Link, code: str, replicas: int, matches: int) -> float:
     async with AsyncExitStack() as stack:
         await asyncio.gather(*(stack.enter_async_context(_replica(link)) for _ in range(replicas)))
         for id in _FIGHTERS:
             await link.bus.ask(
                 RegisterFighter(fighter=id, name=id, sect=DEFAULT_SECT, agent=None, token_hash="")
             )
-            await link.bus.ask(SubmitCode(fighter=id, code=THINKER))
+            await link.bus.ask(SubmitCode(fighter=id, code=code))
         # Enough that every replica has started its worker.
         await _play(link, 2 * replicas)
         began_s = perf_counter()

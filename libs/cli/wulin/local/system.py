@@ -6,7 +6,7 @@ import random
 import socket
 import sys
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
@@ -26,6 +26,8 @@ from wulin_schemas.problems import Refusal
 from wulin_schemas.vault import DestroyKey
 
 _QUIETLY = {"WULIN_LADDER": "false", "WULIN_HTTP_PORT": "0", "WULIN_SMTP_PORT": "0"}
+_MOST_RESERVED = 100
+_reserved: list[socket.socket] = []
 
 DataOption = Annotated[
     Path | None,
@@ -137,13 +139,23 @@ async def run_system(
 def free_ports(count: int) -> list[int]:
     """Below the system's own range, so no outgoing connection takes one before its owner does."""
     candidates = random.SystemRandom().sample(range(12_000, 32_000), 20 * count)
-    return list(islice(filter(_is_free, candidates), count))
+    return list(islice(filter(_reserve, candidates), count))
 
 
-def _is_free(port: int) -> bool:
-    with suppress(OSError), socket.create_server(("127.0.0.1", port)):
-        return True
-    return False
+def _reserve(port: int) -> bool:
+    """Its owner may take seconds to listen. Until then, and between restarts, the UDP port of the
+    same number is held, which keeps every other process that runs this function away from it."""
+    marker = socket.socket(type=socket.SOCK_DGRAM)
+    try:
+        marker.bind(("127.0.0.1", port))
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        marker.close()
+        return False
+    _reserved.append(marker)
+    if len(_reserved) > _MOST_RESERVED:
+        _reserved.pop(0).close()
+    return True
 
 
 @asynccontextmanager
