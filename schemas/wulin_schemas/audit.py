@@ -146,6 +146,15 @@ class Inclusions(msgspec.Struct, frozen=True, kw_only=True):
     """RFC 9162's inclusion proof of each record."""
 
 
+class SignedNames(msgspec.Struct, frozen=True, kw_only=True):
+    """What fighters were called when a receipt was given. No witness vouches for it."""
+
+    fighters: dict[str, str]
+    """By id."""
+    note: str
+    """The seal key's signature on their hash, so that the receipt's holder can change none."""
+
+
 class Receipt(Inclusions, frozen=True, kw_only=True):
     """A few records, and the proof that they are in the log."""
 
@@ -154,6 +163,7 @@ class Receipt(Inclusions, frozen=True, kw_only=True):
     records: list[SealedRecord]
     earlier: list[Inclusions] = []
     """For witnesses whose last checkpoint is an earlier one."""
+    names: SignedNames | None = None
 
 
 class GetReceipt(Request[Receipt], frozen=True, kw_only=True):

@@ -12,10 +12,13 @@ from tests.audit import forging, live, recorded, rfc9162
 from tests.audit.witnessing import cosigned, note_of, our_witness, policy_text
 from tests.harness import wulin
 from tests.tournaments.every_event import CUP, hold_tournaments
+from wulin_audit.notes import PrivateKey, sign
 from wulin_audit.receipts import check_receipt
+from wulin_audit.statements import names_text
 from wulin_audit.witnessing.policy import Policy
 from wulin_sandbox.house import HOUSE_FIGHTERS
-from wulin_schemas.audit import Inclusions, Receipt, SealedRecord
+from wulin_schemas.audit import Inclusions, Receipt, SealedRecord, SignedNames
+from wulin_schemas.ids import content_hash
 from wulin_schemas.problems import Refusal
 
 HISTORY = recorded.first()
@@ -52,6 +55,10 @@ def test_a_receipt_that_was_changed_or_put_together_wrongly_is_refused():
     unfolding = forging.edited(
         HISTORY.raws, PLAYED, lambda e: forging.data(e, "MatchPlayed")["recording"].update(frames=1)
     )
+    names = {"ann": "Ann"}
+    honest = SignedNames(fighters=names, note=forging.signed(names_text(names)))
+    assert check_receipt(replace(good, names=honest), forging.KEY).names == names
+    by_holder = sign(names_text(names), (forging.ORIGIN, PrivateKey("x" * 32)))
     mixed = [HISTORY.find("MatchScheduled")[-1].sequence, PLAYED.sequence]
     for receipt, code in (
         (replace(good, records=[scheduled, spaced]), "record_changed"),
@@ -59,6 +66,8 @@ def test_a_receipt_that_was_changed_or_put_together_wrongly_is_refused():
         (replace(good, earlier=[inclusions([*HISTORY.raws[:-1], b"x"][::-1])]), "record_changed"),
         (replace(good, checkpoint=good.checkpoint.replace("— wulin", "— other")), "wrong_key"),
         (replace(good, key=str(HISTORY.key)), "wrong_key"),
+        (replace(good, names=replace(honest, fighters={"ann": "Eve"})), "names_changed"),
+        (replace(good, names=replace(honest, note=by_holder)), "names_changed"),
         (replace(good, paths=good.paths[:1]), "bad_receipt"),
         (replace(good, records=[], paths=[]), "bad_receipt"),
         (replace(good, records=[played] * 9, paths=good.paths[1:] * 9), "bad_receipt"),
@@ -120,14 +129,20 @@ async def test_a_server_gives_receipts_that_the_command_checks(start, link, tmp_
         done = await asyncio.to_thread(wulin, "audit", "receipt", tmp_path / of, *flags)
         return done.returncode, done.stdout + done.stderr
 
-    status, words = await check("match", "--policy", policy)
+    sides = json.loads(json.loads(saved["match"])["records"][0]["record"])["events"][0]["data"]
+    house = {content_hash(each.code.encode()): each.code for each in HOUSE_FIGHTERS.values()}
+    code.write_text(house[sides["b"]["code_hash"]])
+    status, words = await check("match", "--policy", policy, "--code", code)
     assert (status, f"after {match['frames']} frames" in words) == (0, True)
+    assert f"side a: {match['a']['id']} ({match['a']['name']}), version" in words
+    assert f"it names {code}, on side b\n" in words
     status, proven = await check("tournament", "--policy", policy, "--json")
     entries = [row["entry"] for row in json.loads(proven)["claim"]["standings"]]
     assert (status, entries) == (0, [row["entry"] for row in cup["standings"]])
     code.write_text(HOUSE_FIGHTERS["shaolin_novice"].code)
     _, words = await check("tournament", "--key", key, "--code", code)
     assert f"it names {code}, in place {entries.index('cy') + 1}\n" in words
+    assert all(f"  {row['entry']} ({row['name']})\n" in words for row in cup["standings"])
 
     policy.write_text(policy_text("stranger", rest="quorum stranger"))
     code.write_text(HOUSE_FIGHTERS["chunyang_adept"].code, newline="\r\n")

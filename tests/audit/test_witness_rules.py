@@ -5,6 +5,7 @@ from base64 import b64encode
 from dataclasses import replace
 
 import httpx
+import msgspec
 import pytest
 from cryptography.hazmat.primitives.asymmetric.mldsa import MLDSA44PrivateKey
 
@@ -22,10 +23,12 @@ from tests.audit.witnessing import (
 )
 from wulin.witness.folder import open_witness
 from wulin_audit import lines, merkle
-from wulin_audit.notes import Note, PrivateKey, key_text
-from wulin_audit.statements import Checkpoint
+from wulin_audit.consistency import compare, needs_proof
+from wulin_audit.notes import Note, PrivateKey, key_text, sign
+from wulin_audit.statements import Checkpoint, Handover
 from wulin_audit.verification import verify
 from wulin_audit.witnessing.cosignatures import WitnessKey
+from wulin_audit.witnessing.evidence import Evidence, check_fork
 from wulin_audit.witnessing.policy import Policy
 from wulin_audit.witnessing.protocol import origin_hash
 from wulin_schemas.problems import Refusal
@@ -49,6 +52,28 @@ def test_every_proof_of_the_rfc_leads_to_its_roots_and_no_other_proof_does():
             for place in range(len(path)):
                 wrong = [*path[:place], bytes(32), *path[place + 1 :]]
                 assert merkle.roots_from_consistency(old_size, old, size, wrong) != (old, root)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "relation"),
+    [
+        ((), RAWS, "extends"),
+        (RAWS, RAWS, "extends"),
+        (RAWS[:7], RAWS, "extends"),
+        (RAWS[:8], RAWS, "extends"),
+        (RAWS, REWRITTEN, "fork"),
+        (RAWS[:7], REWRITTEN, "fork"),
+        # The proof from a power of two leaves out the old root, so it cannot show another one.
+        (RAWS[:8], REWRITTEN, "unproven"),
+        (RAWS, RAWS[:7], "unproven"),
+    ],
+)
+def test_two_checkpoints_are_compared(old, new, relation):
+    kept, shown = forging.checkpoint(old), forging.checkpoint(new)
+    proof = adding(new, len(old)).proof
+    assert needs_proof(kept, shown) == bool(proof)
+    assert compare(kept, shown, proof) == relation
+    assert compare(kept, shown, [*proof, bytes(32)]) != "extends"
 
 
 def test_a_cosignature_holds_only_for_its_witness_its_checkpoint_and_its_time():
@@ -152,7 +177,7 @@ async def _answers(url):
     async with httpx.AsyncClient(trust_env=False) as http:
         answers = [await http.post(f"{url}/add-checkpoint", content=body) for body, _ in DIALOGUE]
     assert [answer.status_code for answer in answers] == [status for _, status in DIALOGUE]
-    conflicts = [(a.headers["Content-Type"].split(";")[0], a.text) for a in answers[:3:2]]
+    conflicts = [(a.headers["Content-Type"], a.text) for a in answers[:3:2]]
     assert conflicts == [("text/x.tlog.size", "0\n"), ("text/x.tlog.size", "3\n")]
     return answers[-1].content.decode()
 
@@ -178,6 +203,34 @@ async def test_our_witness_answers_by_the_protocol_and_keeps_the_evidence(tmp_pa
         assert again.key == witness.key
         with pytest.raises(Refusal, match="two histories"):
             again.cosign(adding((*REWRITTEN, b"more"), 20))
+
+
+def test_evidence_proves_a_fork_only_if_the_log_signed_both_sides_of_one(tmp_path):
+    rotated = _STRANGER.public(LOG_KEY.name)
+    handover = Handover(Checkpoint.of(adding(RAWS[:7], 0).note), rotated).text
+    with open_witness(tmp_path, None, [LOG_KEY, rotated]) as witness:
+        witness.first_key = str(LOG_KEY)
+        signers = (LOG_KEY.name, forging.PRIVATE), (LOG_KEY.name, _STRANGER)
+        witness.handovers = [sign(handover, *signers)]
+        witness.cosign(adding(RAWS[:7], 0))
+        with pytest.raises(Refusal):
+            witness.cosign(adding(REWRITTEN, 7, signer=_STRANGER))
+    (file,) = tmp_path.glob("evidence/*")
+    fork = msgspec.json.decode(file.read_bytes(), type=Evidence)
+
+    def checked(trusted=(LOG_KEY,), **changes):
+        try:
+            return [c.size for c in check_fork(msgspec.structs.replace(fork, **changes), trusted)]
+        except Refusal as refusal:
+            return refusal.code
+
+    assert checked() == checked([LOG_KEY, rotated], first_key=None) == [7, 20]
+    assert checked(first_key=None) == checked(handovers=()) == checked([rotated]) == "wrong_key"
+    assert checked([forging.KEY]) == "unknown_log"
+    honest, restored = adding(RAWS, 7), adding(REWRITTEN, 7, origin=forging.ORIGIN)
+    assert checked(shown=honest.note, proof=honest.proof) == "no_proof"
+    assert checked(shown=honest.note) == checked(kind="shortened") == "no_proof"
+    assert checked([LOG_KEY, forging.KEY], shown=restored.note) == "no_proof"
 
 
 async def test_sigsums_witness_answers_the_same_and_signs_the_same_bytes(tmp_path):

@@ -2,12 +2,14 @@
 
 import asyncio
 import json
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
-from tests.audit import live
+from tests.audit import forging, live
 from tests.audit.live import write
 from tests.audit.witnessing import (
     as_sigsum_log,
@@ -15,6 +17,7 @@ from tests.audit.witnessing import (
     cosigner,
     note_of,
     our_witness,
+    policy_text,
     sigsum_witness,
 )
 from tests.harness import NatsServer, eventually, free_port, wulin
@@ -28,6 +31,8 @@ from wulin_audit.verification import verify
 from wulin_audit.witnessing.policy import Policy
 from wulin_client.server import Client
 from wulin_eventlog.streams import set_up
+from wulin_replay_store.cosigning import Cosigning
+from wulin_runtime.alarms import Alarms
 from wulin_runtime.link import connect
 from wulin_schemas.audit import AddCosignature, ListWitnesses, Seal
 from wulin_schemas.problems import Refusal
@@ -119,14 +124,36 @@ async def test_a_witness_that_fetches_follows_a_rotation_and_hands_in_its_signat
     with open_witness(tmp_path / "ann", None, [key]) as ann:
         async with Client(url) as client:
             assert "server has the signature" in await cosign_latest(ann, client, key)
+        assert (ann.first_key, len(ann.handovers)) == (str(key), 1)
     assert await audit(link, Policy.parse(policy_file.read_text())) == ("whole", 6, [6])
 
     name_witnesses(policy_file, bo=cosigner("bo"))
-    with pytest.raises(Refusal, match="no witness of wulin/tests"):
+    with pytest.raises(Refusal, match="of another log, wulin/tests"):
         await link.bus.ask(AddCosignature(checkpoint=cosigned(note_of([b"1"]), "bo")))
     async with httpx.AsyncClient() as http:
         listed = (await http.get(f"{url}/api/v1/audit/witnesses")).json()["witnesses"]
     assert [(witness["name"], witness["size"]) for witness in listed] == [("bo", 0)]
+
+
+async def test_a_receipt_opens_the_tree_once_for_any_number_of_witnesses(link, policy_file):
+    raws, opened = [b"1", b"2", b"3"], []
+
+    @asynccontextmanager
+    async def tree():
+        opened.append(True)
+        yield SimpleNamespace(has=lambda checkpoint: checkpoint == forging.checkpoint(raws))
+
+    sealer = SimpleNamespace(tree=tree, last=SimpleNamespace(keys=[forging.KEY]))
+    service = SimpleNamespace(jetstream=link.jetstream, alarms=Alarms())
+    cosigning = Cosigning(service, sealer, policy_file)
+    policy_file.write_text(policy_text(*"abcd"))
+    for name in "abcd":
+        await cosigning.add(AddCosignature(checkpoint=cosigned(note_of(raws), name)))
+    opened.clear()
+    assert await cosigning.covering(3, note_of(raws)) == [cosigned(note_of(raws), *"abcd")]
+    assert len(opened) == 1
+    raws[0] = b"rewritten"
+    assert await cosigning.covering(3, note_of(raws)) == []
 
 
 async def _rotated(link):
@@ -167,5 +194,7 @@ async def test_a_history_that_is_rewritten_with_the_operators_key_is_caught(
 
     assert verify([export], key, meaning=False).verdict == "whole"
     (evidence,) = tmp_path.glob("witness/evidence/fork-*")
+    checked = await asyncio.to_thread(wulin, "audit", "evidence", evidence, "--key", key)
+    assert (checked.returncode, "differ within the first 5 records" in checked.stdout) == (0, True)
     since = json.loads(evidence.read_text())["checkpoint"]
     assert verify([export], key, meaning=False, since=since).broken.code == "history_rewritten"

@@ -9,12 +9,12 @@ from wulin_arena import replay
 from wulin_audit import merkle
 from wulin_audit.lines import as_record
 from wulin_audit.notes import Note, PublicKey
-from wulin_audit.statements import Checkpoint, keys_from
+from wulin_audit.statements import Checkpoint, keys_from, names_text
 from wulin_audit.witnessing.coverage import Coverage, Witnessed
 from wulin_audit.witnessing.policy import Policy
-from wulin_schemas.audit import Inclusions, Receipt
+from wulin_schemas.audit import Inclusions, Receipt, SignedNames
 from wulin_schemas.combat import Ending, Side
-from wulin_schemas.envelope import Record
+from wulin_schemas.envelope import Event, Record
 from wulin_schemas.fighter import FIGHTER, CodeSubmitted
 from wulin_schemas.match import MATCH, Entrant, MatchPlayed, MatchScheduled, Purpose
 from wulin_schemas.problems import Refusal
@@ -53,6 +53,8 @@ class Proven(msgspec.Struct, frozen=True, kw_only=True):
     claim: Submission | Match | Standings
     positions: list[int]
     code_hashes: list[str]
+    names: dict[str, str]
+    """Of fighters, by id, as the log's key signed them beside the records."""
     witnessed: Witnessed | None
     """None if no policy was given."""
 
@@ -80,8 +82,26 @@ def check_receipt(receipt: Receipt, key: PublicKey, policy: Policy | None = None
         claim=claim,
         positions=[record.sequence for record in records],
         code_hashes=code_hashes,
+        names=_checked_names(receipt.names, keys) if receipt.names else {},
         witnessed=coverage.of(Checkpoint.of(receipt.checkpoint).size) if policy else None,
     )
+
+
+def fighters_in(records: Sequence[Record]) -> list[str]:
+    """The ids that a receipt of these records shows."""
+    match _events_of(records):
+        case [MatchScheduled(a=a, b=b), *_]:
+            return [side.fighter for side in (a, b) if side.fighter]
+        case [*_, TournamentFinished(standings=standings)]:
+            return [placing.entry for placing in standings]
+    return [records[-1].envelope.entity]
+
+
+def _checked_names(names: SignedNames, keys: Sequence[PublicKey]) -> dict[str, str]:
+    note = Note.parse(names.note)
+    if note.text != names_text(names.fighters) or not any(map(note.is_signed_by, keys)):
+        raise Refusal("names_changed", "The fighters' names are not the ones that were signed.")
+    return names.fighters
 
 
 def _check_inclusions(
@@ -99,14 +119,18 @@ def _check_inclusions(
             raise Refusal("record_changed", detail)
 
 
+def _events_of(records: Sequence[Record]) -> list[Event]:
+    kinds = (kind for kind in (FIGHTER, MATCH, TOURNAMENT) if kind.holds(records[-1]))
+    return [event for kind in kinds for record in records for event in kind.events(record)]
+
+
 def _claim_of(records: Sequence[Record]) -> tuple[Submission | Match | Standings, list[str]]:
     """What the records say, and the hashes of the code that they name."""
     last = records[-1]
     entity, time = last.envelope.entity, last.envelope.time
     if any(record.subject != last.subject for record in records):
         raise Refusal("bad_receipt", "The records are not all about one thing.")
-    kinds = (kind for kind in (FIGHTER, MATCH, TOURNAMENT) if kind.holds(last))
-    match [event for kind in kinds for record in records for event in kind.events(record)]:
+    match _events_of(records):
         case [*_, CodeSubmitted(code_version=version, code_hash=code_hash)]:
             submission = Submission(id=entity, time=time, version=version, code_hash=code_hash)
             return submission, [code_hash]

@@ -1,7 +1,7 @@
-"""The three things that the seal key signs: checkpoints, handovers and standings."""
+"""What the seal key signs: checkpoints, handovers, standings and the names in a receipt."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 
@@ -12,9 +12,10 @@ from wulin_schemas.problems import Refusal
 from wulin_schemas.rules import FIRST_VERSION
 from wulin_schemas.views import FighterView
 
-# An origin has no spaces, so neither of these can pass for a checkpoint.
+# An origin has no spaces, so none of these can pass for a checkpoint.
 _HANDOVER = "wulin handover v1"
 _STANDINGS = "wulin standings v"
+_NAMES = "wulin names v1"
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,10 @@ def keys_from(trusted: PublicKey, first: str, handovers: Iterable[str]) -> list[
     if trusted not in keys:
         raise Refusal("wrong_key", f"This is of the log {keys[0]}, not of {trusted}.")
     return keys[keys.index(trusted) :]
+
+
+def names_text(names: Mapping[str, str]) -> str:
+    return f"{_NAMES}\n{sha256(msgspec.json.encode(sorted(names.items()))).hexdigest()}\n"
 
 
 def standings_text(at: Checkpoint, board: Iterable[FighterView], rules: str = FIRST_VERSION) -> str:

@@ -71,5 +71,6 @@ def _note_witnesses(report: Report, witnessed: Witnessed, allowed: int) -> None:
     report.witnessed, size = witnessed, report.checked.records
     if size - witnessed.records > allowed:
         first = witnessed.records + 1
-        detail = f"No quorum of witnesses has cosigned records {first} to {size}."
+        which = f"records {first} to {size}" if first < size else "the last record"
+        detail = f"No quorum of witnesses has cosigned {which}."
         report.unconfirmed.add("unwitnessed", first, "", detail)

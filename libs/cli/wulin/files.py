@@ -6,12 +6,16 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
+
+import msgspec
 
 from wulin_schemas.problems import Refusal
 from wulin_text.utf8 import expecting_utf8
 
 MAX_KEPT_BYTES = 32 * 1024 * 1024
+
+T = TypeVar("T")
 
 
 def require_writable(path: Path) -> None:
@@ -58,3 +62,10 @@ def read_text(path: Path) -> str:
     if len(text) > MAX_KEPT_BYTES:
         raise Refusal("file_too_large", f"{path} is too large to be the file that is meant.")
     return text
+
+
+def read_json(path: Path, shape: type[T], code: str, what: str) -> T:
+    try:
+        return msgspec.json.decode(read_text(path), type=shape)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Refusal(code, f"{path} is not {what}: {error}.") from None

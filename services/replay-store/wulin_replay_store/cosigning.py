@@ -61,7 +61,11 @@ class Cosigning:
         async with httpx.AsyncClient() as self._http:
             while True:
                 if last := self._sealer.last:
-                    await self._ask_all(self._witnesses(), last.seal.checkpoint)
+                    sizes = await self._ask_all(self._witnesses(), last.seal.checkpoint)
+                    # A witness that has left the policy must not stay behind for ever.
+                    UNSIGNED.clear()
+                    for name, size in sizes.items():
+                        UNSIGNED.labels(name).set(max(last.checkpoint.size - size, 0))
                 await asyncio.sleep(every_s if last else MIN_PAUSE_S)
 
     async def gather(self, note: str) -> list[str]:
@@ -74,20 +78,19 @@ class Cosigning:
 
     async def covering(self, position: int, latest: str) -> list[str]:
         """The cosigned checkpoints that hold this record, furthest first."""
-        lasts = [await self._last_of(w) for w in self._witnesses().values() if w.url]
-        is_behind = any(_size_of(last) < position for last in lasts)
-        notes = await (self.gather(latest) if is_behind else self.kept())
+        lasts = await self._lasts(witnesses := self._witnesses())
+        is_behind = any(w.url and _size_of(lasts.get(n)) < position for n, w in witnesses.items())
+        notes = await self.gather(latest) if is_behind else merged(lasts.values())
         return sorted((n for n in notes if _size_of(n) >= position), key=_size_of, reverse=True)
 
     async def kept(self) -> list[str]:
         """Each witness's last checkpoint of this history, with all its signatures."""
-        notes = [await self._last_of(witness) for witness in self._witnesses().values()]
-        return merged(filter(None, notes))
+        return merged((await self._lasts(self._witnesses())).values())
 
     async def status(self, _: ListWitnesses) -> Witnesses:
-        statuses = []
-        for name, witness in self._witnesses().items():
-            note = await self._last_of(witness)
+        statuses, lasts = [], await self._lasts(witnesses := self._witnesses())
+        for name, witness in witnesses.items():
+            note = lasts.get(name)
             statuses.append(
                 WitnessStatus(
                     name=name,
@@ -121,17 +124,24 @@ class Cosigning:
         self._alarms.clear("witness_policy")
         return policy.witnesses
 
-    async def _ask_all(self, witnesses: dict[str, Witness], note: str) -> None:
-        await asyncio.gather(*(self._ask(name, each, note) for name, each in witnesses.items()))
+    async def _ask_all(self, witnesses: dict[str, Witness], note: str) -> dict[str, int]:
+        """How many records each has cosigned afterwards."""
+        lasts = await self._lasts(witnesses)
+        sizes = await asyncio.gather(
+            *(self._ask(name, each, note, lasts.get(name)) for name, each in witnesses.items())
+        )
         named = self._witnesses()
         if troubles := [f"{name}: {why}" for name, why in self._troubles.items() if name in named]:
             self._alarms.set("witness", " ".join(troubles))
         else:
             self._alarms.clear("witness")
+        return dict(zip(witnesses, sizes, strict=True))
 
-    async def _ask(self, name: str, witness: Witness, note: str) -> None:
+    async def _ask(self, name: str, witness: Witness, note: str, checked: str | None) -> int:
         async with self._turns[name]:
-            last, size = await self._last_of(witness), _size_of(note)
+            # Read again: whoever had the turn before may have had this note cosigned.
+            last, _ = await self._last_of(witness, checked)
+            size = _size_of(note)
             is_recent = _time_of(witness, last) > time.time() - RENEW_AFTER_S
             try:
                 if self._http and witness.url and not (_size_of(last) >= size and is_recent):
@@ -140,13 +150,14 @@ class Cosigning:
                     if signed := await ask_to_cosign(
                         self._http, witness.url, witness.key, note, _size_of(last), prove
                     ):
-                        await self._keep(witness, last := signed)
+                        await self._keep(witness, signed, last)
+                        last = signed
             except Refusal as refusal:
                 self._failed(name, refusal)
             else:
                 self._failing_since_s.pop(name, None)
                 self._troubles.pop(name, None)
-            UNSIGNED.labels(name).set(max(size - _size_of(last), 0))
+            return _size_of(last)
 
     async def _pause_for(self, name: str) -> None:
         await asyncio.sleep(self._asked_at_s.get(name, 0) + MIN_PAUSE_S - time.monotonic())
@@ -168,21 +179,31 @@ class Cosigning:
                 return None
             return merkle.consistency_path(tree.subtree, old_size, size)
 
-    async def _last_of(self, witness: Witness) -> str | None:
-        stored = await self._bucket.get(_key_of(witness))
+    async def _lasts(self, witnesses: dict[str, Witness]) -> dict[str, str]:
+        """By witness, if of this history. Opening the tree asks NATS, so it is opened once."""
+        stored = await asyncio.gather(*(self._bucket.get(_key_of(w)) for w in witnesses.values()))
+        notes = {name: raw.decode() for name, raw in zip(witnesses, stored, strict=True) if raw}
+        if not notes:
+            return {}
+        async with self._sealer.tree() as tree:
+            return {name: note for name, note in notes.items() if tree.has(Checkpoint.of(note))}
+
+    async def _last_of(self, witness: Witness, checked: str | None) -> tuple[str | None, int]:
+        """With its revision. `checked` is a note that the caller has just found in the tree."""
+        stored, revision = await self._bucket.get_with_revision(_key_of(witness))
         note = stored.decode() if stored else None
-        return note if note and await self._is_of_this_history(note) else None
+        if note and note != checked and not await self._is_of_this_history(note):
+            return None, revision
+        return note, revision
 
     async def _is_of_this_history(self, note: str) -> bool:
-        checkpoint = Checkpoint.of(note)
         async with self._sealer.tree() as tree:
-            return tree.root_at(checkpoint.size) == checkpoint.root
+            return tree.has(Checkpoint.of(note))
 
-    async def _keep(self, witness: Witness, note: str) -> None:
+    async def _keep(self, witness: Witness, note: str, checked: str | None = None) -> None:
         """Never in place of a later one, which another replica may have stored."""
         while True:
-            _, revision = await self._bucket.get_with_revision(_key_of(witness))
-            last = await self._last_of(witness)
+            last, revision = await self._last_of(witness, checked)
             if max(last, note, key=lambda each: (_size_of(each), _time_of(witness, each))) == last:
                 return
             if await self._bucket.replace(_key_of(witness), note.encode(), revision):

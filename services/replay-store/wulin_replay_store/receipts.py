@@ -3,13 +3,18 @@
 from wulin_arena import match
 from wulin_arena.tournament.state import unknown_tournament
 from wulin_audit import merkle
-from wulin_audit.statements import Checkpoint
+from wulin_audit.notes import sign
+from wulin_audit.receipts import fighters_in
+from wulin_audit.seals import CannotSeal, Opened
+from wulin_audit.statements import Checkpoint, names_text
 from wulin_eventlog.log import Log
 from wulin_eventlog.projections import Projector
 from wulin_replay_store.arena_queries import submission_sequence
+from wulin_replay_store.board_tables import load_standing
 from wulin_replay_store.cosigning import Cosigning
 from wulin_replay_store.sealer import Sealer
-from wulin_schemas.audit import GetReceipt, Inclusions, Receipt, SealedRecord
+from wulin_replay_store.tree_tables import Tree
+from wulin_schemas.audit import GetReceipt, Inclusions, Receipt, SealedRecord, SignedNames
 from wulin_schemas.envelope import Record
 from wulin_schemas.ids import is_id
 from wulin_schemas.match import MATCH
@@ -32,9 +37,9 @@ class Receipts:
         async with self._sealer.tree() as tree:
             positions = [tree.tip_at(record.sequence).size for record in records]
         cosigned = await self._cosigning.covering(positions[-1], last.seal.checkpoint)
-        latest, *earlier = [
-            await self._inclusions(note, positions) for note in cosigned or [last.seal.checkpoint]
-        ]
+        notes = cosigned or [last.seal.checkpoint]
+        async with self._sealer.tree() as tree:
+            latest, *earlier = [_inclusions(tree, note, positions) for note in notes]
         return Receipt(
             checkpoint=latest.checkpoint,
             paths=latest.paths,
@@ -45,15 +50,19 @@ class Receipts:
                 for position, record in zip(positions, records, strict=True)
             ],
             earlier=earlier,
+            names=await self._names(fighters_in(records), last),
         )
 
-    async def _inclusions(self, note: str, positions: list[int]) -> Inclusions:
-        checkpoint = Checkpoint.of(note)
-        async with self._sealer.tree() as tree:
-            if tree.root_at(checkpoint.size) != checkpoint.root:
-                raise Unavailable("history_rewritten", "The log no longer agrees with its seal.")
-            paths = [merkle.inclusion_path(tree.subtree, p - 1, checkpoint.size) for p in positions]
-        return Inclusions(checkpoint=note, paths=paths)
+    async def _names(self, fighters: list[str], last: Opened) -> SignedNames | None:
+        """Today's, as on every page. The records are proven without them."""
+        try:
+            signer = last.checkpoint.origin, last.signer(self._sealer.keys())
+            async with self._arena.current() as db:
+                standings = [load_standing(db, fighter) for fighter in fighters]
+        except (CannotSeal, Unavailable):
+            return None
+        names = {standing.id: standing.name for standing in standings if standing}
+        return SignedNames(fighters=names, note=sign(names_text(names), signer))
 
     async def _records(self, request: GetReceipt) -> list[Record]:
         match request.of:
@@ -87,3 +96,11 @@ class Receipts:
         if not isinstance(TOURNAMENT.events(record)[-1], TournamentFinished):
             raise Refusal("not_finished", "Only a finished tournament has a receipt.", 409)
         return record
+
+
+def _inclusions(tree: Tree, note: str, positions: list[int]) -> Inclusions:
+    checkpoint = Checkpoint.of(note)
+    if not tree.has(checkpoint):
+        raise Unavailable("history_rewritten", "The log no longer agrees with its seal.")
+    paths = [merkle.inclusion_path(tree.subtree, p - 1, checkpoint.size) for p in positions]
+    return Inclusions(checkpoint=note, paths=paths)

@@ -163,5 +163,5 @@ class SealQueries:
 
 
 def _check_agreement(tree: Tree, last: Opened) -> None:
-    if tree.root_at(last.checkpoint.size) != last.checkpoint.root:
+    if not tree.has(last.checkpoint):
         raise CannotSeal("history_rewritten", "The log no longer agrees with its last seal.")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from wulin_audit import merkle
 from wulin_audit.seals import Tip
+from wulin_audit.statements import Checkpoint
 from wulin_eventlog.projections import Projection
 from wulin_schemas.envelope import Record
 
@@ -30,6 +31,9 @@ class Tree:
 
     def root_at(self, size: int) -> bytes | None:
         return merkle.root(self.subtree, size) if size <= self.size else None
+
+    def has(self, checkpoint: Checkpoint) -> bool:
+        return self.root_at(checkpoint.size) == checkpoint.root
 
     def tip_at(self, sequence: int) -> Tip:
         """The tree as it was when NATS's `sequence` was the last."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from wulin_audit import merkle
+from wulin_audit.consistency import compare
 from wulin_audit.notes import Note, PublicKey, decode_base64
 from wulin_audit.statements import Checkpoint
 from wulin_schemas.problems import Refusal
@@ -53,13 +54,19 @@ class Inconsistent(Refusal):
 
     def __init__(self, kept: Checkpoint, shown: Checkpoint, *, proven: bool) -> None:
         detail = (
-            f"The log's key has signed two histories: its checkpoint of {shown.size} records "
-            f"contradicts the one of {kept.size}."
+            fork_in_words(kept, shown)
             if proven
             else f"The checkpoint of {shown.size} records is not shown to extend the one of "
             f"{kept.size}."
         )
         super().__init__("fork" if proven else "unproven", detail, 422)
+
+
+def fork_in_words(kept: Checkpoint, shown: Checkpoint) -> str:
+    return (
+        f"The key of {shown.origin} has signed two histories, "
+        f"which differ within the first {kept.size} records."
+    )
 
 
 def origin_hash(origin: str) -> str:
@@ -70,7 +77,7 @@ def signed_by_the_log(note: str, keys: Sequence[PublicKey]) -> Note:
     """The note with the log's signature alone."""
     origin, parsed = Checkpoint.of(note).origin, Note.parse(note)
     if not (of_origin := [key for key in keys if key.name == origin]):
-        raise Refusal("unknown_log", f"This is no witness of {origin}.", 404)
+        raise Refusal("unknown_log", f"The checkpoint is of another log, {origin}.", 404)
     for line in parsed.signatures:
         if any(map(Note(parsed.text, (line,)).is_signed_by, of_origin)):
             return Note(parsed.text, (line,))
@@ -85,13 +92,5 @@ def require_extension(kept: Checkpoint | None, request: AddCheckpoint) -> None:
         raise Refusal("bad_request", "The old size is larger than the checkpoint's.", 400)
     if request.old_size != kept.size:
         raise OtherSize(kept.size)
-    if kept.size == shown.size and kept.root != shown.root:
-        raise Inconsistent(kept, shown, proven=True)
-    roots: tuple[bytes, bytes] | None
-    if kept.size in (0, shown.size):
-        roots = None if request.proof else (kept.root, shown.root)
-    else:
-        roots = merkle.roots_from_consistency(kept.size, kept.root, shown.size, request.proof)
-    if roots != (kept.root, shown.root):
-        # A proof that leads to the new root shows what that tree's first records really are.
-        raise Inconsistent(kept, shown, proven=roots is not None and roots[1] == shown.root)
+    if (relation := compare(kept, shown, request.proof)) != "extends":
+        raise Inconsistent(kept, shown, proven=relation == "fork")

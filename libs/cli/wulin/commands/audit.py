@@ -7,6 +7,7 @@ for module, name, summary in (
     ("history.verify", "verify", "Check an export, with no server."),
     ("history.receipts", "receipt", "Check the receipt of one result, with no server."),
     ("witness.command", "witness", "Cosign a server's checkpoints, and catch a second history."),
+    ("witness.evidence", "evidence", "Check a witness's proof of two histories, with no server."),
     ("history.sealed", "export", "Write the sealed log to a file."),
     ("history.sealed", "key", "Print the public key that auditors need."),
     ("history.sealed", "checkpoint", "Print the latest checkpoint."),

@@ -3,9 +3,7 @@
 import sys
 from pathlib import Path
 
-import msgspec
-
-from wulin.files import read_text
+from wulin.files import read_json, read_text
 from wulin.history.trust import read_trust, witnesses_in_words
 from wulin.options import JsonOption
 from wulin.printing import say_json, say_lines
@@ -40,8 +38,9 @@ def receipt(
     code
         A fighter's file. The receipt must name exactly this code.
     """
+    saved = read_json(file, Receipt, "bad_receipt", "a receipt")
     try:
-        proven = check_receipt(_read_receipt(file), *read_trust(key, policy))
+        proven = check_receipt(saved, *read_trust(key, policy))
     except NeedsUpgrade as unknown:
         print(f"UNCONFIRMED: {unknown}", file=sys.stderr)
         sys.exit(_UNCONFIRMED)
@@ -51,16 +50,9 @@ def receipt(
     if json:
         say_json(proven)
     else:
-        named = [f"Code       it names {code}{_places_of(hashes, proven)}"] if code else []
+        named = [f"Code       it names {code}{_whose(hashes, proven)}"] if code else []
         say_lines([*_claim_in_words(proven), *named, *_proof_in_words(proven)])
     sys.exit(_UNCONFIRMED if proven.lacks_quorum else 0)
-
-
-def _read_receipt(file: Path) -> Receipt:
-    try:
-        return msgspec.json.decode(read_text(file), type=Receipt)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise Refusal("bad_receipt", f"{file} is not a receipt: {error}.") from None
 
 
 def _hashes_of(code: Path) -> set[str]:
@@ -70,41 +62,48 @@ def _hashes_of(code: Path) -> set[str]:
     return set(map(content_hash, spellings))
 
 
-def _places_of(hashes: set[str], proven: Proven) -> str:
-    """A tournament's result lists its entries in the order of their places."""
-    if not isinstance(proven.claim, Standings):
-        return ""
-    places = [str(n) for n, each in enumerate(proven.code_hashes, 1) if each in hashes]
-    return f", in place {' and '.join(places)}"
+def _whose(hashes: set[str], proven: Proven) -> str:
+    """A loser's code is in a receipt too, so say where it is."""
+    match proven.claim:
+        case Match(a=a, b=b):
+            sides = [side for side, each in (("a", a), ("b", b)) if each.code_hash in hashes]
+            return f", on side {' and '.join(sides)}"
+        case Standings():
+            # A tournament's result lists its entries in the order of their places.
+            places = [str(n) for n, each in enumerate(proven.code_hashes, 1) if each in hashes]
+            return f", in place {' and '.join(places)}"
+    return ""
 
 
 def _claim_in_words(proven: Proven) -> list[str]:
+    def named(fighter: str) -> str:
+        return f"{fighter} ({proven.names[fighter]})" if fighter in proven.names else fighter
+
+    def entrant(side: Entrant) -> str:
+        return f"{named(side.fighter)}, version {side.version}" if side.fighter else str(side.name)
+
     match proven.claim:
         case Submission() as sent:
             return [
-                f"Submission version {sent.version} of the fighter {sent.id}",
+                f"Submission version {sent.version} of the fighter {named(sent.id)}",
                 f"           SHA-256 {sent.code_hash}",
             ]
         case Match() as played:
             result = f"side {played.winner} won" if played.winner else "a draw"
             return [
                 f"Match      {played.id} ({played.purpose})",
-                f"           side a: {_entrant(played.a)}",
-                f"           side b: {_entrant(played.b)}",
+                f"           side a: {entrant(played.a)}",
+                f"           side b: {entrant(played.b)}",
                 f"           {result} ({played.reason}) after {played.frames} frames, folded again",
             ]
         case Standings() as final:
             return [
                 f"Tournament {final.name} ({final.id})",
                 *(
-                    f"{place:>10} {row.entry}  {row.rating} ({row.low} to {row.high})"
+                    f"{place:>10} {row.rating} ({row.low} to {row.high})  {named(row.entry)}"
                     for place, row in enumerate(final.standings, 1)
                 ),
             ]
-
-
-def _entrant(side: Entrant) -> str:
-    return f"{side.fighter}, version {side.version}" if side.fighter else str(side.name)
 
 
 def _proof_in_words(proven: Proven) -> list[str]:

@@ -1,6 +1,5 @@
 """Whom an auditor trusts: the log's key, and a policy of witnesses."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from wulin.files import read_text
@@ -12,8 +11,12 @@ from wulin_schemas.problems import Refusal
 
 def read_public_key(key: str) -> PublicKey:
     """The key itself, or the name of a file that holds it."""
-    with suppress(OSError):
+    try:
         key = read_text(Path(key))
+    except OSError as error:
+        if "+" not in key:
+            detail = f"{key} is no public key, and as a file it cannot be read: {error.strerror}."
+            raise Refusal("bad_public_key", detail) from None
     return PublicKey.parse(key.strip())
 
 

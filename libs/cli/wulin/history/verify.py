@@ -4,12 +4,11 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 from cyclopts import Parameter, validators
 from rich.console import Console
 from rich.progress import Progress
 
-from wulin.files import read_text
+from wulin.files import read_json
 from wulin.history.checkpoints import read_checkpoint
 from wulin.history.trust import read_trust, witnesses_in_words
 from wulin.options import Flag, JsonOption
@@ -107,10 +106,7 @@ def verify(
 
 
 def _saved_board(path: Path) -> SavedBoard:
-    try:
-        return msgspec.json.decode(read_text(path), type=SavedBoard)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise Refusal("bad_leaderboard", f"{path} is not a saved leaderboard: {error}.") from None
+    return read_json(path, SavedBoard, "bad_leaderboard", "a saved leaderboard")
 
 
 def _in_words(report: Report, seals_only: bool, rerun: bool) -> str:

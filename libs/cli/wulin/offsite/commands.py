@@ -5,6 +5,7 @@ Beside the backups lie the latest checkpoint and the list of erased players, whi
 
 import io
 import re
+import shlex
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -20,8 +21,8 @@ from wulin.offsite.store import Store
 from wulin.options import Flag
 from wulin.outputs import BACKUP, Output
 from wulin.printing import say, say_table
-from wulin_audit import merkle
 from wulin_audit.backup.archive import open_archive
+from wulin_audit.consistency import compare, needs_proof
 from wulin_audit.erasures import erased_players
 from wulin_audit.exporting import close_export
 from wulin_audit.seals import Opened
@@ -50,7 +51,7 @@ async def send(
     url
         Such as s3://BUCKET/FOLDER.
     to
-        A public key from age-keygen, or several with commas between.
+        A public key from age-keygen, several with commas between, or a file of them.
     keep
         How many backups stay.
     no_backup
@@ -111,7 +112,8 @@ def fetch(url: str, folder: Path, *, identity: Path, name: str | None = None) ->
             store.download(small, out)
     with open_archive(file) as backup:
         say(f"{file} is the backup of {backup.manifest.time:%F %T} UTC. Next:")
-    say(f"wulin restore {file} --checkpoint {folder / CHECKPOINT} --erasures {folder / ERASURES}")
+    flags = ["--checkpoint", folder / CHECKPOINT, "--erasures", folder / ERASURES]
+    say(shlex.join(map(str, ["wulin", "restore", file, *flags])))
 
 
 async def _store_latest(store: Store, data: Path | None, scratch: Path) -> None:
@@ -133,13 +135,12 @@ async def _store_latest(store: Store, data: Path | None, scratch: Path) -> None:
 
 async def _extends(link: Link, latest: Opened, stored: Checkpoint) -> bool:
     now = latest.checkpoint
-    if latest.gave_up(stored) or stored.size == 0:
+    if latest.gave_up(stored):
         return True
-    if stored.size >= now.size:
-        return stored.root == now.root
-    path = (await link.bus.ask(ProveConsistency(old_size=stored.size, size=now.size))).path
-    roots = merkle.roots_from_consistency(stored.size, stored.root, now.size, path)
-    return roots == (stored.root, now.root)
+    proof = []
+    if needs_proof(stored, now):
+        proof = (await link.bus.ask(ProveConsistency(old_size=stored.size, size=now.size))).path
+    return compare(stored, now, proof) == "extends"
 
 
 def _backups_in(store: Store) -> dict[str, int]:

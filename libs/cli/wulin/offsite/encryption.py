@@ -1,6 +1,8 @@
 """Files in the format of age-encryption.org, which the `age` command also opens."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -12,10 +14,13 @@ from wulin_schemas.problems import Refusal
 
 def encryptor(recipients: str) -> Callable[[Path, Path], None]:
     """It writes its first file, encrypted, to its second."""
+    with suppress(OSError):
+        recipients = read_text(Path(recipients))
+    words = re.sub("#.*", "", recipients).replace(",", " ").lower().split()
     try:
-        keys = [pyrage.x25519.Recipient.from_str(key) for key in recipients.split(",")]
+        keys = [pyrage.x25519.Recipient.from_str(key) for key in words or [""]]
     except pyrage.RecipientError:
-        detail = "--to takes public keys from `age-keygen`, such as age1…, with commas between."
+        detail = "--to takes public keys from `age-keygen`, such as age1…, or a file of them."
         raise Refusal("bad_recipient", detail) from None
 
     def encrypt(plain: Path, encrypted: Path) -> None:

@@ -16,21 +16,12 @@ from wulin_audit.notes import PublicKey
 from wulin_audit.statements import Checkpoint
 from wulin_audit.witnessing import protocol
 from wulin_audit.witnessing.cosignatures import Cosigner, WitnessKey
+from wulin_audit.witnessing.evidence import Evidence
 from wulin_audit.witnessing.protocol import AddCheckpoint, Inconsistent
 from wulin_schemas.problems import Refusal
 
 MAX_UNPROVEN = 100
 """Anyone can send a wrong proof, so only this many are kept."""
-
-
-class Evidence(msgspec.Struct, frozen=True, kw_only=True):
-    kind: str
-    detail: str
-    time: datetime
-    checkpoint: str
-    """The one that this witness had cosigned. `wulin audit verify --since` reads it from here."""
-    shown: str
-    proof: Sequence[bytes] = ()
 
 
 class WitnessFolder:
@@ -40,6 +31,8 @@ class WitnessFolder:
         self.path = path
         self.key = cosigner.key
         self.log_keys = list(log_keys)
+        self.first_key: str | None = None
+        self.handovers: Sequence[str] = ()
         self._cosigner = cosigner
 
     def last(self, origin_hash: str) -> str | None:
@@ -78,6 +71,8 @@ class WitnessFolder:
                 checkpoint=kept,
                 shown=shown,
                 proof=proof,
+                first_key=self.first_key,
+                handovers=self.handovers,
             )
             _write(file, msgspec.json.format(msgspec.json.encode(evidence)) + b"\n")
             say(f"REFUSED: {refusal} The evidence is in {file}")

@@ -15,6 +15,7 @@ async def cosign_latest(witness: WitnessFolder, server: Client, trusted: PublicK
     kept = witness.last(origin_hash(trusted.name))
     status = await server.call("GET", "/audit/checkpoint", SealStatus)
     witness.log_keys = [_present_key(witness, status, trusted, kept)]
+    witness.first_key, witness.handovers = status.key, status.handovers
     signed_by_the_log(status.checkpoint, witness.log_keys)
     size, old_size = Checkpoint.of(status.checkpoint).size, Checkpoint.of(kept).size if kept else 0
     if kept and size < old_size:

@@ -6,7 +6,9 @@ from typing import Any
 from litestar import Litestar, Request, Response, get, post
 from litestar.params import FromPath
 
+from wulin.printing import say
 from wulin.witness.folder import WitnessFolder
+from wulin_audit.statements import Checkpoint
 from wulin_audit.witnessing.protocol import (
     ADD_CHECKPOINT,
     MAX_BODY_BYTES,
@@ -20,7 +22,11 @@ from wulin_schemas.problems import Refusal
 def application(witness: WitnessFolder) -> Litestar:
     @post(ADD_CHECKPOINT, status_code=200, media_type="text/plain")
     async def add_checkpoint(request: Request[Any, Any, Any]) -> str:
-        return witness.cosign(AddCheckpoint.parse(await request.body()))[0]
+        adding = AddCheckpoint.parse(await request.body())
+        line, _ = witness.cosign(adding)
+        if (size := Checkpoint.of(adding.note).size) > adding.old_size:
+            say(f"Cosigned {size} records.")
+        return line
 
     @get("/{origin_hash:str}/checkpoint", media_type="text/plain")
     async def last_checkpoint(origin_hash: FromPath[str]) -> str:
@@ -39,6 +45,8 @@ def application(witness: WitnessFolder) -> Litestar:
 
 def _refused(_: Request[Any, Any, Any], refusal: Refusal) -> Response[bytes]:
     if isinstance(refusal, OtherSize):
-        return Response(b"%d\n" % refusal.size, status_code=409, media_type=SIZE_TYPE)
+        # As `media_type` it would get a charset, and Sigsum's client takes only the bare type.
+        headers = {"content-type": SIZE_TYPE}
+        return Response(b"%d\n" % refusal.size, status_code=409, headers=headers)
     status = refusal.problem.status
     return Response(f"{refusal}\n".encode(), status_code=status, media_type="text/plain")
