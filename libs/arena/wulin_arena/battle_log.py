@@ -55,10 +55,8 @@ def _lines(match: Replay, told: list[tuple[Happening, str]], span: int) -> list[
         start, end = number * span, min((number + 1) * span, len(match.frames) - 1)
         when = f"{start}-{end - 1}" if end - start > 1 else str(start)
         for side, pose in (("a", match.frames[end].a), ("b", match.frames[end].b)):
-            if phrases := _actions_text([entry for entry in entries if entry[0].side == side]):
-                lines.append(
-                    f"{when} {side} ({pose.x},{pose.y}) {pose.hp}hp {pose.qi}qi: {phrases}"
-                )
+            if did := _actions_text([entry for entry in entries if entry[0].side == side]):
+                lines.append(f"{when} {side} ({pose.x},{pose.y}) {pose.hp}hp {pose.qi}qi: {did}")
     return lines
 
 

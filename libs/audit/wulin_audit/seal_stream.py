@@ -29,6 +29,7 @@ class SealStream:
 
     async def last(self) -> tuple[int, bytes | None]:
         """The newest message and its number in the stream."""
+        # Not `Log.last`: if the stream has been removed, a sealer still has its remembered seal.
         with reaching_nats():
             try:
                 message = await self._log.jetstream.get_msg(SEALS_STREAM, subject=SEALS_SUBJECT)
@@ -64,11 +65,8 @@ class SealStream:
         low, (high, _) = 0, await self.last()
         while low < high:
             middle = (low + high + 1) // 2
-            with reaching_nats():
-                message = await self._log.jetstream.get_msg(
-                    SEALS_STREAM, middle, SEALS_SUBJECT, next=True
-                )
-            within = _size_of(message.data or b"") <= size
+            message = await self._log.next(SEALS_SUBJECT, middle - 1, SEALS_STREAM)
+            within = message and _size_of(message.raw) <= size
             low, high = (middle, high) if within else (low, middle - 1)
         return low
 

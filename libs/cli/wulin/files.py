@@ -10,6 +10,7 @@ from typing import IO, TypeVar
 
 import msgspec
 
+from wulin_runtime.durable_files import replacing
 from wulin_schemas.problems import Refusal
 from wulin_text.utf8 import expecting_utf8
 
@@ -36,24 +37,12 @@ def written_whole(path: Path, *, private: bool = True) -> Iterator[IO[bytes]]:
     draft = target.with_name(f".wulin-draft-{secrets.token_hex(8)}")
     draft.touch(0o600 if private else 0o666, exist_ok=False)
     try:
-        with draft.open("r+b") as file:
+        with replacing(target, draft) as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-        if not private and target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+            if not private and target.exists():
+                shutil.copymode(target, draft)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def sync_folder(path: Path) -> None:
-    """A new or renamed file outlasts a power cut only once its folder is synced too."""
-    folder = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
 
 
 def read_text(path: Path) -> str:

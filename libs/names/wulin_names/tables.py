@@ -74,13 +74,14 @@ def flaws_of(table: Table, english: Table) -> Iterator[str]:
             entry = table.get(kind, {}).get(key)
             if entry is None or not entry.name or not entry.text:
                 yield f"{kind}.{key} is missing"
-            elif unknown := _quoted(entry) - FIGURES.keys() - own.keys():
+            elif unknown := blanks_in(entry.text) - FIGURES.keys() - own.keys():
                 yield f"{kind}.{key} quotes the unknown number {min(unknown)}"
-            elif _quoted(entry) != _quoted(english.get(kind, {}).get(key, entry)):
+            elif blanks_in(entry.text) != blanks_in(english.get(kind, {}).get(key, entry).text):
                 yield f"{kind}.{key} does not quote the same numbers as in English"
             elif any(char.isdigit() for char in entry.text):
                 yield f"{kind}.{key} spells out a number that should come from the rules"
 
 
-def _quoted(entry: Entry) -> set[str]:
-    return {figure for _, figure, _, _ in Formatter().parse(entry.text) if figure is not None}
+def blanks_in(text: str) -> set[str]:
+    """The name of each `{blank}`."""
+    return {name for _, name, _, _ in Formatter().parse(text) if name is not None}

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from importlib.resources.abc import Traversable
-from string import Formatter
 
 import msgspec
 
 from wulin_names.languages import DEFAULT_LANGUAGE, LANGUAGES
-from wulin_names.tables import IncompleteNames
+from wulin_names.tables import IncompleteNames, blanks_in
 
 Words = dict[str, str]
 """By `section.key`."""
@@ -34,9 +33,5 @@ def _flaws(words: Words, english: Words) -> Iterator[str]:
     for key, original in english.items():
         if not words.get(key):
             yield f"{key} is missing"
-        elif _blanks(words[key]) != _blanks(original):
+        elif blanks_in(words[key]) != blanks_in(original):
             yield f"{key} does not have the same blanks as in English"
-
-
-def _blanks(text: str) -> set[str]:
-    return {name for _, name, _, _ in Formatter().parse(text) if name is not None}

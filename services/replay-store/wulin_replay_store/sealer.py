@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -20,6 +19,7 @@ from wulin_eventlog.log import Log
 from wulin_eventlog.projections import Projector
 from wulin_eventlog.streams import LOG_STREAM, reaching_nats
 from wulin_replay_store.tree_tables import Tree
+from wulin_runtime.durable_files import replacing
 from wulin_schemas.audit import Alarm
 from wulin_schemas.problems import Refusal, Unavailable
 
@@ -160,9 +160,5 @@ def _opened(raw: bytes) -> Opened:
 
 
 def _write_whole(path: Path, content: bytes) -> None:
-    draft = path.with_suffix(".draft")
-    with draft.open("wb") as file:
+    with replacing(path, path.with_suffix(".draft")) as file:
         file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

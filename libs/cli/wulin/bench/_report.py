@@ -9,6 +9,8 @@ from cyclopts import Parameter, validators
 from rich.console import Console
 from rich.table import Column, Table
 
+from wulin.printing import say_json
+
 T = TypeVar("T")
 
 Count = Annotated[int, Parameter(validator=validators.Number(gte=1))]
@@ -91,7 +93,7 @@ def compare(
 
 def show(report: Report, json: bool) -> None:
     if json:
-        return print(msgspec.json.encode(report).decode())
+        return say_json(report, compact=True)
     console = Console(highlight=False, markup=False)
     if not console.is_terminal:
         console.width = 200

@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-import msgspec
 from cyclopts import Parameter, validators
 from rich.console import Console
 from rich.table import Column, Table
 
 from wulin.client import DEFAULT_SERVER, Client
 from wulin.options import JsonOption, ServerOption
+from wulin.printing import say_json
 from wulin_schemas.views import Leaderboard, Profile
 from wulin_text import ranking
 from wulin_text.safe import one_line
@@ -36,7 +36,7 @@ async def command(
     async with Client(server) as wulin:
         found = await wulin.fighter(fighter) if fighter else await _first(wulin, top)
     if json:
-        return print(msgspec.json.encode(found).decode())
+        return say_json(found)
     console = Console(highlight=False, markup=False, emoji=False)
     if not console.is_terminal:
         console.width = 200

@@ -1,7 +1,6 @@
 """The data folder of `wulin up`, and the settings that each service gets from it."""
 
 import fcntl
-import os
 import secrets
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TextIO
 
 import msgspec
 
+from wulin_runtime.durable_files import replacing
 from wulin_schemas.problems import Refusal
 
 DEFAULT_FOLDER = Path(".wulin")
@@ -58,11 +58,9 @@ class DataFolder:
         """For the owner's eyes only, and whole or not at all."""
         draft = self.path / f".{name}.draft"
         draft.touch(mode=0o600)
-        with draft.open("w") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        return draft.replace(self.path / name)
+        with replacing(self.path / name, draft) as file:
+            file.write(text.encode())
+        return self.path / name
 
     def publish_addresses(self, addresses: Mapping[str, str]) -> None:
         self.write(self._addresses.name, msgspec.json.encode(addresses).decode())

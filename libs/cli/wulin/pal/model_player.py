@@ -5,25 +5,16 @@ their place, so a prompt has a fixed limit however long the game goes on.
 """
 
 import asyncio
-import os
 import re
 from itertools import count
 
 from wulin.pal.options import ANSWER_TOKENS
+from wulin_characters.provider import litellm
 from wulin_paladin.playable import Playable
 from wulin_schemas.paladin import Reply
 from wulin_schemas.playthrough import MAX_LINE_CHARS
 from wulin_schemas.problems import Refusal
 from wulin_text.paladin import reply_lines
-
-# Left to itself, litellm downloads tables and tokenizers, and loads any .env file that it finds.
-os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
-os.environ.setdefault("LITELLM_OFFLINE_MODE", "True")
-os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
-
-import litellm
-
-litellm.suppress_debug_info = True
 
 MAX_TURNS_CHARS = 12_000
 MAX_REPLY_CHARS = 3_000

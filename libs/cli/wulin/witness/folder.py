@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from wulin.files import read_text, sync_folder, written_whole
+from wulin.files import read_text, written_whole
 from wulin.printing import say
 from wulin_audit.notes import PublicKey
 from wulin_audit.statements import Checkpoint
@@ -18,6 +18,7 @@ from wulin_audit.witnessing import protocol
 from wulin_audit.witnessing.cosignatures import Cosigner, WitnessKey
 from wulin_audit.witnessing.evidence import Evidence
 from wulin_audit.witnessing.protocol import AddCheckpoint, Inconsistent
+from wulin_runtime.durable_files import sync_folder
 from wulin_schemas.problems import Refusal
 
 MAX_UNPROVEN = 100

@@ -1,11 +1,11 @@
 """The Maildir that takes outgoing mail when there is no relay."""
 
 import asyncio
-import os
 import re
 from pathlib import Path
 
 from wulin_letters.composing import Outgoing, compose
+from wulin_runtime.durable_files import replacing, sync_folder
 from wulin_schemas.delivery import LetterSent
 
 _FOLDERS = ("tmp", "new", "cur")
@@ -41,16 +41,9 @@ class Maildir:
         # The same name each time, so a second attempt replaces the first.
         name = f"{letter.time.timestamp():.6f}.{letter.delivery}.wulin"
         self.create()
-        with (self._path / "tmp" / name).open("wb") as file:
+        with replacing(self._path / "new" / name, self._path / "tmp" / name) as file:
             file.write(compose(letter).replace(b"\r\n", b"\n"))
-            file.flush()
-            os.fsync(file.fileno())
-        Path(file.name).replace(self._path / "new" / name)
-        folder = os.open(self._path / "new", os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        sync_folder(self._path / "new")
 
     def _players(self) -> set[str]:
         names = (_PLAYER_IN_NAME.search(file.name) for file in self._path.rglob("*.wulin*"))
