@@ -59,7 +59,7 @@ async def test_a_sender_that_hangs_up_ends_its_session_and_is_no_error(caplog):
 
     asked, port = asyncio.Event(), free_port()
     sorter = SimpleNamespace(domain="wulin.localhost", recipient=swallow_the_cancellation)
-    async with smtp.smtp_door(sorter, "127.0.0.1", port, None):
+    async with smtp.smtp_server(sorter, "127.0.0.1", port, None):
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
         writer.write(f"HELO me\r\nMAIL FROM:<{PLAYER}>\r\nRCPT TO:<{JACK}>\r\n".encode())
         await asked.wait()
