@@ -30,20 +30,25 @@ class Skill(msgspec.Struct, frozen=True, array_like=True):
 
 
 def after_match(a: Skill, b: Skill, winner: Side | None) -> tuple[Skill, Skill]:
-    """What the model's `rate` gives for two players, at a sixth of the cost: it copies teams."""
-    a_won = (winner == "a") - (winner == "b")
-    return _updated(a, b, a_won), _updated(b, a, -a_won)
-
-
-def _updated(own: Skill, other: Skill, won: int) -> Skill:
-    """Weng and Lin's update. `won` is 1, -1 for a loss, or 0 for a draw."""
-    variance, others_variance = ((s.sigma / _SCALE) ** 2 + _MODEL.tau**2 for s in (own, other))
-    spread = sqrt(variance + others_variance + 2 * _MODEL.beta**2)
-    lead, draw_margin = (own.mu - other.mu) / _SCALE / spread, _MODEL.epsilon / spread
-    if won:
-        surprise, lesson = won * v(won * lead, draw_margin), w(won * lead, draw_margin)
+    """Weng and Lin's update. The model's `rate` gives the same, but copies teams, which is slow."""
+    variance_a = (a.sigma / _SCALE) ** 2 + _MODEL.tau**2
+    variance_b = (b.sigma / _SCALE) ** 2 + _MODEL.tau**2
+    spread = sqrt(variance_a + variance_b + 2 * _MODEL.beta**2)
+    lead, draw_margin = (a.mu - b.mu) / _SCALE / spread, _MODEL.epsilon / spread
+    if winner:
+        a_won = 1 if winner == "a" else -1
+        surprise_a, lesson = a_won * v(a_won * lead, draw_margin), w(a_won * lead, draw_margin)
+        surprise_b = -surprise_a
     else:
-        surprise, lesson = vt(lead, draw_margin), wt(lead, draw_margin)
+        surprise_a, surprise_b = vt(lead, draw_margin), vt(-lead, draw_margin)
+        lesson = wt(lead, draw_margin)
+    return (
+        _updated(a, variance_a, spread, surprise_a, lesson),
+        _updated(b, variance_b, spread, surprise_b, lesson),
+    )
+
+
+def _updated(own: Skill, variance: float, spread: float, surprise: float, lesson: float) -> Skill:
     doubt_left = max(1 - (sqrt(variance) / spread) ** 3 * lesson, _MODEL.kappa)
     return Skill(
         mu=round(own.mu + variance / spread * surprise * _SCALE),

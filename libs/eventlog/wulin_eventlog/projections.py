@@ -24,6 +24,7 @@ A = TypeVar("A")
 QUERY_PATIENCE_S = 5
 _REST_S = 0.25
 _LONGEST_REST_S = 2
+_TRANSACTION_BYTES = 2 * 1024 * 1024
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PASSING = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_BUSY)
 
@@ -157,8 +158,7 @@ class Projector:
         if db is None:
             return self.drop()
         await self._announce()
-        if self.projection.kinds and self.projection.sparse:
-            await self._read_own_kinds(db, [kind.subject() for kind in self.projection.kinds])
+        await self._catch_up(db)
         async with aclosing(read(self._log, after=self.position, follow=True)) as batches:
             wait_s = _REST_S
             async for batch in batches:
@@ -168,14 +168,26 @@ class Projector:
                     await self._wait_for_more(wait_s)
         return None
 
-    async def _read_own_kinds(self, db: sqlite3.Connection, subjects: list[str]) -> None:
-        """Far behind, read only our own kinds. Following needs the others, to know the end."""
+    async def _catch_up(self, db: sqlite3.Connection) -> None:
+        """Far behind, fold in long transactions, and if sparse read only our own kinds.
+
+        Following needs the other kinds too, to know the end.
+        """
         end = await self._log.end()
         if end - self.position <= BATCH:
             return
+        kinds = self.projection.kinds if self.projection.sparse else None
+        subjects = [kind.subject() for kind in kinds] if kinds else None
+        gathered, size = list[Record](), 0
         async with aclosing(read(self._log, after=self.position, subject=subjects)) as batches:
             async for batch in batches:
-                await self._store(db, batch)
+                gathered += batch
+                size += sum(len(record.raw) for record in batch)
+                if size >= _TRANSACTION_BYTES:
+                    await self._store(db, gathered)
+                    gathered, size = [], 0
+        if gathered:
+            await self._store(db, gathered)
         if self.position < end and (last := await self._log.at(end)):
             await self._store(db, [last])
 
