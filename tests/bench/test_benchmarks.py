@@ -35,6 +35,7 @@ def test_every_row_with_a_target_is_measured_or_named_as_skipped():
         "matches, with a heavy fighter beside none",
         "A second arena-sim",
         "a bare ordered consumer",
+        "NATS's memory for each further match",
         "reading its lines and hashing each",
         "bare nats-py",
         "eventsourcing on SQLite",

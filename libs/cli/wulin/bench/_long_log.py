@@ -36,15 +36,21 @@ _REAL_MATCHES = 32
 Outcome = tuple[Setup, MatchPlayed, MatchDiagnosed]
 
 
-async def write_matches(folder: Path, matches: int, services: Sequence[str]) -> None:
-    """The services' reactions are moved past them, as if they had handled each when it came."""
-    async with running(folder, services):
-        pass  # they have made their consumers
+async def write_matches(
+    folder: Path, matches: int, services: Sequence[str], *, diagnosed: bool = False
+) -> None:
+    """The services' reactions are moved past them, as if they had handled each when it came.
+
+    `diagnosed` stores each match's diagnosis too, as release 0.1.0 did.
+    """
+    if services:
+        async with running(folder, services):
+            pass  # they have made their consumers
     async with Pool(1) as pool:
         outcomes = [await _play(pool, seed) for seed in range(_REAL_MATCHES)]
     async with without_fsync(folder) as link:
         code_hash = await link.private.put(_MODEL.code.encode())
-        facts = _facts(code_hash, outcomes, matches)
+        facts = (f for f in _facts(code_hash, outcomes, matches) if diagnosed or f[0] != DIAGNOSIS)
         while batch := [_message(*fact) for fact in islice(facts, 1000)]:
             for message in batch[:-1]:
                 await link.nats.publish(*message)

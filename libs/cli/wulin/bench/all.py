@@ -21,6 +21,7 @@ BENCHMARKS = {
     "tournament": "--entries=4 --simulated=1 --no-served",
     "replicas": "--rounds=1 --matches=1 --turns=1",
     "rebuild": "--rounds=1 --matches=200",
+    "storage": "--rounds=1 --matches=2000",
     "audit": "--rounds=1 --events=1000",
     "data": "--matches=10",
     "appends": "--rounds=1 --appends=2",

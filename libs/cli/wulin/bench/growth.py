@@ -19,6 +19,7 @@ from wulin_schemas.problems import Refusal
 
 _TIMES = 10
 _AT_MOST = 1.5
+_LEADERBOARD_AT_MOST = 1.3
 _LETTER = LetterOrder(to="jack", text="What news of the road?")
 _REPEATED = "repeated"
 
@@ -147,4 +148,5 @@ def _medians(spent: list[float], size: int) -> list[float]:
 
 def _row(work: str, beside: str, unit: str, spent: list[list[float]]) -> Row:
     large, small = spent
-    return compare(f"{work}, ten times the history", beside, unit, large, small, at_most=_AT_MOST)
+    at_most = _LEADERBOARD_AT_MOST if work == "The leaderboard" else _AT_MOST
+    return compare(f"{work}, ten times the history", beside, unit, large, small, at_most=at_most)

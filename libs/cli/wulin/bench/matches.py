@@ -29,6 +29,7 @@ _FIELDS = {
     "fighters of every strength": list(HOUSE_FIGHTERS.values()),
     "the simplest fighters": [h for h in HOUSE_FIGHTERS.values() if h.strength == "novice"],
 }
+_AT_MOST = dict(zip(_FIELDS, (1.3, 2), strict=True))
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,7 @@ def _report(field: str, seasons: list[_Season]) -> Report:
         "CPU ms",
         [sum(season.cpu_ms.values()) for season in seasons],
         [season.offline_cpu_ms for season in seasons],
-        at_most=4,
+        at_most=_AT_MOST[field],
     )
     figures = [
         Figure(f"A match of {field}: {name}", cpu_ms, "CPU ms")

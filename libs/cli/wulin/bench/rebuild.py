@@ -10,7 +10,7 @@ from nats.aio.msg import Msg
 from wulin.bench._long_log import write_matches
 from wulin.bench._report import Count, Report, Rounds, compare, show, take_turns
 from wulin.bench._system import System, running, scratch_folder
-from wulin.options import JsonOption
+from wulin.options import Flag, JsonOption
 from wulin_eventlog.streams import LOG_STREAM
 from wulin_runtime.rebuilding import rebuild_all
 from wulin_schemas.catalog import kinds
@@ -20,16 +20,24 @@ from wulin_schemas.problems import Refusal
 _SERVICES = ["replay-store", "diagnostics"]
 
 
-async def command(*, rounds: Rounds = 5, matches: Count = 20_000, json: JsonOption = False) -> None:
+async def command(
+    *,
+    rounds: Rounds = 5,
+    matches: Count = 20_000,
+    diagnosed: Flag = False,
+    json: JsonOption = False,
+) -> None:
     """Time `wulin rebuild` beside nats-py's ordered consumer, which decodes each event once.
 
     Parameters
     ----------
     matches
-        In the log. Each is three records.
+        In the log. Each is two records.
+    diagnosed
+        Store each match's diagnosis as a third, as release 0.1.0 did.
     """
     with scratch_folder() as folder:
-        await write_matches(folder, matches, _SERVICES)
+        await write_matches(folder, matches, _SERVICES, diagnosed=diagnosed)
         async with running(folder, _SERVICES) as system:
             records = await system.link.log.end()
             ours, theirs = await take_turns(
@@ -42,7 +50,7 @@ async def command(*, rounds: Rounds = 5, matches: Count = 20_000, json: JsonOpti
             unit,
             [records / spent[clock] for spent in ours],
             [records / spent[clock] for spent in theirs],
-            at_least=0.2,
+            at_least=0.35,
         )
         for clock, unit in enumerate(["records per second", "records per CPU second"])
     ]
