@@ -86,7 +86,7 @@ class Script:
             require_size(source)
             compiled = self._compile_as_saved(source, scene)
             prepared = self.runtime.save(), compiled
-            self._make_room(prepared[0].own_bytes)
+            self._make_room(len(source) + prepared[0].own_bytes)
         self._prepared[source, info_json] = prepared
         return prepared
 
@@ -142,11 +142,12 @@ class Script:
         return self._scenes[info_json]
 
     def _make_room(self, size_bytes: int) -> None:
-        held_bytes = sum(snapshot.own_bytes for snapshot, _ in self._prepared.values())
-        while self._prepared and held_bytes + size_bytes > PREPARED_BYTES:
-            oldest, _ = self._prepared.pop(next(iter(self._prepared)))
-            held_bytes -= oldest.own_bytes
-            self.runtime.discard(oldest)
+        """Drop the scripts that were used longest ago, until this much more fits."""
+        for (source, info_json), (snapshot, _) in reversed(list(self._prepared.items())):
+            size_bytes += len(source) + snapshot.own_bytes
+            if size_bytes > PREPARED_BYTES:
+                del self._prepared[source, info_json]
+                self.runtime.discard(snapshot)
 
     def _compile_as_saved(self, source: bytes, scene: Snapshot) -> Value:
         """A file that loads as a plain script is one, whatever else it looks like.
