@@ -87,6 +87,7 @@ ATTRIBUTES: dict[str, dict[str, str]] = {
 """For a module, old name: new name. A member is `Class.old`, and a moved name `module:new`."""
 
 ARGUMENTS: dict[str, dict[str, dict[str, str]]] = {
+    "wulin_audit.verification": {"verify": {"meaning": "check_rules"}},
     "wulin_npc_agent.answering": {"Answering.__init__": {"desk": "context"}},
     "wulin_npc_agent.duels": {"Duels.__init__": {"desk": "context"}},
     "wulin_npc_agent.handlers": {"Handlers.__init__": {"desk": "context"}},

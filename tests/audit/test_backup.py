@@ -29,7 +29,7 @@ CODE = "function onIdle(me) { me.move('toward_enemy'); }"
 
 
 @pytest.fixture
-async def elsewhere(tmp_path, start, environment, monkeypatch):
+async def new_system(tmp_path, start, environment, monkeypatch):
     """An empty cluster with only its vault running, and the two commands."""
     nats, file, secrets = NatsServer(tmp_path / "nats-2"), tmp_path / "backup", tmp_path / "secrets"
     own = {
@@ -80,7 +80,7 @@ async def refusal(attempt):
     return refused.value.code
 
 
-async def test_everything_comes_back_and_nothing_is_done_again(link, start, elsewhere, tmp_path):
+async def test_everything_comes_back_and_nothing_is_done_again(link, start, new_system, tmp_path):
     for name in SERVICES:
         await start(name)
     await link.bus.ask(
@@ -89,17 +89,17 @@ async def test_everything_comes_back_and_nothing_is_done_again(link, start, else
     await link.bus.ask(SubmitCode(fighter="li", code=CODE))
     await live.rated_round(link)
     player = await post(link, "linger@example.com")
-    await elsewhere.save()
-    assert stat.S_IMODE(elsewhere.file.stat().st_mode) == 0o600
+    await new_system.save()
+    assert stat.S_IMODE(new_system.file.stat().st_mode) == 0o600
 
     export = await live.export(link)
     for private in b"linger", b"Zhao", b"onIdle", b"token-for-tests", b"server-secret":
         assert private not in export
 
-    await elsewhere.load(latest=True)
-    there = elsewhere.link
+    await new_system.load(latest=True)
+    there = new_system.link
     for name in SERVICES:
-        await elsewhere.start(name)
+        await new_system.start(name)
     await live.settled(there)
     assert await live.records(there) == await live.records(link)
     assert await live.export(there, with_code=True) == await live.export(link, with_code=True)
@@ -113,13 +113,13 @@ async def test_everything_comes_back_and_nothing_is_done_again(link, start, else
 
 
 async def test_an_older_backup_says_what_it_loses_and_revives_nobody(
-    link, start, elsewhere, tmp_path, capsys
+    link, start, new_system, tmp_path, capsys
 ):
     for name in ("npc-agent", "mail-ingress", "mail-egress"):
         await start(name)
     sealer = await start("replay-store", data_dir=tmp_path / "kept-volume")
     gone, stays = await post(link, "gone@example.com"), await post(link, "stays@example.com")
-    await elsewhere.save()
+    await new_system.save()
     saved, key = (await close_export(link)).seal.checkpoint, await live.public_key(link)
     size = await link.log.end()
     await post(link, "stays@example.com", "This letter will be lost.")
@@ -132,21 +132,21 @@ async def test_an_older_backup_says_what_it_loses_and_revives_nobody(
     since["checkpoint"].write_text(latest)
     since["erasures"].write_text(f"\ufeff{gone.upper()} \r\n\r\n")
 
-    there = elsewhere.link
-    assert await refusal(elsewhere.load()) == "what_came_since"
-    assert await refusal(elsewhere.load(checkpoint=since["checkpoint"])) == "what_came_since"
-    assert await refusal(elsewhere.load(**since)) == "would_lose"
+    there = new_system.link
+    assert await refusal(new_system.load()) == "what_came_since"
+    assert await refusal(new_system.load(checkpoint=since["checkpoint"])) == "what_came_since"
+    assert await refusal(new_system.load(**since)) == "would_lose"
     said = capsys.readouterr().out
     assert f"LOSE records {size + 1} to {await link.log.end()}" in said
     assert "players: 2." in said and "stay out: 1." in said
     assert await there.log.end() == 0
-    await elsewhere.load(**since, accept_loss=True)
+    await new_system.load(**since, accept_loss=True)
 
     with pytest.raises(Erased):
         await Vault(there.bus).identify(gone)
     assert (await Vault(there.bus).identify(stays)).address == "stays@example.com"
     assert len(await live.events_of(there, PlayerErased)) == 1
-    await elsewhere.start("replay-store", data_dir=tmp_path / "kept-volume")
+    await new_system.start("replay-store", data_dir=tmp_path / "kept-volume")
     export = await live.export(there)
     report = verify([export], key, since=saved)
     [handover] = report.handovers
@@ -160,26 +160,26 @@ async def test_an_older_backup_says_what_it_loses_and_revives_nobody(
 
 
 async def test_an_interrupted_restore_raises_the_alarm_and_can_be_finished(
-    link, start, elsewhere, monkeypatch
+    link, start, new_system, monkeypatch
 ):
     await start("replay-store")
     await write(link, 10)
-    await elsewhere.save()
+    await new_system.save()
     messages = Restore._messages
     with monkeypatch.context() as interruption:
         interruption.setattr(Restore, "_messages", lambda self: iter(list(messages(self))[:4]))
-        await elsewhere.load(latest=True)
-    early = await elsewhere.start("replay-store")
-    assert await alarm(elsewhere.link) == "history_shortened"
-    assert await refusal(elsewhere.load(latest=True)) == "services_running"
+        await new_system.load(latest=True)
+    early = await new_system.start("replay-store")
+    assert await alarm(new_system.link) == "history_shortened"
+    assert await refusal(new_system.load(latest=True)) == "services_running"
     await early.stop()
-    await elsewhere.load(latest=True)
-    assert await live.records(elsewhere.link) == await live.records(link)
-    assert await refusal(elsewhere.load(latest=True)) == "not_empty"
+    await new_system.load(latest=True)
+    assert await live.records(new_system.link) == await live.records(link)
+    assert await refusal(new_system.load(latest=True)) == "not_empty"
 
 
 async def test_a_gap_in_the_sequences_is_no_gap_in_the_positions_and_is_kept(
-    link, start, elsewhere
+    link, start, new_system
 ):
     config = (await link.jetstream.stream_info(LOG_STREAM)).config
     await link.jetstream.delete_stream(LOG_STREAM)
@@ -189,32 +189,32 @@ async def test_a_gap_in_the_sequences_is_no_gap_in_the_positions_and_is_kept(
     await start("replay-store")
     first = json.loads((await live.export(link, after=3)).splitlines()[0])
     assert (first["position"], first["record"]["id"]) == (4, (await link.log.at(5)).envelope.id)
-    await elsewhere.save()
-    await elsewhere.load(latest=True)
-    assert await live.records(elsewhere.link) == await live.records(link)
-    assert (await elsewhere.link.jetstream.stream_info(LOG_STREAM)).config.deny_delete
+    await new_system.save()
+    await new_system.load(latest=True)
+    assert await live.records(new_system.link) == await live.records(link)
+    assert (await new_system.link.jetstream.stream_info(LOG_STREAM)).config.deny_delete
 
 
 async def test_nothing_is_written_from_a_damaged_backup_or_into_a_used_system(
-    link, start, elsewhere, tmp_path
+    link, start, new_system, tmp_path
 ):
     await start("replay-store")
     await write(link, 10)
-    await elsewhere.save()
-    whole = elsewhere.file.read_bytes()
+    await new_system.save()
+    whole = new_system.file.read_bytes()
     middle = whole.index(b"log.jsonl") + 100
     for damaged in b"", whole[:-1], whole[:middle] + b"junk" + whole[middle + 4 :]:
-        elsewhere.file.write_bytes(damaged)
-        assert await refusal(elsewhere.load(latest=True)) == "bad_backup"
-    elsewhere.file.write_bytes(whole)
+        new_system.file.write_bytes(damaged)
+        assert await refusal(new_system.load(latest=True)) == "bad_backup"
+    new_system.file.write_bytes(whole)
     (tmp_path / "foreign").write_text(forging.signed(forging.checkpoint([]).text))
     assert (
-        await refusal(elsewhere.load(latest=True, checkpoint=tmp_path / "foreign"))
+        await refusal(new_system.load(latest=True, checkpoint=tmp_path / "foreign"))
         == "foreign_checkpoint"
     )
-    await write(elsewhere.link)
-    assert await refusal(elsewhere.load(latest=True)) == "not_empty"
-    assert (await elsewhere.link.log.end(), (tmp_path / "secrets").exists()) == (1, False)
+    await write(new_system.link)
+    assert await refusal(new_system.load(latest=True)) == "not_empty"
+    assert (await new_system.link.log.end(), (tmp_path / "secrets").exists()) == (1, False)
 
 
 def test_the_commands_on_data_folders(tmp_path):

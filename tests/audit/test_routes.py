@@ -75,7 +75,7 @@ async def test_an_export_can_be_taken_from_any_position_and_joined_to_the_last(h
     assert (await http.get("export?after=7", headers=AUDITOR)).content == b""
     await write(link, 4)
     rest = (await http.get("export?after=7", headers=AUDITOR)).content
-    report = verify([first + rest], await live.public_key(link), meaning=False)
+    report = verify([first + rest], await live.public_key(link), check_rules=False)
     assert (report.verdict, report.checked.records) == ("whole", 11)
     middle = map(json.loads, (await http.get("export?after=2", headers=AUDITOR)).iter_lines())
     assert [line["position"] for line in middle if "position" in line] == list(range(3, 12))
@@ -94,7 +94,7 @@ async def test_a_follower_gets_each_seal_and_does_not_hold_up_a_shutdown(
             ):
                 received.append(await anext(lines))
             report = verify(
-                ["".join(f"{line}\n" for line in received).encode()], key, meaning=False
+                ["".join(f"{line}\n" for line in received).encode()], key, check_rules=False
             )
             assert (report.verdict, report.checked.records) == ("whole", size)
             if size < 9:

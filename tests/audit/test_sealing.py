@@ -29,7 +29,10 @@ def quick_seals(monkeypatch):
 
 async def verified(link, export=None, **options):
     return verify(
-        [export or await live.export(link)], await live.public_key(link), meaning=False, **options
+        [export or await live.export(link)],
+        await live.public_key(link),
+        check_rules=False,
+        **options,
     )
 
 

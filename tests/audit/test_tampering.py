@@ -21,7 +21,7 @@ a_record = st.integers(0, len(HISTORY.raws) - 1)
 
 def check(export, key=HISTORY.key, chunk_bytes=50_000, **options):
     chunks = (export[n : n + chunk_bytes] for n in range(0, len(export), chunk_bytes))
-    return verify(chunks, key, meaning=False, **options)
+    return verify(chunks, key, check_rules=False, **options)
 
 
 def broken_at(export, **options):

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from tests.audit import live
-from tests.audit.test_backup import elsewhere  # noqa: F401
+from tests.audit.test_backup import new_system  # noqa: F401
 from wulin_arena.tournament import entity
 from wulin_eventlog.buckets import Bucket
 from wulin_eventlog.entities import Entities
@@ -20,7 +20,7 @@ from wulin_schemas.tournament import (
 from wulin_schemas.tournament_views import GetTournament
 
 
-async def test_it_survives_a_restore_and_its_loss_cancels(link, start, elsewhere):  # noqa: F811
+async def test_it_survives_a_restore_and_its_loss_cancels(link, start, new_system):  # noqa: F811
     for name in ("replay-store", "arena-sim"):
         await start(name)
     deadline = datetime.now(UTC) + timedelta(hours=1)
@@ -28,13 +28,13 @@ async def test_it_survives_a_restore_and_its_loss_cancels(link, start, elsewhere
     await link.bus.ask(OpenTournament(tournament="cup", terms=terms))
     commitment = (await link.bus.ask(GetTournament(tournament="cup"))).secret_hash
     export = await live.export(link, with_code=True)
-    await elsewhere.save()
+    await new_system.save()
 
-    await elsewhere.load(latest=True)
+    await new_system.load(latest=True)
     for name in ("replay-store", "arena-sim"):
-        await elsewhere.start(name)
-    await elsewhere.link.bus.ask(CloseEntries(tournament="cup"))
-    secret = (await elsewhere.link.bus.ask(GetTournament(tournament="cup"))).secret.encode()
+        await new_system.start(name)
+    await new_system.link.bus.ask(CloseEntries(tournament="cup"))
+    secret = (await new_system.link.bus.ask(GetTournament(tournament="cup"))).secret.encode()
     assert content_hash(secret) == commitment and secret not in export
 
     # As `wulin restore --accept-loss` leaves it.

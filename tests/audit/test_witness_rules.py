@@ -142,7 +142,7 @@ def test_an_audit_says_how_far_the_quorum_goes():
 
     def audit(chunks, **options):
         policy = Policy.parse(policy_text("a", "b", "c", rest="group g 2 a b c\nquorum g"))
-        report = verify(chunks, forging.KEY, meaning=False, policy=policy, **options)
+        report = verify(chunks, forging.KEY, check_rules=False, policy=policy, **options)
         return report.verdict, report.witnessed.records
 
     partly = export(RAWS, cosigned(note_of(RAWS[:15]), "b"), cosigned(note_of(RAWS), "a", "x"))

@@ -69,7 +69,7 @@ async def cosigned_sizes(link, *sizes):
 
 async def audit(link, policy):
     export, key = await live.export(link), await live.public_key(link)
-    report = verify([export], key, meaning=False, policy=policy)
+    report = verify([export], key, check_rules=False, policy=policy)
     return report.verdict, report.witnessed.records, [w.records for w in report.witnessed.witnesses]
 
 
@@ -192,9 +192,9 @@ async def test_a_history_that_is_rewritten_with_the_operators_key_is_caught(
         finally:
             other_nats.kill()
 
-    assert verify([export], key, meaning=False).verdict == "whole"
+    assert verify([export], key, check_rules=False).verdict == "whole"
     (evidence,) = tmp_path.glob("witness/evidence/fork-*")
     checked = await asyncio.to_thread(wulin, "audit", "evidence", evidence, "--key", key)
     assert (checked.returncode, "differ within the first 5 records" in checked.stdout) == (0, True)
     since = json.loads(evidence.read_text())["checkpoint"]
-    assert verify([export], key, meaning=False, since=since).broken.code == "history_rewritten"
+    assert verify([export], key, check_rules=False, since=since).broken.code == "history_rewritten"

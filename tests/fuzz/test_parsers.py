@@ -169,7 +169,7 @@ def test_a_damaged_export_never_passes():
     history = recorded.latest()
     for export in mutants([history.export], 200):
         same = export.replace(b"\r\n", b"\n").removeprefix(b"\xef\xbb\xbf") == history.export
-        assert (verify([export], history.key, meaning=False).verdict == "whole") == same
+        assert (verify([export], history.key, check_rules=False).verdict == "whole") == same
 
 
 def test_an_export_of_garbled_records_under_good_seals_gets_a_verdict():

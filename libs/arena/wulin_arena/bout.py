@@ -34,8 +34,8 @@ class Bout:
     def __init__(self, setup: Setup, rules: Rulebook = CURRENT) -> None:
         self.setup = setup
         self.rules = rules
-        ground, a, b = rules.map(setup.map), rules.sect(setup.sect_a), rules.sect(setup.sect_b)
-        self.field = Field(setup.seed, ground, a, b, rules.numbers, rules.clear_radius)
+        game_map, a, b = rules.map(setup.map), rules.sect(setup.sect_a), rules.sect(setup.sect_b)
+        self.field = Field(setup.seed, game_map, a, b, rules.numbers, rules.clear_radius)
         self._allowed = [
             set(range(FIRST_SKILL + len(me.sect.skills))) for me in self.field.fighters
         ]

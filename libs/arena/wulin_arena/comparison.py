@@ -15,8 +15,8 @@ MOST_PAIRS = 5000
 """Unless the author asks for another number."""
 
 
-def groups_of(opponent: str, ground: str) -> list[Group]:
-    return [(opponent, ground), (opponent, None), (None, ground), EVERYTHING]
+def groups_of(opponent: str, map_key: str) -> list[Group]:
+    return [(opponent, map_key), (opponent, None), (None, map_key), EVERYTHING]
 
 
 def percent(share: float) -> float:
@@ -91,7 +91,7 @@ class Comparer:
     def _parts(self) -> dict[Group, PairedTest]:
         """Each part of the whole once: with one map, an opponent's sum is the same as its cell."""
         opponents = {opponent for opponent, _ in self._tests if opponent}
-        maps = {ground for _, ground in self._tests if ground}
+        maps = {map_key for _, map_key in self._tests if map_key}
         has_sums = len(opponents) > 1 and len(maps) > 1
         return {
             group: test

@@ -89,15 +89,15 @@ def matches_of(opened: RoundOpened) -> dict[str, MatchScheduled]:
     matches = {}
     for slot, (a, b) in enumerate(opened.pairings):
         match_id = derive_id("ladder", opened.round, slot, opened.salt)
-        ground = draw(list(RULEBOOKS[FIRST_VERSION].maps), match_id)
-        matches[match_id] = rated_match(match_id, a, b, ground)
+        map_key = draw(list(RULEBOOKS[FIRST_VERSION].maps), match_id)
+        matches[match_id] = rated_match(match_id, a, b, map_key)
     return matches
 
 
-def rated_match(match_id: str, a: Contender, b: Contender, ground: str) -> MatchScheduled:
+def rated_match(match_id: str, a: Contender, b: Contender, map_key: str) -> MatchScheduled:
     return MatchScheduled(
         purpose="ladder",
-        setup=Setup(seed=seed_of(match_id), map=ground, sect_a=a.sect, sect_b=b.sect),
+        setup=Setup(seed=seed_of(match_id), map=map_key, sect_a=a.sect, sect_b=b.sect),
         a=Entrant(fighter=a.fighter, version=a.version, code_hash=a.code_hash),
         b=Entrant(fighter=b.fighter, version=b.version, code_hash=b.code_hash),
     )

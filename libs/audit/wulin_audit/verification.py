@@ -21,7 +21,7 @@ def verify(
     *,
     since: str | None = None,
     saved_board: SavedBoard | None = None,
-    meaning: bool = True,
+    check_rules: bool = True,
     rerun_workers: int = 0,
     progress: Progress = lambda done, total: None,
     policy: Policy | None = None,
@@ -37,7 +37,7 @@ def verify(
         history = HistoryCheck(db, report, saved_board)
         try:
             for stretch in seals.read(chunks):
-                if meaning:
+                if check_rules:
                     history.take(stretch)
             seals.check_since()
         except Broken as broken:
@@ -47,7 +47,7 @@ def verify(
         report.checked.kept_checkpoints = int(since is not None)
         if policy:
             _note_witnesses(report, coverage.of(report.checked.records), allow_unwitnessed)
-        if meaning:
+        if check_rules:
             history.finish(report.checked.records)
         if rerun_workers:
             asyncio.run(

@@ -167,11 +167,11 @@ def _planned_matches(plan: Plan) -> Iterator[_GauntletMatch]:
     """Each pair has a seed of its own, because the test needs the pairs to be independent."""
     one_round = product(plan.opponents, plan.maps, plan.sides)
     all_rounds = islice(cycle(one_round), plan.most_matches)
-    for seed, (opponent, ground, side) in enumerate(all_rounds, plan.seed):
+    for seed, (opponent, map_key, side) in enumerate(all_rounds, plan.seed):
         for own in filter(None, (plan.draft, plan.baseline)):
             a, b = (own, opponent) if side == "a" else (opponent, own)
             yield _GauntletMatch(
-                setup=Setup(seed=seed, map=ground, sect_a=a.sect, sect_b=b.sect),
+                setup=Setup(seed=seed, map=map_key, sect_a=a.sect, sect_b=b.sect),
                 code_a=a.code,
                 code_b=b.code,
                 opponent=opponent.label,
@@ -185,8 +185,8 @@ def _require_playable(plan: Plan) -> None:
     if not 0 < plan.margin < 100:
         raise Refusal("bad_margin", "The margin is in points of percent: over 0 and under 100.")
     seeds = plan.seed, plan.seed + plan.most_matches - 1
-    for sect, ground, seed in product({each.sect for each in plan.entrants}, plan.maps, seeds):
-        require_playable(Setup(seed=seed, map=ground, sect_a=sect, sect_b=sect))
+    for sect, map_key, seed in product({each.sect for each in plan.entrants}, plan.maps, seeds):
+        require_playable(Setup(seed=seed, map=map_key, sect_a=sect, sect_b=sect))
 
 
 def _diagnoses(match: GauntletMatch, language: str) -> tuple[Diagnosis, Diagnosis]:

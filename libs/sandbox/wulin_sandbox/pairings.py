@@ -96,10 +96,10 @@ def seed_from(*parts: str | int) -> int:
 
 def _planned_matches(pair: tuple[Entrant, Entrant], schedule: Schedule) -> Iterator[_PairMatch]:
     """A seed follows from the two labels, so a fighter that joins changes no other match."""
-    for number, ground, (a, b) in product(range(schedule.sets), schedule.maps, (pair, pair[::-1])):
-        seed = seed_from(schedule.seed, a.label, b.label, ground, number)
+    for number, map_key, (a, b) in product(range(schedule.sets), schedule.maps, (pair, pair[::-1])):
+        seed = seed_from(schedule.seed, a.label, b.label, map_key, number)
         yield _PairMatch(
-            setup=Setup(seed=seed, map=ground, sect_a=a.sect, sect_b=b.sect),
+            setup=Setup(seed=seed, map=map_key, sect_a=a.sect, sect_b=b.sect),
             code_a=a.code,
             code_b=b.code,
             a=a.label,

@@ -79,6 +79,7 @@ class Player(msgspec.Struct, frozen=True, kw_only=True):
     script_from: LetterOpened | None = None
     """The last letter that brought a fighter, until a duel uses it."""
     bout: OpenDuel | None = None
+    """Their duel, if one is open. `wulin log show` prints it under this name."""
     blocked: bool = False
     tokens: tuple[date, int] | None = None
     told_to_wait_on: date | None = None

@@ -54,10 +54,10 @@ def table(gauntlet: Gauntlet) -> list[list[str]]:
     cells = {(row.opponent, row.map): _cell(row) for row in (*gauntlet.table, total)}
     opponents, maps = _with_sum(gauntlet.opponents), _with_sum(gauntlet.maps)
     rows = (
-        [one_line(opponent or "all"), *(cells[opponent, ground] for ground in maps)]
+        [one_line(opponent or "all"), *(cells[opponent, map_key] for map_key in maps)]
         for opponent in opponents
     )
-    return [["Opponent", *(ground or "all" for ground in maps)], *rows]
+    return [["Opponent", *(map_key or "all" for map_key in maps)], *rows]
 
 
 def regressions(comparison: Comparison) -> list[Regression]:

@@ -59,8 +59,8 @@ class Scheduler:
     async def duel(self, request: ScheduleDuel) -> None:
         if (await self._matches.load(request.match)).scheduled is None:
             a, b = await self._duellist(request.a), await self._duellist(request.b)
-            ground = request.map or DEFAULT_MAP
-            await self._schedule(request.match, "duel", ground, a, b, request.player)
+            map_key = request.map or DEFAULT_MAP
+            await self._schedule(request.match, "duel", map_key, a, b, request.player)
 
     async def exhibition(self) -> None:
         """So that a new server has something to watch."""
@@ -72,14 +72,14 @@ class Scheduler:
         self,
         match_id: str,
         purpose: Purpose,
-        ground: str,
+        map_key: str,
         a: EntrantWithCode,
         b: EntrantWithCode,
         player: str | None = None,
     ) -> MatchScheduled:
         """What the log holds for this match, which is another replica's if that came first."""
         seed = match.seed_of(match_id)
-        setup = Setup(seed=seed, map=CURRENT.map(ground).key, sect_a=a[1], sect_b=b[1])
+        setup = Setup(seed=seed, map=CURRENT.map(map_key).key, sect_a=a[1], sect_b=b[1])
         fact = MatchScheduled(purpose=purpose, setup=setup, a=a[0], b=b[0], player=player)
         return (await self._matches.execute(match_id, fact)).state.scheduled or fact
 

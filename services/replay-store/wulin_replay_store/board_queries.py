@@ -137,10 +137,10 @@ def _records(
                     **_summed(list(meetings.by_map.values())),
                 )
             )
-            for ground, score in meetings.by_map.items():
-                by_map.setdefault(ground, []).append(score)
+            for map_key, score in meetings.by_map.items():
+                by_map.setdefault(map_key, []).append(score)
     opponents.sort(key=lambda record: (-(record.rating or 0), record.id))
-    maps = [MapRecord(map=ground, **_summed(scores)) for ground, scores in sorted(by_map.items())]
+    maps = [MapRecord(map=map_key, **_summed(scores)) for map_key, scores in sorted(by_map.items())]
     return opponents[:_MOST_OPPONENTS], maps
 
 

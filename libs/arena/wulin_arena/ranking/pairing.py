@@ -125,15 +125,15 @@ class Pairer:
         matches = self._waiting_maps[frozenset([fighter, opponent])].copy()
         meetings = self._active[fighter].met.get(opponent)
         if meetings and meetings.version == self._active[opponent].version:
-            matches.update({ground: score.matches for ground, score in meetings.by_map.items()})
+            matches.update({map_key: score.matches for map_key, score in meetings.by_map.items()})
         maps, first = self._rules.maps, int(derive_id("map", fighter, opponent), 16) % self._set
-        ground = min(maps[first:] + maps[:first], key=matches.__getitem__)
-        self.legs.append((fighter, opponent, ground))
+        map_key = min(maps[first:] + maps[:first], key=matches.__getitem__)
+        self.legs.append((fighter, opponent, map_key))
         self._take_room(fighter, opponent, 2)
-        self._count(fighter, opponent, ground, 2)
+        self._count(fighter, opponent, map_key, 2)
 
-    def _count(self, a: str, b: str, ground: str, matches: int) -> None:
-        self._waiting_maps[frozenset([a, b])][ground] += matches
+    def _count(self, a: str, b: str, map_key: str, matches: int) -> None:
+        self._waiting_maps[frozenset([a, b])][map_key] += matches
         for own in self._concerned(a, b):
             other = b if own == a else a
             self._matches[own][other] = self._matches[own].get(other, 0) + matches

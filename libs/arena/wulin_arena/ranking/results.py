@@ -33,8 +33,8 @@ class Meetings(msgspec.Struct, array_like=True):
     half_points: int = 0
     by_map: dict[str, Score] = {}
 
-    def add(self, ground: str, result: Result) -> None:
-        score = self.by_map.setdefault(ground, Score())
+    def add(self, map_key: str, result: Result) -> None:
+        score = self.by_map.setdefault(map_key, Score())
         score.wins += result == "win"
         score.losses += result == "loss"
         score.draws += result == "draw"
@@ -120,7 +120,7 @@ class Results:
                 self._count_side(own, other, pairing.map, result_for(side, winner), conduct)
 
     def _count_side(
-        self, own: Contender, other: Contender, ground: str, result: Result, conduct: Conduct
+        self, own: Contender, other: Contender, map_key: str, result: Result, conduct: Conduct
     ) -> None:
         entry = self.entries[own.fighter]
         if entry.house and not self.entries[other.fighter].house:
@@ -128,7 +128,7 @@ class Results:
         meetings = entry.met.get(other.fighter)
         if meetings is None or meetings.version != other.version:
             meetings = entry.met[other.fighter] = Meetings(other.version)
-        meetings.add(ground, result)
+        meetings.add(map_key, result)
         entry.played += 1
         entry.won += result == "win"
         entry.faulty += result != "win" and only_faulted(conduct)

@@ -40,7 +40,7 @@ def propose(results: Results, at_s: int, rules: RankingRules) -> Proposal:
     named = sorted({fighter for leg in pairer.legs for fighter in leg[:2]})
     plan = Plan(
         contenders=[_contender(fighter, entries[fighter]) for fighter in named],
-        legs=[Leg(named.index(a), named.index(b), ground) for a, b, ground in pairer.legs],
+        legs=[Leg(named.index(a), named.index(b), map_key) for a, b, map_key in pairer.legs],
         ratings=changed[: rules.most_ratings],
     )
     planned = RoundPlanned(

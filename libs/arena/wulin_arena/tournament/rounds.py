@@ -69,10 +69,10 @@ def matches_of(tournament: str, state: Tournament) -> dict[str, MatchScheduled]:
     """Those of the round in play, by id, in the order in which they are scheduled."""
     matches = {}
     for pair in state.in_play.pairs if state.in_play else ():
-        for match_id, side, ground in _matches_between(pair, tournament, state):
+        for match_id, side, map_key in _matches_between(pair, tournament, state):
             a, b = (state.entries[each].entry for each in (pair if side == "a" else pair[::-1]))
             matches[match_id] = replace(
-                rated_match(match_id, a, b, ground),
+                rated_match(match_id, a, b, map_key),
                 purpose="exhibition",
                 tournament=tournament,
                 round=state.round,
@@ -142,19 +142,19 @@ def _matches_between(
     assert state.closed and state.in_play
     lot, is_knockout = lot_of(state, state.closed.secret), state.in_play.knockout
     sets = state.terms.sets * (state.rules.knockout_length if is_knockout else 1)
-    for number, ground, side in product(range(sets), state.terms.maps, _SIDES):
+    for number, map_key, side in product(range(sets), state.terms.maps, _SIDES):
         # Not the round, which taking another entry out could change.
         a, b = pair if side == "a" else pair[::-1]
-        yield derive_id(tournament, lot, int(is_knockout), a, b, ground, number), side, ground
+        yield derive_id(tournament, lot, int(is_knockout), a, b, map_key, number), side, map_key
 
 
 def _result(
     pair: Pair, tournament: str, state: Tournament, outcomes: Mapping[str, MatchOutcome]
 ) -> PairResult:
     counts, games = Counter[str](), set()
-    for match_id, side, ground in _matches_between(pair, tournament, state):
+    for match_id, side, map_key in _matches_between(pair, tournament, state):
         counts[result_for(side, outcomes[match_id].winner)] += 1
-        games.add((side, ground, outcomes[match_id].game))
+        games.add((side, map_key, outcomes[match_id].game))
     repeats = counts.total() - len(games)
     return PairResult(*pair, counts["win"], counts["draw"], counts["loss"], repeats)
 

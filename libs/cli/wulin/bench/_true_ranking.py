@@ -86,11 +86,11 @@ class PlayedLadder:
         return {fighter: each.rating or 0 for fighter, each in self.ladder.ratings().items()}
 
     def _game(self, match: MatchScheduled) -> Game:
-        a, b, ground = match.a, match.b, match.setup.map
-        meeting = derive_id(self.luck, f"{a.fighter} {a.version} {b.fighter} {b.version}", ground)
+        a, b, map_key = match.a, match.b, match.setup.map
+        meeting = derive_id(self.luck, f"{a.fighter} {a.version} {b.fighter} {b.version}", map_key)
         self._met[meeting] += 1
         seed = _LADDER_SEEDS[(int(meeting, 16) + self._met[meeting]) % len(_LADDER_SEEDS)]
-        return Game(a.code_hash or "", b.code_hash or "", ground, seed)
+        return Game(a.code_hash or "", b.code_hash or "", map_key, seed)
 
     def _thrown_to(self, match: MatchScheduled) -> Side | None:
         a, b = match.a.fighter or "", match.b.fighter or ""

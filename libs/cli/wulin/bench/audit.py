@@ -56,7 +56,7 @@ async def _seals(file: Path, key: PublicKey, events: int, rounds: int) -> Row:
     async def check() -> float:
         began_s = process_time()
         with file.open("rb") as export:
-            assert verify(chunks_of(export), key, meaning=False).checked.records == events
+            assert verify(chunks_of(export), key, check_rules=False).checked.records == events
         return events / (process_time() - began_s)
 
     async def hash_lines() -> float:

@@ -38,9 +38,9 @@ class Case:
     def round(self) -> Iterator[tuple[Example, float, float]]:
         """Each match of a round, with the draft's chance of winning it and the baseline's."""
         places = product(enumerate(self.gains), range(self.maps), range(self.sides))
-        for (opponent, gain), ground, side in places:
-            chance = (0.5, 0.35, 0.65)[(opponent + ground + side) % 3]
-            match = Example(opponent=str(opponent), map=str(ground), side="a", seed=0)
+        for (opponent, gain), map_number, side in places:
+            chance = (0.5, 0.35, 0.65)[(opponent + map_number + side) % 3]
+            match = Example(opponent=str(opponent), map=str(map_number), side="a", seed=0)
             yield match, chance + gain / 100, chance
 
     def fixed_pairs(self) -> int:

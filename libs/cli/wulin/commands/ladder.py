@@ -81,8 +81,8 @@ def _show_profile(console: Console, own: Profile) -> None:
             whose = "house" if each.house else each.id
             opponents.add_row(one_line(each.name), rating, ranking.record(each), whose)
         maps = _table("Map", _right("Won-lost-drawn"))
-        for ground in own.by_map:
-            maps.add_row(ground.map, ranking.record(ground))
+        for on_map in own.by_map:
+            maps.add_row(on_map.map, ranking.record(on_map))
         console.print("", opponents, "", maps)
 
 

@@ -94,7 +94,7 @@ def verify(
             allow_unwitnessed=allow_unwitnessed,
             since=read_checkpoint(since) if since else None,
             saved_board=_saved_board(leaderboard) if leaderboard else None,
-            meaning=not seals_only,
+            check_rules=not seals_only,
             rerun_workers=(workers or usable_cores()) if rerun else 0,
             progress=show_progress,
         )

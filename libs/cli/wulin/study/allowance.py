@@ -78,8 +78,8 @@ class Allowance:
         most, maps = self._study.budget.matches_per_trial, list(self._study.maps)
         if isinstance(request, Gauntlet):
             _require_house(request.vs.split(",") if isinstance(request.vs, str) else request.vs)
-            grounds = maps if request.map == ALL_MAPS else request.map
-            return replace(request, matches=min(request.matches or most, most), map=grounds)
+            chosen_maps = maps if request.map == ALL_MAPS else request.map
+            return replace(request, matches=min(request.matches or most, most), map=chosen_maps)
         _require_house([request.opponent] if request.opponent else [])
         each = most if request.opponent else max(most // len(HOUSE_FIGHTERS), 1)
         return replace(request, matches=min(request.matches, each), map=request.map or maps[0])

@@ -84,7 +84,7 @@ async def run(
     """
     if seed not in SEEDS:
         raise Refusal("bad_seed", "A seed must fit in 64 bits.")
-    grounds, language = map_keys(maps.split(",")), language_of(lang)
+    chosen_maps, language = map_keys(maps.split(",")), language_of(lang)
     sect = CURRENT.sect(sect.lower()).key
     page = Output(html, REPORT_PAGE) if html else None
     listing = list_folder(folder, recursive=recursive)
@@ -93,9 +93,9 @@ async def run(
         if not entrants:
             lines = ["No entry loads.", *map(words.broken_line, broken)]
             raise Refusal("no_fighters", "\n".join(lines))
-        one_set = 2 * len(grounds) * max(len(entrants) - 1, 1)
+        one_set = 2 * len(chosen_maps) * max(len(entrants) - 1, 1)
         sets = sets or ceil(_USUAL_MATCHES_AN_ENTRY / one_set)
-        schedule = Schedule(maps=grounds, sets=sets, seed=seed)
+        schedule = Schedule(maps=chosen_maps, sets=sets, seed=seed)
         results = Results(entrants, schedule, language)
         await _play(pool, results, schedule)
     result = replace(results.total(), broken=broken, skipped=listing.skipped)

@@ -37,7 +37,7 @@ class HouseScale:
         matches = 2 * SCHEDULE.sets * len(maps)
         totals = defaultdict(list)
         for row in csv.DictReader(RESULTS.read_text(encoding="utf-8-sig").splitlines()[1:]):
-            half_points = sum(int(row[ground]) for ground in maps)
+            half_points = sum(int(row[map_key]) for map_key in maps)
             totals[row["first"]].append(Total(row["second"], matches, half_points))
             totals[row["second"]].append(Total(row["first"], matches, 2 * matches - half_points))
         fitted = estimate(

@@ -82,7 +82,7 @@ class Page:
 
     def _packed(self, first: str, second: str, game: Game) -> str:
         a, b = map(printable_line, (first, second) if game.side == "a" else (second, first))
-        ground = self.names.name("map", game.setup.map)
+        map_name = self.names.name("map", game.setup.map)
         showing = ViewerData(
             replay=replay(game.setup, game.recording),
             fighters={"a": FighterLabel(a), "b": FighterLabel(b)},
@@ -90,7 +90,7 @@ class Page:
         content = {
             # Isolated, so that a right-to-left name cannot reorder the words around it.
             "title": self.say("stage.title", a=f"\u2068{a}\u2069", b=f"\u2068{b}\u2069"),
-            "caption": f"{ground} · {self.say('stage.seed', seed=game.setup.seed)}",
+            "caption": f"{map_name} · {self.say('stage.seed', seed=game.setup.seed)}",
             "showing": showing,
         }
         return b64encode(zlib.compress(msgspec.json.encode(content), 9)).decode()

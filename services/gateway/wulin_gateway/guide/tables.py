@@ -32,7 +32,7 @@ def tables(names: Names) -> dict[str, str]:
         "terrain": _table(("Symbol", "Key", "Name", "Rule"), terrain),
         "ranks": _table(("Key", "Name", "From rating"), ranks),
         "sects": "\n\n".join(_sect(names, sect) for sect in CURRENT.sects.values()),
-        "maps": "\n\n".join(_map(names, ground) for ground in CURRENT.maps.values()),
+        "maps": "\n\n".join(_map(names, game_map) for game_map in CURRENT.maps.values()),
         "house": ", ".join(f"`{name}`" for name in HOUSE_FIGHTERS),
     }
 
@@ -55,11 +55,11 @@ def _sect(names: Names, sect: Sect) -> str:
     )
 
 
-def _map(names: Names, ground: Map) -> str:
-    a, b = (POINTS[cell] for cell in ground.starts)
-    rows = "\n".join(ground.rows)
+def _map(names: Names, game_map: Map) -> str:
+    a, b = (POINTS[cell] for cell in game_map.starts)
+    rows = "\n".join(game_map.rows)
     return (
-        f"### `{ground.key}`: {names.name('map', ground.key)}\n\n{names.text('map', ground.key)}"
+        f"### `{game_map.key}`: {names.name('map', game_map.key)}\n\n{names.text('map', game_map.key)}"
         f" Side a starts at {a} and side b at {b}.\n\n```text\n{rows}\n```"
     )
 

@@ -101,7 +101,7 @@ def rules(language: str) -> Rules:
     table = msgspec.to_builtins(names(language).table)
     return Rules(
         sects={key: sect.sheet for key, sect in CURRENT.sects.items()},
-        maps={key: ground.sheet for key, ground in CURRENT.maps.items()},
+        maps={key: game_map.sheet for key, game_map in CURRENT.maps.items()},
         default_sect=DEFAULT_SECT,
         default_map=DEFAULT_MAP,
         ranks=RANKS,
