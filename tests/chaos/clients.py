@@ -15,7 +15,7 @@ from tests.chaos.fleet import Stuck
 from wulin_sandbox.house import HOUSE_FIGHTERS
 
 OWNERS = 2
-PLAYERS = 3
+PLAYERS = 5
 LETTERS_PER_PLAYER = 20
 """Past 25, Jack's friendship is at its cap and would hide an effect that came twice."""
 MOST_UNANSWERED = 4

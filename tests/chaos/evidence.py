@@ -49,18 +49,20 @@ class Evidence:
     violations: list = field(default_factory=list)
 
 
-async def gather_evidence(fleet, clients):
+async def gather_evidence(fleet, clients, say):
     seen = Evidence()
     await _stop_the_ladder(fleet)
     async with fleet.link() as link:
         await _wait_for_deadlines(fleet, link, clients.told)
         await until(lambda: unless_away(_is_at_rest(link)), "every reaction has caught up")
+        say("the system is at rest")
         await _read_log(link, seen)
         await _open_letters(link, clients.told, seen)
         seen.parked = await link.parking.parked()
         seen.mailed = _mailed(fleet)
         seen.standings = await _standings_of_each(fleet, clients)
         status = await until(lambda: unless_away(link.bus.ask(GetSealStatus())), "seals answer")
+    say("auditing")
     seen.audit = await asyncio.to_thread(_audit, fleet, status.key, seen.standings["rebuilt"])
     seen.violations = fleet.cluster.violations()
     return seen
@@ -163,12 +165,17 @@ async def _is_unready(replica):
 def _audit(fleet, key, standings):
     export, board = fleet.folder / "export.jsonl", fleet.folder / "leaderboard.json"
     board.write_text(json.dumps({k: v for k, v in standings.items() if k != "profiles"}))
-    for arguments in (
-        ["export", export, "--with-code"],
-        ["verify", export, "--key", key, "--leaderboard", board, "--rerun", "--json"],
-    ):
-        environment = fleet.cluster.environment("operator")
-        done = subprocess.run([*WULIN, "audit", *arguments], env=environment, capture_output=True)
-        if not done.stdout:
-            return {"verdict": f"not run: {done.stderr.decode().strip()}"}
+    done = _run_audit(fleet, "export", export, "--with-code")
+    # The rest needs only the file, and is quicker with the machine to itself.
+    fleet.kill()
+    if done.stdout:
+        options = "--key", key, "--leaderboard", board, "--rerun", "--json"
+        done = _run_audit(fleet, "verify", export, *options)
+    if not done.stdout:
+        return {"verdict": f"not run: {done.stderr.decode().strip()}"}
     return json.loads(done.stdout)
+
+
+def _run_audit(fleet, *arguments):
+    command, variables = [*WULIN, "audit", *arguments], fleet.cluster.environment("operator")
+    return subprocess.run(command, env=variables, capture_output=True)

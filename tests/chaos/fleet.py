@@ -132,6 +132,11 @@ class Fleet:
         for replica in self.replicas:
             await replica.ready()
 
+    def kill(self):
+        for replica in self.replicas:
+            replica.kill()
+        self.cluster.kill()
+
     @staticmethod
     def reserve_port():
         return next(_quiet_ports)

@@ -13,7 +13,7 @@ from wulin.main import main
 from wulin_arena_sim import ladder
 from wulin_runtime.lifecycle import SERVICES
 
-LADDER_PAUSE_S = 45
+LADDER_PAUSE_S = 60
 """Between rounds. At its own pace the ladder would take a core throughout."""
 
 _MODEL_MODULES = ["wulin_characters.language_model", "openai.resources"]

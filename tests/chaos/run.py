@@ -49,7 +49,7 @@ async def run(
         finally:
             clients.abandon()
         say("gathering the evidence")
-        seen = await gather_evidence(fleet, clients)
+        seen = await gather_evidence(fleet, clients, say)
     say("done")
     _summarise(fleet, waves, recoveries_s, clients.told, seen)
     return clients.told, seen
