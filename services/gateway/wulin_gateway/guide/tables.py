@@ -57,9 +57,9 @@ def _sect(names: Names, sect: Sect) -> str:
 
 def _map(names: Names, game_map: Map) -> str:
     a, b = (POINTS[cell] for cell in game_map.starts)
-    rows = "\n".join(game_map.rows)
+    key, rows = game_map.key, "\n".join(game_map.rows)
     return (
-        f"### `{game_map.key}`: {names.name('map', game_map.key)}\n\n{names.text('map', game_map.key)}"
+        f"### `{key}`: {names.name('map', key)}\n\n{names.text('map', key)}"
         f" Side a starts at {a} and side b at {b}.\n\n```text\n{rows}\n```"
     )
 
