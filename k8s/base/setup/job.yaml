@@ -2,6 +2,11 @@ apiVersion: batch/v1
 kind: Job
 metadata:
   name: setup
+  # Argo CD would call the finished Job missing, and neither it nor Flux could change a running one.
+  annotations:
+    argocd.argoproj.io/hook: Sync
+    argocd.argoproj.io/hook-delete-policy: BeforeHookCreation
+    kustomize.toolkit.fluxcd.io/force: enabled
 spec:
   # A Job cannot be changed, so it leaves, and the next apply runs it anew.
   ttlSecondsAfterFinished: 60
