@@ -5,6 +5,8 @@ import contextlib
 import importlib
 import importlib.util
 import io
+import resource
+import subprocess
 import sys
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -12,6 +14,7 @@ from subprocess import DEVNULL
 from time import perf_counter, process_time
 from typing import Annotated, Any
 
+import msgspec
 from cyclopts import Parameter, validators
 
 from wulin.bench._report import Report, Rounds, compare, show, take_turns
@@ -34,6 +37,7 @@ PEER_INSTALL = (
     "pip install --no-deps kaggle-environments==1.33.2 && "
     "pip install jsonschema numpy requests flask"
 )
+_FIGHT = [sys.executable, "-m", "wulin", "fight", FIGHTER.name, FIGHTER.name, "--json"]
 
 
 async def command(
@@ -47,21 +51,28 @@ async def command(
     Parameters
     ----------
     matches
-        The matches of the two-workers rows.
+        The matches of the rows that run whole commands.
     """
-    show(await _decisions(rounds) + await _second_core(rounds, matches), json)
+    show(await _decisions(rounds, matches) + await _second_core(rounds, matches), json)
 
 
-async def _decisions(rounds: int) -> Report:
+async def _decisions(rounds: int, matches: int) -> Report:
     peer = _connectx()
+    beside_peer = [peer, partial(_whole_command, matches)] if peer else []
     async with Pool(1) as pool:
         await _arena(pool)  # the worker's start is no part of a decision, nor is the peer's import
-        ours, floor, *peers = await take_turns(
-            rounds, partial(_arena, pool), _Floor().measure, *([peer] if peer else [])
+        ours, floor, *others = await take_turns(
+            rounds, partial(_arena, pool), _Floor().measure, *beside_peer
         )
     work, unit = "Simple fighters", "decisions per CPU second"
-    rows = [
-        *(compare(work, PEER, unit, ours, rates, at_least=130) for rates in peers),
+    rows = []
+    if others:
+        theirs, whole = others
+        rows.append(
+            compare(f"{work}, our start-up included", PEER, unit, whole, theirs, at_least=130)
+        )
+        rows.append(compare(work, PEER, unit, ours, theirs))
+    rows += [
         compare(work, "the fighters and their views, no rules", unit, ours, floor, at_least=0.25),
     ]
     return Report(rows=rows, skipped=[] if peer else [f"{PEER}: {PEER_INSTALL}"])
@@ -90,6 +101,19 @@ async def _arena(pool: Pool) -> float:
     began_s = process_time()
     tally = await tally_series(pool, SETUP, FIGHTER.code, FIGHTER.code, MATCHES_PER_ROUND)
     return (tally.a.decisions + tally.b.decisions) / (tally.cpu_s + process_time() - began_s)
+
+
+async def _whole_command(matches: int) -> float:
+    """All the CPU of one `wulin fight` and its worker."""
+    began_s = _ended_children_cpu_s()
+    printed = subprocess.check_output([*_FIGHT, f"--matches={matches}", "--workers=1"])
+    decisions: int = msgspec.json.decode(printed)["decisions"]
+    return decisions / (_ended_children_cpu_s() - began_s)
+
+
+def _ended_children_cpu_s() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
 
 
 class _Floor:
@@ -145,8 +169,7 @@ def _connectx() -> Callable[[], Awaitable[float]] | None:
 async def _fights_s(matches: int, processes: int) -> float:
     """Whole commands by the wall clock, with two workers among them."""
     share = matches // processes
-    fight = [sys.executable, "-m", "wulin", "fight", FIGHTER.name, FIGHTER.name, "--json"]
-    fight += [f"--matches={share}", f"--workers={2 // processes}"]
+    fight = [*_FIGHT, f"--matches={share}", f"--workers={2 // processes}"]
     began_s = perf_counter()
     running = [
         await asyncio.create_subprocess_exec(*fight, f"--seed={n * share}", stdout=DEVNULL)
