@@ -12,12 +12,44 @@ from tests.chaos.fleet import Stuck
 from tests.chaos.run import EXTRAS, report, run
 from tests.chaos.sabotage import GUARANTEES
 
-parser = argparse.ArgumentParser("python -m tests.chaos", description="See docs/faults.md.")
+DESCRIPTION = """\
+Run every service under load and faults, and check that nothing is lost or doubled.
+See docs/faults.md. tests/chaos/faults.py has the faults, and sabotage.py the guarantees.
+
+the parts of --with:
+  network       partitions, after which what was sent arrives, and links slowed by 50 to 300 ms
+  disk          a full disk in a replica or in the log's leader; Linux only
+  model         a stand-in behind litellm, which hangs, hangs up, or gives 401, 429 or 5xx
+  relay         the relay defers, hangs up, or keeps a letter and loses its answer
+  tournaments   one after another, each closed by the operator or by its deadline
+  timers        players write once, and wait for a late answer, an unasked letter and a nudge
+  playthroughs  an agent plays the demo, on the engine at WULIN_SDLPAL or on a recorded one
+"""
+
+parser = argparse.ArgumentParser(
+    "python -m tests.chaos",
+    description=DESCRIPTION,
+    formatter_class=argparse.RawDescriptionHelpFormatter,
+)
 parser.add_argument("--seed", type=int, default=1, help="fixes the faults, their order and length")
-parser.add_argument("--faults", type=int, default=25)
-parser.add_argument("--at-once", type=int, default=5, choices=range(1, 41), metavar="1..40")
-parser.add_argument("--rolling", action=argparse.BooleanOptionalAction, default=True)
-parser.add_argument("--remove", dest="removed", action="append", default=[], choices=GUARANTEES)
+parser.add_argument("--faults", type=int, default=25, help="how many in all")
+parser.add_argument(
+    "--at-once", type=int, default=5, choices=range(1, 41), metavar="1..40", help="in one wave"
+)
+parser.add_argument(
+    "--rolling",
+    action=argparse.BooleanOptionalAction,
+    default=True,
+    help="end with a rolling restart",
+)
+parser.add_argument(
+    "--remove",
+    dest="removed",
+    action="append",
+    default=[],
+    choices=GUARANTEES,
+    help="take a guarantee out, to see its check fail",
+)
 parser.add_argument(
     "--with", dest="extras", nargs="*", default=EXTRAS, choices=EXTRAS, help="by default, all"
 )
@@ -27,7 +59,7 @@ parser.add_argument(
     dest="release",
     type=lambda path: Path(path).resolve(),
     metavar="CHECKOUT",
-    help="begin on the release there, and upgrade under load",
+    help="begin on the release there, where `make install` has run, and upgrade under load",
 )
 options = parser.parse_args()
 if options.release and not (options.release / ".venv/bin/wulin").exists():

@@ -1,4 +1,8 @@
-"""Fighters' owners and players, who try until they hear yes and keep what they were told."""
+"""Fighters' owners and players, who try until they hear yes and keep what they were told.
+
+They give up on a request after a while and send it to any replica again, and they repeat some of
+those that succeeded.
+"""
 
 import asyncio
 import random
