@@ -11,13 +11,14 @@ from msgspec.structs import replace
 from tests.audit import forging, live, recorded, rfc9162
 from tests.audit.witnessing import cosigned, note_of, our_witness, policy_text
 from tests.harness import wulin
-from tests.tournaments.every_event import CUP, hold_tournaments
+from tests.tournaments.every_event import CUP, MODELS, hold_tournaments
 from wulin_audit.notes import PrivateKey, sign
 from wulin_audit.receipts import check_receipt
 from wulin_audit.statements import names_text
 from wulin_audit.witnessing.policy import Policy
 from wulin_sandbox.house import HOUSE_FIGHTERS
 from wulin_schemas.audit import Inclusions, Receipt, SealedRecord, SignedNames
+from wulin_schemas.fighter import ModerateFighter
 from wulin_schemas.ids import content_hash
 from wulin_schemas.problems import Refusal
 
@@ -98,6 +99,8 @@ async def test_a_server_gives_receipts_that_the_command_checks(start, link, tmp_
     for name in "arena-sim", "diagnostics", "gateway":
         await start(name)
     await hold_tournaments(link)
+    for fighter in MODELS:
+        await link.bus.ask(ModerateFighter(fighter=fighter, name=f"Master {fighter}"))
     key = await live.public_key(link)
     async with (
         our_witness(tmp_path / "witness", key) as witness,

@@ -77,7 +77,8 @@ def _whose(hashes: set[str], proven: Proven) -> str:
 
 def _claim_in_words(proven: Proven) -> list[str]:
     def named(fighter: str) -> str:
-        return f"{fighter} ({proven.names[fighter]})" if fighter in proven.names else fighter
+        name = proven.names.get(fighter, fighter)
+        return fighter if name == fighter else f"{fighter} ({name})"
 
     def entrant(side: Entrant) -> str:
         return f"{named(side.fighter)}, version {side.version}" if side.fighter else str(side.name)
