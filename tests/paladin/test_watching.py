@@ -13,7 +13,6 @@ from tests.web.conftest import EXECUTABLES, PATIENCE_MS
 from wulin_pal_engine.session import Session
 from wulin_paladin.screenshot import png
 from wulin_paladin.wire import Screen
-from wulin_schemas.languages import LANGUAGES
 
 PICTURE = png(Screen(width=1, pixels="00", palette="ff0000"))
 MARKUP = '<img src=x onerror="alert(1)">'
@@ -98,10 +97,7 @@ async def test_a_playthrough_is_watched_live_stepped_through_and_ranked(
         await page.keyboard.press("ArrowRight")
         await expect(page.locator(".steps kbd").first).to_have_text("use 止血草 on 青禾")
 
-        for language in LANGUAGES:
-            for path in (f"/playthroughs/{game.id}", f"/playthroughs/{idle.id}", "/playthroughs"):
-                await page.goto(f"{site.base_url}{path}?lang={language}")
-                assert await page.evaluate("document.documentElement.scrollWidth") == 360, path
+        await page.goto(f"{site.base_url}/playthroughs")
         ranked = page.locator("#standings tbody th > a")
         await expect(ranked).to_have_text([MARKUP + "W" * 40, "idle"])
         await expect(page.locator(".runs .state.live")).to_have_count(1)

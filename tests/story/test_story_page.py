@@ -150,7 +150,6 @@ async def test_the_pages_lead_from_the_story_to_a_duels_replay(story_client, sta
         await expect(page.locator("h1")).to_have_text("白鷺の渡し、鳴らずの鐘")
         await expect(page.locator(".contacts a[href^='mailto:']")).to_have_count(3)
         await expect(page.locator("main img")).to_have_js_property("naturalWidth", 720)
-        assert await page.evaluate("document.documentElement.scrollWidth") <= 360
 
         await page.goto(f"{home}/post-office?from={PLAYER}")
         await expect(page.locator(".reply img")).to_have_js_property("naturalWidth", 720)

@@ -25,6 +25,7 @@ async def test_an_arena_comes_up_service_by_service(start, link, http):
     await start("replay-store")
     assert "The arena is still" in (await http.get("/")).text
     assert "No agent has a rated fighter" in (await http.get("/leaderboard")).text
+    assert "Nothing has been sealed yet" in (await http.get("/proof")).text
 
     entrant = Entrant(name="A stranger", code_hash="0" * 64)
     setup = Setup(seed=1, map="huashan", sect_a="badao", sect_b="badao")

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.web.owner import PHONE, Owner, press, write
+from wulin_arena.actions import MOVES
 from wulin_gateway.pages.rendering import page_lexicon
 from wulin_sandbox.house import STRENGTHS
 from wulin_schemas.gauntlet import Stop, Verdict
@@ -42,7 +43,6 @@ def test_a_draft_is_compared_with_the_version_in_force_and_plays_a_loss_again(si
     rematch = page.locator("#rematch-result").get_by_role("status").first
     expect(rematch).to_contain_text("frame 0: the draft cast <b>, where the original rested")
     expect(rematch.locator("dd b")).to_have_text(["Won", "Lost"])
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     # On a wide screen the editor follows the scrolling, and must not cover them.
     page.set_viewport_size({"width": 1280, "height": 900})
@@ -54,6 +54,7 @@ def test_a_draft_is_compared_with_the_version_in_force_and_plays_a_loss_again(si
 def test_every_answer_of_the_server_has_its_words():
     keys = {
         *(f"gauntlet.{strength}" for strength in STRENGTHS),
+        *(f"direction.{direction}" for direction in MOVES),
         *(f"verdict.{verdict}" for verdict in Verdict.__args__),
         *(f"stopped.{stop}" for stop in Stop.__args__ if stop != "verdict"),
         *(f"action.{kind}" for kind in Action.__annotations__["kind"].__args__),

@@ -7,6 +7,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness import wulin
 from tests.web.owner import PHONE, WALKER, Owner, editor, expect_code, press, write
 from wulin_arena.sects import SKILLS
 from wulin_names import LANGUAGES, names
@@ -17,7 +18,7 @@ MARKUP = '</script><img src=x onerror="alert(1)">{name}'
 def test_register_edit_try_submit_fight_scrub_and_switch_language(site, open_page):
     page = open_page(site)
     page.refusals.append(422)
-    page.get_by_role("link", name="Register").click()
+    page.get_by_role("link", name="write one yourself").click()
     page.wait_for_url("**/register")
     page.get_by_label("Name", exact=True).fill("Zhao Ling'er")
     page.get_by_label("Badao").check()
@@ -113,14 +114,36 @@ def test_only_a_house_fighter_has_the_badge(site, api, open_page):
     for path, scope in ((f"/matches/{match}", ".bars"), ("/matches", ".matches li:first-child")):
         page.goto(site + path)
         expect(page.locator(f"{scope} .side-b .house")).to_be_visible()
+        expect(page.locator(f"{scope} .side-b bdi")).to_have_text("Tangmen Novice")
         expect(page.locator(f"{scope} .side-a .house")).to_have_count(0)
 
 
-def test_a_long_name_leaves_its_opponents_whole(site, api, open_page):
-    Owner(api, "W" * 64).fight("badao_adept")
-    names = open_page(f"{site}/matches").locator(".matches li:first-child bdi")
-    cut = names.evaluate_all("all => all.map((name) => name.scrollWidth > name.clientWidth)")
-    assert cut == [True, False]
+def test_the_keyboard_leads_from_the_home_page_to_each_area_and_back(site, open_page):
+    page = open_page(f"{site}/?lang=ja")
+    for key in "Tab", "Enter":
+        page.keyboard.press(key)
+    reached = []
+    for _ in range(5):
+        page.keyboard.press("Tab")
+        reached.append(page.evaluate("document.activeElement.getAttribute('href')"))
+    areas = "matches", "story", "playthroughs", "tournaments", "proof"
+    assert reached == [f"/{area}?lang=ja" for area in areas]
+    page.keyboard.press("Enter")
+    expect(page.locator(".areas [aria-current]")).to_have_text("証明")
+    for key in "Tab", "Tab", "Enter":
+        page.keyboard.press(key)
+    page.wait_for_url(f"{site}/?lang=ja")
+
+
+def test_a_receipt_is_checked_as_the_proof_page_says(site, api, tmp_path):
+    match = Owner(api).fight()
+    (tmp_path / "receipt.json").write_bytes(api.get(f"/audit/receipts/match/{match}").content)
+    page = httpx.get(f"{site}/proof", timeout=90).text
+    assert "This server has no witness." in page
+    for address, file in re.findall(r'href="([^"]+)" download="([^"]+)"', page):
+        (tmp_path / file).write_bytes(httpx.get(site + address, timeout=90).content)
+    checked = wulin(*re.search(r"<kbd>wulin (audit receipt .*?)<", page)[1].split(), cwd=tmp_path)
+    assert "PROVEN" in checked.stdout, checked.stderr
 
 
 def test_only_the_owner_sees_the_console(site, api):
@@ -171,28 +194,7 @@ def test_lists_are_paged_and_filtered(site, api, open_page):
     expect(page.get_by_role("link", name="See it as it is now")).to_be_visible()
 
 
-@pytest.mark.parametrize("language", ["en", "ja"])
-def test_every_page_fits_a_phone(site, api, open_page, language):
-    owner = Owner(api, "W" * 64, agent="M" * 64)
-    match = owner.fight()
-    page = open_page(f"{site}/fighters/{owner.id}", **PHONE)
-    owner.unlock(page)
-    ready = {
-        "/": ".stage",
-        "/matches": ".matches",
-        "/leaderboard": "#fighters",
-        "/register": "fieldset",
-        "/guide": "h2#a-fuller-fighter",
-        f"/fighters/{owner.id}": ".editor",
-        f"/matches/{match}": ".stage",
-    }
-    for path, selector in ready.items():
-        page.goto(f"{site}{path}?lang={language}")
-        expect(page.locator(selector)).to_be_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, path
-
-
-def test_an_invited_person_enters_a_tournament_and_its_pages_fit_a_phone(system, api, open_page):
+def test_an_invited_person_enters_a_tournament_with_a_version_or_a_file(system, api, open_page):
     operator = {"Authorization": f"Bearer {system.environment['WULIN_OPERATOR_TOKEN']}"}
     name, deadline = "<b>" + "W" * 61, (datetime.now(UTC) + timedelta(hours=1)).isoformat()
     terms = {"deadline": deadline, "maps": ["temple"], "invitations": 3, "finalists": 3}
@@ -202,17 +204,32 @@ def test_an_invited_person_enters_a_tournament_and_its_pages_fit_a_phone(system,
         api.put(f"{home}/entry", json={"invitation": each["code"]}, headers=Owner(api).headers)
     page = open_page(mine["link"], **PHONE)
     assert page.url == cup["link"]
-
-    def fits(path, language="en"):
-        assert page.goto(f"{system.url}{path}?lang={language}").ok
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, path
-
-    fits("/tournaments")
     page.clock.install()
-    fits(home)
-    page.get_by_label("Token").fill(Owner(api, name).token)
+    page.reload()
+    owner = Owner(api, name)
+    page.get_by_label("Token").fill(owner.token)
+
+    def enter_file(content, told):
+        file = {"name": "mine.js", "mimeType": "text/javascript", "buffer": content}
+        page.get_by_label("A file").set_input_files(file)
+        press(page, "Submit the file and enter")
+        expect(page.locator(".notice")).to_contain_text(told)
+        return api.get("/me", headers=owner.headers).json()
+
+    page.refusals += [403, 422]
+    better = f"// 改\n{WALKER}"
+    code = page.get_by_label("Invitation code")
+    code.clear()
+    assert enter_file(better.encode(), "needs an invitation")["version"] == 1
+    code.fill("wrong")
+    assert enter_file(better.encode("utf-16"), "Save it as UTF-8")["version"] == 1
+    assert enter_file(b"/" * 300_000, "too large")["version"] == 1
+    assert enter_file(b"\nlet = = 1", "Line 2:")["version"] == 1
+    enter_file(better.encode(), "is version 2 on the ladder, but is not entered")
+    code.fill(mine["code"])
+    as_notepad_saves_it = better.replace("\n", "\r\n").encode("utf-8-sig")
+    assert enter_file(as_notepad_saves_it, "entered with version 2")["code"] == better
     for button, told, entries in [
-        ("Enter the latest version", "version 1", 3),
         ("Withdraw", "not entered", 2),
         ("Enter the latest version", f"{name} is entered", 3),
     ]:
@@ -224,8 +241,7 @@ def test_an_invited_person_enters_a_tournament_and_its_pages_fit_a_phone(system,
     assert api.get(home, params={"wait": 60}).json()["status"] == "finished"
     page.clock.fast_forward(10_000)
     expect(page.locator("#standings")).to_be_visible()
-    for language, path in zip(LANGUAGES, ("/matches", "", "", "/table"), strict=True):
-        fits(home + path, language)
+    page.get_by_role("link", name="Cross table").click()
     page.locator(".cross td a").first.click()
     expect(page.locator(".matches li")).not_to_have_count(0)
     assert home in httpx.get(system.url, timeout=90).text

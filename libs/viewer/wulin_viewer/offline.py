@@ -20,9 +20,10 @@ def offline_page(
     review: Review | None = None,
     frame: int | None = None,
 ) -> str:
+    a, b = (_label(label, language) for label in fighters)
     showing = ViewerData(
         replay=replay,
-        fighters={"a": FighterLabel(fighters[0]), "b": FighterLabel(fighters[1])},
+        fighters={"a": a, "b": b},
         diagnoses={"a": diagnoses[0], "b": diagnoses[1]},
         review=review,
         frame=frame,
@@ -34,7 +35,7 @@ def offline_page(
     return template.render(
         language=language,
         policy=parts.policy,
-        title=words["stage.title"].format(a=fighters[0], b=fighters[1]),
+        title=words["stage.title"].format(a=a.name, b=b.name),
         place=names(language).name("map", replay.map.key),
         seed=words["stage.seed"].format(seed=replay.seed),
         needs_script=words["stage.needs_script"],
@@ -42,3 +43,9 @@ def offline_page(
         style=parts.style,
         script=parts.script,
     )
+
+
+def _label(label: str, language: str) -> FighterLabel:
+    """The command line takes a house fighter's id in any case, and with a hyphen."""
+    house_name = lexicon(language).house.get(label.lower().replace("-", "_"))
+    return FighterLabel(house_name or label, house=house_name is not None)

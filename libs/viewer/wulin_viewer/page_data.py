@@ -35,12 +35,22 @@ class ViewerData(msgspec.Struct, frozen=True, kw_only=True):
 class Lexicon(msgspec.Struct, frozen=True, kw_only=True):
     nouns: dict[str, dict[str, Entry]]
     words: Words
+    house: dict[str, str] = {}
+    """The names of the house fighters, by id."""
 
 
 @cache
 def lexicon(language: str) -> Lexicon:
     words = read_words(files("wulin_viewer") / "words")[language]
-    return Lexicon(nouns=names(language).table, words=words)
+    nouns = names(language).table
+    house = {
+        f"{sect}_{strength}": words["stage.house_name"].format(
+            sect=nouns["sect"][sect].name, strength=nouns["strength"][strength].name
+        )
+        for sect in nouns["sect"]
+        for strength in nouns["strength"]
+    }
+    return Lexicon(nouns=nouns, words=words, house=house)
 
 
 def json_island(element_id: str, value: object) -> Markup:

@@ -51,9 +51,11 @@ async def command(
     async with Client(server, token) as wulin:
         with blaming_file(file):
             rematch = await wulin.rematch(match_id, code, replay=page is not None)
+        if page:
+            original = await wulin.match(match_id)
+            opponent = original.b if rematch.you == "a" else original.a
+            page.write_text(_page(rematch, file.name, opponent.name))
     draft = Entrant(str(file), rematch.sect, code)
-    if page:
-        page.write_text(_page(rematch, file.name))
     if json:
         show_result(rematch)
     else:
@@ -72,13 +74,13 @@ def _show(rematch: Rematch, draft: Entrant, log: bool) -> None:
     show_review(report.console, rematch.review, labels)
 
 
-def _page(rematch: Rematch, draft: str) -> str:
+def _page(rematch: Rematch, draft: str, opponent: str) -> str:
     from wulin_viewer.offline import offline_page  # slow to import, and seldom wanted
 
     assert rematch.replay
     return offline_page(
         rematch.replay,
-        fighters=(draft, rematch.opponent) if rematch.you == "a" else (rematch.opponent, draft),
+        fighters=(draft, opponent) if rematch.you == "a" else (opponent, draft),
         diagnoses=(rematch.diagnostics.a, rematch.diagnostics.b),
         language=DEFAULT_LANGUAGE,
         review=rematch.review,

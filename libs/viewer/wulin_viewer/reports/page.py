@@ -74,6 +74,7 @@ class Page:
                 values,
                 t=self.say,
                 name_of=self.names.name,
+                text_of=self.names.text,
                 language=self._language,
                 parts=bundle("report.js", "report.css"),
                 data=data,

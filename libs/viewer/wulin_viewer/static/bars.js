@@ -19,7 +19,7 @@ function bar(kind, label, most) {
   return { meter, show };
 }
 
-function corner(side, player, wording) {
+function fighterBars(side, player, wording) {
   const { replay } = player.timeline;
   const { name, url, house } = wording.match.fighters[side];
   const hp = bar("hp", wording.say("stage.hp"), replay[side].max_hp);
@@ -35,15 +35,15 @@ function corner(side, player, wording) {
     qi.show(pose.qi);
     statuses.replaceChildren(...Object.keys(pose.statuses ?? {}).map(chip));
   });
-  const title = html("a", { class: "name", dir: "auto", ...(url && { href: url }) }, name);
+  const title = html("a", { class: "name", ...(url && { href: url }) }, html("bdi", {}, name));
   const sect = html("span", { class: "sect" }, wording.name("sect", replay[side].key));
   const badge = house && html("span", { class: "house" }, wording.say("stage.house"));
-  const who = html("div", { class: "who" }, title, badge, sect, statuses);
-  return html("div", { class: `corner side-${side}` }, who, hp.meter, qi.meter);
+  const who = html("div", { class: "who" }, title, " ", badge || sect);
+  return html("div", { class: `fighter-bars side-${side}` }, who, hp.meter, qi.meter, statuses);
 }
 
 export function bars(player, wording) {
   const versus = html("span", { class: "versus", "aria-hidden": "true" }, "對");
-  const [a, b] = SIDES.map((side) => corner(side, player, wording));
+  const [a, b] = SIDES.map((side) => fighterBars(side, player, wording));
   return html("div", { class: "bars" }, a, versus, b);
 }

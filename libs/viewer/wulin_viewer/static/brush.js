@@ -189,6 +189,22 @@ export function inscribe(ctx, text, [x, y], size, paint, rim = tint(WHITE)) {
   ctx.fillText(text, x, y);
 }
 
+/** The lines in which `inscribe` can write the text within `width`. A long word is broken. */
+export function wrap(ctx, text, size, width) {
+  ctx.font = `700 ${size}px ${SERIF}`;
+  const fits = (piece) => ctx.measureText(piece).width <= width;
+  const split = (whole, granularity) =>
+    Array.from(new Intl.Segmenter(undefined, { granularity }).segment(whole), ({ segment }) => segment);
+  const lines = [""];
+  for (const word of split(text, "word")) {
+    for (const piece of fits(word) ? [word] : split(word, "grapheme")) {
+      if (fits(lines.at(-1) + piece)) lines[lines.length - 1] += piece;
+      else lines.push(piece);
+    }
+  }
+  return lines;
+}
+
 /** A square seal with its characters in one column. */
 export function seal(ctx, [x, y], size, characters) {
   const height = size * (0.18 + 0.82 * characters.length);

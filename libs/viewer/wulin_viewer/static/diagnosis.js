@@ -21,7 +21,7 @@ function skillTable({ skills }, sect, side, wording) {
     const misses = Object.entries(report.misses_by_reason).map(
       ([reason, count]) => `${wording.name("reason", reason)} ×${count}`,
     );
-    const small = html("small", {}, [skill, ...misses].join(" · "));
+    const small = html("small", {}, html("kbd", {}, skill), misses.join(" · "));
     const name = html("span", {}, wording.name("skill", skill), small);
     const picture = paintSkill(html("canvas", { "aria-hidden": "true" }), sect, skill, side, 88);
     return html(
@@ -51,14 +51,18 @@ export function findings(diagnosis, wording, seek) {
     const { by_reason: counts, first_frames: frames, ids } = diagnosis[group];
     return Object.entries(counts).map(([reason, count]) => {
       const title = wording.say(`diagnosis.${group}`, { reason: wording.name("reason", reason) });
-      const rule = [wording.text("reason", reason), ids[reason]?.join(", ")].filter(Boolean);
+      // What the rules do not know is quoted as the code wrote it.
+      const told = (id) => (reason.startsWith("unknown_") ? `“${id}”` : wording.name("skill", id));
+      const rule = [wording.text("reason", reason), ids[reason]?.map(told).join(" · ")].filter(Boolean);
       return finding(title, count, rule.join(" — "), frames[reason] ?? []);
     });
   });
   const faults = diagnosis.faults.map(({ kind, frame, line, count, message }) => {
     const reason = wording.name("reason", kind);
     const title = line ? wording.say("diagnosis.on_line", { reason, line }) : reason;
-    return finding(title, count, message, [frame]);
+    // Its owner gets the error as the sandbox wrote it, and others get the rule.
+    const isRule = message === wording.text("reason", kind);
+    return finding(title, count, isRule ? message : html("span", { class: "detail", lang: "en" }, message), [frame]);
   });
   const all = [...faults, ...refusals];
   if (!all.length) return html("p", { class: "clean" }, wording.say("diagnosis.clean"));

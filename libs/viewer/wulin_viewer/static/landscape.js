@@ -24,7 +24,7 @@ export function paintPaper(ctx, [width, height]) {
 }
 
 /** One peak: a wash that fades into cloud, a broken outline, and strokes for its folds. */
-function peak(ctx, [x, foot], halfWidth, height, alpha, seed) {
+export function peak(ctx, [x, foot], halfWidth, height, alpha, seed) {
   const roll = dice(seed);
   const outline = times(41, (step) => {
     const across = step / 20 - 1;
@@ -110,7 +110,7 @@ function boat(ctx, base) {
   }
 }
 
-const LANDMARKS = { huashan: pine, temple: pagoda, bamboo_grove: thicket, ferry: boat };
+export const LANDMARKS = { huashan: pine, temple: pagoda, bamboo_grove: thicket, ferry: boat };
 
 export function paintLandscape(ctx, [width], mapKey) {
   const roll = dice(mapKey.length);

@@ -2,7 +2,7 @@
 
 import {
   INK, PAPER, PRESSURE, SIDE_COLOURS, arc, clamp, ease, haze, inscribe, mix, seal, shifted,
-  splatter, stroke, times, tint, wash,
+  splatter, stroke, times, tint, wash, wrap,
 } from "./brush.js";
 import { drawFigure } from "./figures.js";
 import { paintGrain, paintLandscape, paintPaper } from "./landscape.js";
@@ -252,15 +252,20 @@ export class Stage {
     if (!stamped) return;
     const { winner, reason } = timeline.replay;
     const high = this.#action(clock).middle[1] - corner[1] > seen[1] * 0.46;
-    const at = shifted(corner, seen[0] / 2, seen[1] * (high ? 0.16 : 0.68));
     const size = this.#textSize(1) * Math.min(1, seen[1] / 620);
+    const linesAt = (height) => wrap(ctx, wording.verdict(), height, seen[0] * 0.92);
+    const height = (linesAt(30 * size).length > 1 ? 21 : 30) * size;
+    const [lines, pitch] = [linesAt(height), height * 1.2];
+    const top = high ? seen[1] * 0.16 : seen[1] * 0.68 - (lines.length - 1) * pitch;
+    const at = shifted(corner, seen[0] / 2, top);
     this.#faded(stamped, () => {
       haze(ctx, shifted(at, 0, 44 * size), 300 * size, 0.48, PAPER, 1);
       seal(ctx, at, Math.round(mix(150, 88, stamped) * size), winner ? "勝" : "和");
-      [wording.verdict(), wording.name("reason", reason)].forEach((text, row) => {
-        const fitting = Math.min((row ? 18 : 30) * size, (seen[0] * 1.1) / text.length);
-        inscribe(ctx, text, shifted(at, 0, (76 + row * 34) * size), fitting, tint(INK));
+      lines.forEach((text, row) => {
+        inscribe(ctx, text, shifted(at, 0, 76 * size + row * pitch), height, tint(INK));
       });
+      const below = shifted(at, 0, 110 * size + (lines.length - 1) * pitch);
+      inscribe(ctx, wording.name("reason", reason), below, 18 * size, tint(INK));
     });
   }
 }

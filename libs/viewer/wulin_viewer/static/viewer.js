@@ -13,7 +13,7 @@ import { Wording } from "./wording.js";
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
-function theatre(match, language) {
+function playback(match, language) {
   const wording = new Wording(language, match);
   const player = new Player(new Timeline(match.replay));
   const names = { a: wording.fighter("a"), b: wording.fighter("b") };
@@ -41,7 +41,7 @@ function start(player) {
 
 /** The stage and its controls alone. Gives the player. */
 export function mountStage(root, match, language) {
-  const { player, screen } = theatre(match, language);
+  const { player, screen } = playback(match, language);
   root.replaceChildren(screen());
   listenForKeys(root, player, {});
   start(player);
@@ -104,7 +104,7 @@ function account(side, { replay, diagnoses, review }, wording, seek) {
 
 /** The whole viewer, for a page that is about this one match. */
 export function mountViewer(root, match, language) {
-  const { wording, player, stage, screen } = theatre(match, language);
+  const { wording, player, stage, screen } = playback(match, language);
   const log = battleLog(player, wording);
   const zoom = zoomButton(stage, player, wording);
   const seek = (frame) => {

@@ -13,4 +13,6 @@ def as_html(markdown: str) -> Markup:
     for place, token in enumerate(tokens):
         if token.type == "heading_open":
             token.attrSet("id", "-".join(re.findall(r"\w+", tokens[place + 1].content.lower())))
-    return Markup(parser.renderer.render(tokens, parser.options, {}))
+    html = parser.renderer.render(tokens, parser.options, {})
+    # These may scroll sideways, which a keyboard can do only if they take the focus.
+    return Markup(re.sub(r"<(pre|table)>", r'<\1 tabindex="0">', html))

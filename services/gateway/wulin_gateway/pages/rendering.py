@@ -7,9 +7,13 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from litestar import Request, Response
+from msgspec.structs import replace
 
+from wulin_arena.fighter import HOUSE_AGENT
 from wulin_gateway import callers
+from wulin_gateway.pages.areas import AREAS, area_of
 from wulin_gateway.pages.assets import asset_url
+from wulin_gateway.pages.fighter_names import fighter_name
 from wulin_names import names
 from wulin_names.lookalikes import passes_for_house_fighter
 from wulin_sandbox.house import HOUSE_FIGHTERS
@@ -35,10 +39,12 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals.update(
+    areas=AREAS,
     asset=asset_url,
     json_island=json_island,
     own_names=OWN_NAMES,
     house=HOUSE_FIGHTERS,
+    house_agent=HOUSE_AGENT,
     passes_for_house=passes_for_house_fighter,
 )
 
@@ -50,7 +56,7 @@ def page_lexicon(language: str) -> Lexicon:
     for folder in (files("wulin_gateway.pages") / "words").iterdir():
         if folder.is_dir():
             words |= read_words(folder)[language]
-    return Lexicon(nouns=names(language).table, words=words)
+    return replace(lexicon(language), words=words)
 
 
 def render(request: Request[Any, Any, Any], template: str, **context: object) -> Page:
@@ -61,11 +67,13 @@ def render(request: Request[Any, Any, Any], template: str, **context: object) ->
         language=language,
         lexicon=known,
         names=names(language),
+        name_of=lambda fighter: fighter_name(fighter.id, fighter.name, language),
         t=lambda key, /, **blanks: known.words[key].format(**blanks),
         link=partial(_link, chosen),
         path=request.url.path,
         same_page=partial(_link, dict(request.query_params), ""),
-        post_office_open=any(route.path == "/post-office" for route in request.app.routes),
+        area=area_of(request.url.path),
+        open_pages={route.path for route in request.app.routes},
         **context,
     )
     headers = {

@@ -49,7 +49,7 @@ def router(service: Service) -> Router:
             "home.html",
             matches=latest[:MATCHES_ON_HOME],
             tournaments=held,
-            showing=await replays.feature(latest),
+            showing=await replays.feature(latest, language(request)),
             sects=CURRENT.sects,
             base_url=base_url,
         )

@@ -8,6 +8,7 @@ from wulin_gateway.pages.rendering import Page, render
 from wulin_gateway.parameters import Number, Position
 from wulin_gateway.routes.pages import MATCHES_PER_PAGE
 from wulin_runtime.service import Service
+from wulin_sandbox.limits import SOURCE_BYTES
 from wulin_schemas.tournament_views import (
     GetCrossTable,
     GetTournament,
@@ -31,7 +32,9 @@ def router(service: Service) -> Router:
     async def overview(request: Call, tournament: FromPath[str]) -> Page:
         view = await ask(GetTournament(tournament=tournament))
         entries = {entry.id: entry for entry in view.entries}
-        return render(request, "tournament.html", tournament=view, entries=entries)
+        return render(
+            request, "tournament.html", tournament=view, entries=entries, most_bytes=SOURCE_BYTES
+        )
 
     @get("/{tournament:str}/table")
     async def table(

@@ -11,7 +11,7 @@ from wulin_runtime.service import Service
 from wulin_schemas.diagnosis import ReviewLosses
 from wulin_schemas.review import Patterns
 from wulin_schemas.views import ListMatches
-from wulin_viewer.page_data import FighterLabel, ViewerData
+from wulin_viewer.page_data import FighterLabel, ViewerData, lexicon
 
 REVIEWS = Rate("reviews of a fighter from one address", most=20, window_s=60)
 LATEST_MATCHES = 100
@@ -39,9 +39,12 @@ class Reviews:
 def linked_match(packed: str, language: str) -> ViewerData:
     """Anyone can make such a link, so its fighters go by their sects and never by a name."""
     setup, recording = unpack(packed)
-    a, b = (names(language).name("sect", key) for key in (setup.sect_a, setup.sect_b))
+    a, b = (
+        FighterLabel(lexicon(language).words[key].format(sect=names(language).name("sect", sect)))
+        for key, sect in (("stage.side_a", setup.sect_a), ("stage.side_b", setup.sect_b))
+    )
     return ViewerData(
         replay=replay(setup, recording),
-        fighters={"a": FighterLabel(f"{a} (a)"), "b": FighterLabel(f"{b} (b)")},
+        fighters={"a": a, "b": b},
         review=explain_review(review(setup, recording), language),
     )

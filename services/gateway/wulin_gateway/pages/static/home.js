@@ -1,10 +1,13 @@
-// The home page: a match that plays until the reader pauses it, and the way back to one's fighter.
+// The home page: its pictures, a match that plays until it is paused, and the way to one's fighter.
 
+import { paintArea } from "./area-pictures.js";
 import { go, lexicon, onSubmit, signIn } from "./session.js";
 import { readShowing } from "./showing.js";
 import { mountStage } from "./viewer.js";
 
 const INTERVAL_MS = 4000;
+
+for (const canvas of document.querySelectorAll("[data-area]")) paintArea(canvas, canvas.dataset.area);
 
 onSubmit(document.getElementById("returning"), async ({ token }) => {
   go(`/fighters/${(await signIn(token)).id}`);

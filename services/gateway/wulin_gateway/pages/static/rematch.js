@@ -10,7 +10,7 @@ import { mountStage } from "./viewer.js";
 import { Wording } from "./wording.js";
 
 const form = document.getElementById("rematch");
-const opponentNames = new Map();
+const opponents = new Map();
 
 let player;
 
@@ -21,10 +21,11 @@ function outcome(who, { winner, reason, frames }, you) {
   return html("div", {}, html("dt", {}, who), html("dd", {}, html("b", {}, result(winner, you)), " ", how));
 }
 
-/** A fighter may name a skill that does not exist. */
+/** A fighter may name a skill or a direction that does not exist. */
 function action({ kind, id }) {
   const nouns = lexicon.nouns[{ cast: "skill", forfeit: "reason" }[kind]] ?? {};
-  return wording.say(`action.${kind}`, { id: Object.hasOwn(nouns, id) ? nouns[id].name : id });
+  const direction = kind === "move" && lexicon.words[`direction.${id}`];
+  return wording.say(`action.${kind}`, { id: Object.hasOwn(nouns, id) ? nouns[id].name : direction || id });
 }
 
 function whereTheyPart({ parting, you }) {
@@ -47,7 +48,7 @@ function show(rematch) {
     stage,
     tallies(diagnostics[you], whose, wording, findings(diagnostics[you], wording)),
   );
-  const opponent = { name: opponentNames.get(match) };
+  const opponent = opponents.get(match);
   // The last rematch would play on unseen.
   player?.finish();
   const played = { replay, fighters: { a: opponent, b: opponent, [you]: { name: draft } } };
@@ -62,9 +63,10 @@ function show(rematch) {
 
 function option(match) {
   const you = match.a.id === fighter ? "a" : "b";
-  const { name } = match[you === "a" ? "b" : "a"];
-  opponentNames.set(match.id, name);
-  const parts = [result(match.winner, you), `v${match[you].version}`, wording.name("map", match.map), name];
+  const opponent = wording.announce(match[you === "a" ? "b" : "a"]);
+  opponents.set(match.id, opponent);
+  const version = wording.say("fighter.short_version", match[you]);
+  const parts = [result(match.winner, you), version, opponent.name, wording.name("map", match.map)];
   return html("option", { value: match.id }, parts.join(" · "));
 }
 

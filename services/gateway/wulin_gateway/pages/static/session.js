@@ -54,7 +54,7 @@ document.addEventListener("click", ({ target, ctrlKey, metaKey, shiftKey }) => {
   staying = anchor?.origin === location.origin && !(onlyScrolls || ctrlKey || metaKey || shiftKey);
 });
 
-/** The API's no, or its silence. */
+/** The API's no, or its silence. Whoever catches it may add `advice`, in the reader's language. */
 export class Problem extends Error {
   constructor({ code, detail = "", status, line }) {
     super(detail);
@@ -108,11 +108,12 @@ export async function attempt(form, work) {
     await work();
   } catch (problem) {
     if (!(problem instanceof Problem)) throw problem;
-    const { code, status, line, message } = problem;
+    const { code, status, line, message, advice = "" } = problem;
     const keys = [line && "on_line", code, `status_${status}`, "other"];
     const known = keys.find((key) => `problem.${key}` in lexicon.words);
     const heading = html("b", {}, wording.say(`problem.${known}`, { line }));
-    tell(form, heading, " ", html("span", { lang: "en" }, message)).classList.add("bad");
+    const detail = html("span", { class: "detail", lang: "en" }, message);
+    tell(form, heading, " ", detail, " ", advice).classList.add("bad");
   } finally {
     form.ariaBusy = null;
   }

@@ -29,7 +29,7 @@ function showTrial(root, trial, opponent) {
     stage,
     tallies(diagnostics.a, whose, wording, findings(diagnostics.a, wording)),
   );
-  const fighters = { a: { name: wording.say("workshop.draft") }, b: { name: opponent } };
+  const fighters = { a: { name: wording.say("workshop.draft") }, b: opponent };
   // The last trial's match would play on unseen.
   player?.finish();
   player = mountStage(stage, { replay, fighters }, lexicon);
@@ -37,9 +37,10 @@ function showTrial(root, trial, opponent) {
 
 actions.trial = async ({ code, opponent, map, count }) => {
   tell(desk, wording.say("workshop.running"));
+  const announced = wording.announce({ id: opponent, name: desk.elements.opponent.selectedOptions[0].text });
   const order = { code, opponent, map, matches: Number(count), replay: true };
   const trial = await asOwner("POST", "/trials", order);
-  showTrial(document.getElementById("trial"), trial, desk.elements.opponent.selectedOptions[0].text);
+  showTrial(document.getElementById("trial"), trial, announced);
   const fault = trial.diagnostics.a.faults.find(({ line }) => line);
   if (fault) throw new Problem({ line: fault.line, detail: fault.message });
   tell(desk, "");
