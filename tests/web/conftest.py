@@ -9,7 +9,8 @@ from tests.harness import ARENA, Up
 
 PATIENCE_MS = 60_000
 EXECUTABLES = {
-    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    # The headless shell has no window to draw, and opens a page with much less work.
+    "chromium": ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"),
     "firefox": ("firefox-esr", "firefox"),
 }
 
