@@ -59,7 +59,7 @@ class WorkQueue:
         if self._subscription and self._client.is_connected:
             with suppress(nats.errors.Error, TimeoutError):
                 async with asyncio.timeout(_PULL_S):
-                    await self._subscription.drain()
+                    await self._subscription.drain()  # type: ignore[no-untyped-call]
         if self._taken:
             await asyncio.wait(self._taken, timeout=patience_s)
         for task in self._taken:
