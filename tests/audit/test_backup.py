@@ -82,7 +82,8 @@ async def refusal(attempt):
 
 async def test_everything_comes_back_and_nothing_is_done_again(link, start, new_system, tmp_path):
     for name in SERVICES:
-        await start(name)
+        # The round below is one of the first release, which stored every match's diagnosis.
+        await start(name, diagnose_ladder=True)
     await link.bus.ask(
         RegisterFighter(fighter="li", name="Li", sect="badao", agent=None, token_hash="0")
     )

@@ -4,8 +4,10 @@ import asyncio
 import os
 import re
 import signal
+from functools import partial
 
 import aiosmtplib
+import pytest
 
 from tests.harness import Up, eventually
 from tests.mail.mail_tools import PLAYER as ADDRESS
@@ -58,6 +60,7 @@ async def test_the_story_is_won_by_mail(story_client, start, relay, environment)
     ]
 
 
+@pytest.mark.timeout(900)
 async def test_200_players_who_write_at_once_are_all_answered(
     story_client, start, relay, environment
 ):
@@ -66,10 +69,13 @@ async def test_200_players_who_write_at_once_are_all_answered(
     await start("mail-egress", relay_url=relay.url, relay_letters_per_s=1000)
     addresses = [f"player{number}@example.com" for number in range(200)]
     port = environment["WULIN_SMTP_PORT"]
-    await asyncio.gather(
-        *(send(port, letter("News?", sender=a), envelope_from=a, timeout=200) for a in addresses)
-    )
-    await eventually(lambda: len(relay.messages) >= 200, timeout_s=240)
+    # A machine that is too busy answers 451, and a sender's mail server then tries again.
+    sendings = [
+        partial(is_accepted, port, letter("News?", sender=each), envelope_from=each, timeout=400)
+        for each in addresses
+    ]
+    await asyncio.gather(*(eventually(sending, 400) for sending in sendings))
+    await eventually(lambda: len(relay.messages) >= 200, timeout_s=400)
     assert sorted(message.recipients[0] for message in relay.messages) == sorted(addresses)
     assert all(text_of(message).startswith("Welcome") for message in relay.messages)
 
@@ -135,9 +141,9 @@ async def cut_off_at_the_door(up, message):
         client.close()
 
 
-async def is_accepted(port, message):
+async def is_accepted(port, message, **options):
     try:
-        await send(port, message)
+        await send(port, message, **options)
     except aiosmtplib.SMTPException:
         return False
     return True

@@ -24,6 +24,8 @@ from wulin_schemas.vault import Identity
 MAX_RECIPIENTS = 100
 
 _READERS = 2
+# In a burst the others wait here, and not in the vault or on a counter, where they would time out.
+_WRITERS = 16
 
 SignatureCheck = Callable[[str, bytes], Awaitable[bool]]
 
@@ -41,6 +43,7 @@ class Sorter:
         self._signed_by = signed_by
         self._vault = Vault(link.bus)
         self._readers = asyncio.Semaphore(_READERS)
+        self._writers = asyncio.Semaphore(_WRITERS)
 
     async def recipient(self, address: str) -> Recipient:
         # RFC 5321 lets this one name come with no domain.
@@ -106,7 +109,8 @@ class Sorter:
         elif stops:
             await self._inboxes.drop("unverified")
         else:
-            await self._pass_on(sender, known, reading, characters, proof)
+            async with self._writers:
+                await self._pass_on(sender, known, reading, characters, proof)
         return None
 
     async def _pass_on(
