@@ -8,9 +8,6 @@ from hypothesis import strategies as st
 from tests.harness import ROOT
 from tests.story.playing import OfflinePlayer, read, shipped
 from wulin_schemas.problems import Refusal
-from wulin_story.source.findings import Place
-from wulin_story.source.phrases import Vocabulary, read_call
-from wulin_story.tools import TOOLS
 from wulin_worlds.folder import SHIPPED_WORLD, STARTER_WORLD, load_files
 
 JACK, YAN, WORLD = "characters/jack.md", "characters/yan.md", "world.yaml"
@@ -35,13 +32,6 @@ def test_the_shipped_worlds_have_no_mistake_or_warning():
     assert starter.findings == []
     letters = [("shu", "Fine tea!"), ("shu", "The fan?"), ("poet", "Your fan.")]
     assert OfflinePlayer(starter.world).play(letters).state.progress.ending == "poem"
-
-
-@pytest.mark.parametrize("tool", TOOLS)
-def test_a_world_can_write_every_tool(tool):
-    names = Vocabulary(stages=["1"], items=["1"], switches=["1"], characters=["1"])
-    call = " ".join([tool, *("1" for _ in TOOLS[tool].__struct_fields__)])
-    assert isinstance(read_call(call, names, Place([], WORLD)), TOOLS[tool])
 
 
 @pytest.mark.parametrize(

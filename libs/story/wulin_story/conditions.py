@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from wulin_schemas.world import Condition, Term, World
+from wulin_story.rules import LATER_TOOLS
 
 _FIRST_TERMS = ("switch", "item", "stage")
 
@@ -44,7 +45,7 @@ def is_extended(world: World) -> bool:
         or world.words
         or world.tools
         or any(character.delays or character.first_letters for character in cast)
-        or any(permit.tool == "clear_switch" for each in cast for permit in each.permits)
+        or any(permit.tool in LATER_TOOLS for each in cast for permit in each.permits)
         or any(term.about not in _FIRST_TERMS for term in terms_of(world))
     )
 

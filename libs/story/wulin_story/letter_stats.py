@@ -20,7 +20,7 @@ from wulin_schemas.world import World
 from wulin_story.opening import answerable_at
 from wulin_story.progress import advance, ending_in, next_steps, steps_done_in
 from wulin_story.rules import STORY_RULES
-from wulin_story.tools import result_of
+from wulin_story.tools import result_of, tool_and_target
 
 STUCK_AFTER_LETTERS = 5
 LEFT_AFTER = timedelta(days=3)
@@ -88,7 +88,8 @@ class LetterStats(msgspec.Struct, kw_only=True):
 
     def _count(self, verdict: Verdict) -> None:
         result = result_of(verdict)
-        parts = (verdict.character, result.tool or "unknown", _target(verdict), result.refused)
+        tool, target = tool_and_target(verdict)
+        parts = (verdict.character, tool or "unknown", target, result.refused)
         key = " ".join(part or "-" for part in parts)
         self.calls[key] = self.calls.get(key, 0) + 1
         if result.refused:
@@ -166,17 +167,6 @@ def _activity(stats: LetterStats, now: datetime) -> str:
     if stats.last_letter_at and now - stats.last_letter_at > LEFT_AFTER:
         return "left"
     return "stuck" if stats.letters_since_step >= STUCK_AFTER_LETTERS else "playing"
-
-
-def _target(verdict: Verdict) -> str | None:
-    match verdict:
-        case events.SwitchSet() | events.SwitchCleared():
-            return verdict.switch
-        case events.ItemGiven() | events.ItemTaken():
-            return verdict.item
-        case events.ToolRefused():
-            return verdict.target
-    return None
 
 
 def _call_counts(counts: Iterable[tuple[str, int]]) -> tuple[CallCount, ...]:

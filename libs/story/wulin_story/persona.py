@@ -17,7 +17,15 @@ from wulin_story.progress import holds, named_counts, stage_with
 from wulin_story.recall.quoting import Passage
 from wulin_story.script import stock_answer
 from wulin_story.state import MAX_ROUNDS, Result
-from wulin_story.tools import MAX_CALLS, Standing, calls_of, objection, offered_tools
+from wulin_story.tools import (
+    MAX_CALLS,
+    TOOLS,
+    Standing,
+    calls_of,
+    objection,
+    offered_tools,
+    target_field,
+)
 from wulin_story.translation import original_of, reader_of
 
 MAX_LETTER_CHARS = 8_000
@@ -199,7 +207,7 @@ def _describe(permit: Permit, standing: Standing) -> str:
         return f"change_friendship, once, by at most {min(world.per_letter.friendship, 10)}"
     if permit.target is None:
         return permit.tool
-    if permit.tool in ("set_switch", "clear_switch"):
+    if target_field(TOOLS[permit.tool]) == "switch":
         return f'{permit.tool} "{permit.target}": {world.switches[permit.target]}'
     item = world.items[permit.target]
     return f'{permit.tool} "{permit.target}": {item.name}. {item.description}'.rstrip()

@@ -1,8 +1,14 @@
 """Every version of the story's rules. Each of a player's events names the one that decided it."""
 
 from dataclasses import dataclass, replace
+from typing import get_args
 
 from wulin_schemas.rules import Versions
+from wulin_schemas.tools import Tool
+
+_FIRST_TOOLS = {"change_friendship", "set_switch", "give_item", "take_item", "duel"}
+LATER_TOOLS = {tool.__struct_config__.tag for tool in get_args(Tool)} - _FIRST_TOOLS
+"""The built-in tools that version 1 lacks."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import assert_never, cast, get_args
+from typing import Literal, assert_never, cast, get_args
 
 import msgspec
 
@@ -31,7 +31,6 @@ from wulin_schemas.tools import (
     TakeItem,
     Tool,
     ToolCall,
-    ToolName,
     UnreadableCall,
     UseTool,
 )
@@ -40,18 +39,11 @@ from wulin_story import world_tools
 from wulin_story.conditions import is_extended
 from wulin_story.effects import Outcome, outcome_of
 from wulin_story.progress import advance, holds
-from wulin_story.rules import STORY_RULES, StoryRules
+from wulin_story.rules import LATER_TOOLS, STORY_RULES, StoryRules
 from wulin_story.state import Result
 
 MAX_CALLS = 8
 TOOLS: dict[str, type[Tool]] = {tool.__struct_config__.tag: tool for tool in get_args(Tool)}
-_TOOL_BY_EFFECT: dict[type[Verdict], ToolName] = {
-    SwitchSet: "set_switch",
-    SwitchCleared: "clear_switch",
-    ItemGiven: "give_item",
-    ItemTaken: "take_item",
-    DuelAgreed: "duel",
-}
 
 
 @dataclass(frozen=True)
@@ -168,6 +160,29 @@ def _effect(call: AnyTool, standing: Standing, match: str) -> Verdict:
             assert_never(call)
 
 
+def tool_and_target(verdict: Verdict) -> tuple[str | None, str | None]:
+    """The call that led to a verdict, as reports name it."""
+    match verdict:
+        case FriendshipChanged():
+            return "change_friendship", None
+        case SwitchSet():
+            return "set_switch", verdict.switch
+        case SwitchCleared():
+            return "clear_switch", verdict.switch
+        case ToolUsed():
+            return verdict.tool, None
+        case ItemGiven():
+            return "give_item", verdict.item
+        case ItemTaken():
+            return "take_item", verdict.item
+        case DuelAgreed():
+            return "duel", None
+        case ToolRefused():
+            return verdict.tool, verdict.target
+        case _:
+            assert_never(verdict)
+
+
 def result_of(verdict: Verdict) -> Result:
     match verdict:
         case ToolRefused():
@@ -177,7 +192,8 @@ def result_of(verdict: Verdict) -> Result:
         case ToolUsed():
             friendship = (change.by for change in verdict.changes if change.about == "friendship")
             return Result(tool=verdict.tool, change=sum(friendship))
-    return Result(tool=_TOOL_BY_EFFECT[type(verdict)])
+    tool, _ = tool_and_target(verdict)
+    return Result(tool=tool)
 
 
 def tool_reply(result: Result) -> dict[str, object]:
@@ -218,8 +234,7 @@ def read_calls(spoken: Sequence[SpokenCall], world: World) -> tuple[Call, ...]:
 
 def _read_call(spoken: SpokenCall, world: World) -> Call:
     meant = spoken.name
-    # Version 1 of the rules has no `clear_switch`.
-    is_built_in = meant in TOOLS and (meant != "clear_switch" or is_extended(world))
+    is_built_in = meant in TOOLS and (meant not in LATER_TOOLS or is_extended(world))
     if not is_built_in and meant not in world.tools:
         return UnreadableCall(meant=None, reason="unknown_tool")
     arguments = spoken.arguments.strip() or "{}"
@@ -249,13 +264,15 @@ def name_of(call: AnyTool) -> str:
     return call.name if isinstance(call, UseTool) else str(call.__struct_config__.tag)
 
 
+def target_field(tool: type[AnyTool]) -> Literal["item", "switch"] | None:
+    """A tool with a field of either name is permitted for one item or switch at a time."""
+    fields = tool.__struct_fields__
+    return "item" if "item" in fields else "switch" if "switch" in fields else None
+
+
 def target_of(call: AnyTool) -> str | None:
-    match call:
-        case SetSwitch() | ClearSwitch():
-            return call.switch
-        case GiveItem() | TakeItem():
-            return call.item
-    return None
+    field = target_field(type(call))
+    return getattr(call, field) if field else None
 
 
 def permits_for(call: AnyTool, permits: Iterable[Permit]) -> list[Permit]:

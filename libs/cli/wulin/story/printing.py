@@ -3,19 +3,19 @@
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
-from typing import Any
+from typing import Any, get_args
+
+import msgspec
 
 from wulin_schemas.conversation import CallCount
-from wulin_schemas.player import HistoryEntry, Progress
+from wulin_schemas.player import HistoryEntry, Progress, Verdict
 from wulin_story.timers import DAYS
+from wulin_story.tools import tool_and_target
 
+_VERDICTS: dict[str, type[Verdict]] = {event.__name__: event for event in get_args(Verdict)}
 _NOTES = {
     "FriendshipChanged": "change_friendship {change:+}",
-    "SwitchSet": "set_switch {switch}",
-    "SwitchCleared": "clear_switch {switch}",
     "DaysPassed": "day {days} has come",
-    "ItemGiven": "give_item {item}",
-    "ItemTaken": "take_item {item}",
     "DuelAgreed": "duel, match {match}",
     "DuelSettled": "the duel is {outcome}",
     "StepCompleted": "step {quest}/{step} is done",
@@ -100,6 +100,9 @@ def transcript(entries: Iterable[HistoryEntry]) -> Iterator[str]:
                 yield _note(f"letter {data['letter']} is delayed until {_time(data['until'])}")
             case name if name in _NOTES:
                 yield _note(_NOTES[name].format_map(data))
+            case name if name in _VERDICTS:
+                tool, target = tool_and_target(msgspec.convert(data, _VERDICTS[name]))
+                yield _note(_call(tool or "unknown", target, None))
 
 
 def _changes(data: Mapping[str, Any]) -> str:

@@ -2,25 +2,16 @@
 
 import re
 import unicodedata
+from typing import Any, get_args
 
-from wulin_schemas.tools import (
-    AnyTool,
-    Arguments,
-    ChangeFriendship,
-    ClearSwitch,
-    Duel,
-    GiveItem,
-    SetSwitch,
-    TakeItem,
-    UseTool,
-)
+from wulin_schemas.tools import AnyTool, Arguments, Tool, UseTool
 from wulin_schemas.world import Permit
 from wulin_story.source.conditions import read_condition as read_condition
 from wulin_story.source.effects import COUNT_VERBS
 from wulin_story.source.findings import Place
 from wulin_story.source.nodes import read_integer
 from wulin_story.source.vocabulary import Vocabulary as Vocabulary
-from wulin_story.tools import TOOLS
+from wulin_story.tools import TOOLS, target_field
 
 
 def split_when(text: str) -> tuple[str, str | None]:
@@ -35,7 +26,7 @@ def read_permit(text: str, names: Vocabulary, place: Place) -> Permit | None:
     tool, *arguments = head.split() or [""]
     if not _is_tool(tool, names, place):
         return None
-    if tool in ("change_friendship", "duel") or tool not in TOOLS:
+    if tool not in TOOLS or not target_field(TOOLS[tool]):
         if not arguments:
             return Permit(tool=tool, when=condition)
         place.mistake(f"write '{tool}' or '{tool} when CONDITION'")
@@ -45,24 +36,32 @@ def read_permit(text: str, names: Vocabulary, place: Place) -> Permit | None:
 
 
 def read_call(text: str, names: Vocabulary, place: Place) -> AnyTool | None:
-    match unicodedata.normalize("NFKC", text).lower().split() or [""]:
-        case ["change_friendship", change]:
-            return ChangeFriendship(change=read_integer(change, -10, 10, place))
-        case ["set_switch", key]:
-            return SetSwitch(switch=key) if place.knows("switch", key, names.switches) else None
-        case ["clear_switch", key]:
-            return ClearSwitch(switch=key) if place.knows("switch", key, names.switches) else None
-        case ["give_item", key]:
-            return GiveItem(item=key) if place.knows("item", key, names.items) else None
-        case ["take_item", key]:
-            return TakeItem(item=key) if place.knows("item", key, names.items) else None
-        case ["duel"]:
-            return Duel()
-        case [tool, *values] if tool in names.tools:
-            return _read_use(tool, values, names, place)
-        case [tool, *_] if _is_tool(tool, names, place):
-            place.mistake(f"'{tool}' takes {'no' if tool == 'duel' else 'exactly one'} argument")
+    tool, *values = unicodedata.normalize("NFKC", text).lower().split() or [""]
+    if tool in TOOLS and len(values) == len(TOOLS[tool].__struct_fields__):
+        return _read_built_in(TOOLS[tool], values, names, place)
+    if tool in names.tools:
+        return _read_use(tool, values, names, place)
+    if _is_tool(tool, names, place):
+        count = "exactly one" if TOOLS[tool].__struct_fields__ else "no"
+        place.mistake(f"'{tool}' takes {count} argument")
     return None
+
+
+def _read_built_in(
+    tool: type[Tool], values: list[str], names: Vocabulary, place: Place
+) -> Tool | None:
+    """Its one field, if it has any, is an item, a switch, or a number with bounds."""
+    keys = {"item": names.items, "switch": names.switches}
+    arguments: dict[str, Any] = {}
+    for field, value in zip(tool.__struct_fields__, values, strict=True):
+        if field not in keys:
+            _, bounds = get_args(tool.__annotations__[field])
+            arguments[field] = read_integer(value, bounds.ge, bounds.le, place)
+        elif place.knows(field, value, keys[field]):
+            arguments[field] = value
+        else:
+            return None
+    return tool(**arguments)
 
 
 def _read_use(tool: str, values: list[str], names: Vocabulary, place: Place) -> UseTool | None:
