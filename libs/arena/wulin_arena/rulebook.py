@@ -11,7 +11,7 @@ from typing import TypeVar
 from wulin_arena.field import Field
 from wulin_arena.maps import MAPS, Map
 from wulin_arena.numbers import NUMBERS, NUMBERS_1, Numbers
-from wulin_arena.sects import SECTS
+from wulin_arena.sects import SECTS_1
 from wulin_arena.skills import Sect
 from wulin_arena.stages import STAGES
 from wulin_schemas.problems import Refusal
@@ -36,9 +36,8 @@ class Rulebook:
         return _choose("map", key, self.maps)
 
 
-RULEBOOKS = Versions(
-    "arena", Rulebook("1", SECTS, MAPS, STAGES, NUMBERS_1.clear_radius(), NUMBERS_1)
-)
+RULEBOOK_1 = Rulebook("1", SECTS_1, MAPS, STAGES, NUMBERS_1.clear_radius(), NUMBERS_1)
+RULEBOOKS = Versions("arena", RULEBOOK_1)
 CURRENT = RULEBOOKS.current
 
 

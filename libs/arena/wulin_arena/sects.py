@@ -48,6 +48,8 @@ SHAOLIN = Sect("shaolin", max_hp=1050, skills=(
 ))
 # fmt: on
 
-SECTS = {sect.key: sect for sect in (CHUNYANG, BADAO, TANGMEN, SHAOLIN)}
+SECTS_1 = {sect.key: sect for sect in (CHUNYANG, BADAO, TANGMEN, SHAOLIN)}
+SECTS = SECTS_1
+"""Those of the current rules."""
 SKILLS = {skill.key: skill for sect in SECTS.values() for skill in sect.skills}
 DEFAULT_SECT = CHUNYANG.key
