@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: install run test check format schemas docs alerts lock bench chaos
+.PHONY: install run test check format generate schemas docs alerts nats-users lock bench chaos
 
 install: .venv/runs  ## Only set up .venv, which is enough to fight offline
 
@@ -24,6 +24,8 @@ format: .venv/develops
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
+generate: schemas docs alerts nats-users  ## Write every file that comes from the code
+
 schemas: .venv/runs  ## Write schemas/json from the Structs
 	$(BIN)/python -m wulin_schemas.documents schemas/json
 
@@ -34,6 +36,9 @@ alerts:  ## Write the Prometheus Operator's copy of the alert rules
 	{ printf '%s\n' '# Generated from deploy/monitoring/alerts.yaml: make alerts' \
 		'apiVersion: monitoring.coreos.com/v1' 'kind: PrometheusRule' 'metadata: {name: wulin}' 'spec:'; \
 		sed '1d; s/^./  &/' deploy/monitoring/alerts.yaml; } > k8s/components/prometheus/rules.yaml
+
+nats-users: .venv/runs  ## Write what each service may do on NATS
+	$(BIN)/python -m wulin_runtime.permissions > deploy/nats/users.conf
 
 bench: .venv/runs
 	$(BIN)/wulin bench all $(ARGS)

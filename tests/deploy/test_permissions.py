@@ -119,7 +119,8 @@ async def test_setting_up_again_keeps_the_limit_and_never_drops_a_record(cluster
 
 
 def test_the_shipped_users_are_generated_from_the_table():
-    assert (DEPLOY / "nats/users.conf").read_text() == permissions.configuration()
+    shipped = (DEPLOY / "nats/users.conf").read_text()
+    assert shipped == permissions.configuration(), "run `make nats-users`"
     assert set(permissions.users()) == set(USERS)
 
 
