@@ -34,7 +34,7 @@ parser = argparse.ArgumentParser(
 parser.add_argument("--seed", type=int, default=1, help="fixes the faults, their order and length")
 parser.add_argument("--faults", type=int, default=25, help="how many in all")
 parser.add_argument(
-    "--at-once", type=int, default=5, choices=range(1, 41), metavar="1..40", help="in one wave"
+    "--at-once", type=int, default=5, choices=range(1, 101), metavar="1..100", help="in one wave"
 )
 parser.add_argument(
     "--rolling",

@@ -23,7 +23,6 @@ _DELAY_PER_S = 0.05
 _CALLS_TO_FAIL = 6
 _LONGEST_OUTAGE_S = 25
 _STARTS_PER_S = 2
-_MOST_IN_ONE_REPLICA = 3
 _PER_FAULT_IN_NATS = 20
 
 
@@ -206,8 +205,7 @@ class Fault:
 
 
 def plan(seed, faults, at_once, replicas, extras=(), only=()):
-    """Waves of faults that overlap: one or two in NATS, one each in model and relay, the rest in
-    replicas.
+    """Waves of faults that overlap: one each in model and relay, few in NATS, most in replicas.
 
     Kinds are dealt like cards, so that even a short run has most of them. A large wave is spread
     over more time, so that work gets through between its faults.
@@ -224,6 +222,7 @@ def plan(seed, faults, at_once, replicas, extras=(), only=()):
         dealers[0] = chain([kill_leader], dealers[0])
     for_replicas = _dealt(lot, in_replicas)
     busy = [name for name in replicas if "playthroughs" in extras or not name.startswith("pal-")]
+    most_in_one = at_once // len(busy) + 1
 
     def fault(strike, replica=None):
         spread_s = at_once / _STARTS_PER_S / (1 if replica else 2)
@@ -231,14 +230,14 @@ def plan(seed, faults, at_once, replicas, extras=(), only=()):
 
     def free(strike, wave):
         struck = [each.replica for each in wave]
-        taken = {name for name in struck if struck.count(name) == _MOST_IN_ONE_REPLICA}
+        taken = {name for name in struck if struck.count(name) == most_in_one}
         return [n for n in busy if n not in taken and n[:-2] in _ONLY_IN.get(strike, {n[:-2]})]
 
     waves = []
     while size := min(at_once, faults - sum(map(len, waves))):
         wave = [fault(next(dealer)) for dealer in dealers[:size]]
-        if size > _PER_FAULT_IN_NATS and elsewhere[0]:
-            wave.append(fault(next(dealers[0])))
+        if elsewhere[0]:
+            wave += [fault(next(dealers[0])) for _ in range(1, size // _PER_FAULT_IN_NATS)]
         while len(wave) < size and any(free(strike, wave) for strike in in_replicas):
             if fit := free(strike := next(for_replicas), wave):
                 wave.append(fault(strike, lot.choice(fit)))
