@@ -6,8 +6,9 @@ from playwright.async_api import async_playwright, expect
 
 from tests.harness import eventually, free_port
 from tests.mail.mail_tools import PLAYER
+from tests.web.conftest import EXECUTABLES
 
-CHROMIUM = shutil.which("chromium")
+CHROMIUM = next(filter(None, map(shutil.which, EXECUTABLES["chromium"])), None)
 MARKUP = "<img src=x onerror=alert(1)> 酒"
 
 

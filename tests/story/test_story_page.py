@@ -12,6 +12,7 @@ from playwright.async_api import async_playwright, expect
 
 from tests.harness import eventually
 from tests.mail.mail_tools import PLAYER, letter, reply_to, send, text_of
+from tests.web.conftest import EXECUTABLES
 from wulin_schemas.inbox import INBOX, NOBODY
 from wulin_schemas.picture import MAX_PICTURE_BYTES, StorePicture
 from wulin_schemas.player import Gift, GrantGift
@@ -19,7 +20,7 @@ from wulin_schemas.problems import Refusal
 from wulin_schemas.world import PublishWorld
 from wulin_worlds.folder import SHIPPED_WORLD, STARTER_WORLD, load_files
 
-CHROMIUM = shutil.which("chromium")
+CHROMIUM = next(filter(None, map(shutil.which, EXECUTABLES["chromium"])), None)
 HELLO = "hello@wulin.localhost"
 
 

@@ -97,7 +97,8 @@ class Connector:
             if "authorization violation" in self.last_error.lower():
                 raise error
 
-        options = self._options | self._login() | {"error_cb": give_up_if_refused}
+        options = self._options | self._login()
+        options["error_cb"] = give_up_if_refused
         with _refusing_bad_credentials():
             return await nats.connect(**options, tls=self._tls)
 
