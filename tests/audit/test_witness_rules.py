@@ -174,7 +174,7 @@ DIALOGUE = [
 
 
 async def _answers(url):
-    async with httpx.AsyncClient(trust_env=False) as http:
+    async with httpx.AsyncClient(trust_env=False, timeout=90) as http:
         answers = [await http.post(f"{url}/add-checkpoint", content=body) for body, _ in DIALOGUE]
     assert [answer.status_code for answer in answers] == [status for _, status in DIALOGUE]
     conflicts = [(a.headers["Content-Type"], a.text) for a in answers[:3:2]]
@@ -183,7 +183,7 @@ async def _answers(url):
 
 
 async def test_our_witness_answers_by_the_protocol_and_keeps_the_evidence(tmp_path):
-    async with our_witness(tmp_path, LOG_KEY) as witness, httpx.AsyncClient() as http:
+    async with our_witness(tmp_path, LOG_KEY) as witness, httpx.AsyncClient(timeout=90) as http:
         line = await _answers(witness.url)
         served = await http.get(f"{witness.url}/{origin_hash(LOG_KEY.name)}/checkpoint")
         assert served.content.decode() == adding(RAWS, 0).note + line

@@ -130,7 +130,7 @@ async def test_a_witness_that_fetches_follows_a_rotation_and_hands_in_its_signat
     name_witnesses(policy_file, bo=cosigner("bo"))
     with pytest.raises(Refusal, match="of another log, wulin/tests"):
         await link.bus.ask(AddCosignature(checkpoint=cosigned(note_of([b"1"]), "bo")))
-    async with httpx.AsyncClient() as http:
+    async with httpx.AsyncClient(timeout=90) as http:
         listed = (await http.get(f"{url}/api/v1/audit/witnesses")).json()["witnesses"]
     assert [(witness["name"], witness["size"]) for witness in listed] == [("bo", 0)]
 

@@ -57,7 +57,7 @@ class Node:
             self.process.wait()
 
     def monitor(self, path):
-        return httpx.get(f"http://127.0.0.1:{self.monitor_port}{path}", trust_env=False)
+        return httpx.get(f"http://127.0.0.1:{self.monitor_port}{path}", trust_env=False, timeout=90)
 
 
 class Cluster:

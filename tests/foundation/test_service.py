@@ -83,7 +83,7 @@ async def test_draining_fails_readiness_and_finishes_the_work_in_hand(link, star
 
     port = free_port()
     service = await start("bank", answering(halve), health_port=port)
-    async with httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}") as http:
+    async with httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}", timeout=90) as http:
         assert (await http.get("/readyz")).status_code == 200
         assert "wulin_request_seconds" in (await http.get("/metrics")).text
         asking = asyncio.create_task(link.bus.ask(Halve(number=2)))

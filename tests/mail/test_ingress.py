@@ -193,7 +193,7 @@ async def test_the_webhook_takes_raw_mail_from_whoever_has_the_token(npc_agent, 
     }
     raw = letter("By webhook.").as_bytes()
 
-    async with httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}") as client:
+    async with httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}", timeout=90) as client:
 
         async def post(headers, content=raw):
             response = await client.post("/mail", content=content, headers=good | headers)

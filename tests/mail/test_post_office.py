@@ -6,7 +6,7 @@ from playwright.async_api import async_playwright, expect
 
 from tests.harness import eventually, free_port
 from tests.mail.mail_tools import PLAYER
-from tests.web.conftest import EXECUTABLES
+from tests.web.conftest import EXECUTABLES, PATIENCE_MS
 
 CHROMIUM = next(filter(None, map(shutil.which, EXECUTABLES["chromium"])), None)
 MARKUP = "<img src=x onerror=alert(1)> 酒"
@@ -25,7 +25,8 @@ async def test_a_designer_writes_and_reads_in_a_browser(npc_agent, office):
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=CHROMIUM)
         page = await browser.new_page()
-        expect.set_options(timeout=60_000)
+        page.set_default_timeout(PATIENCE_MS)
+        expect.set_options(timeout=PATIENCE_MS)
         await page.goto(office)
         await page.get_by_label("From", exact=True).fill("not an address")
         await page.get_by_label("Your letter").fill(MARKUP)
@@ -55,7 +56,7 @@ async def test_a_designer_writes_and_reads_in_a_browser(npc_agent, office):
 
 
 async def test_it_serves_only_this_machine_and_its_own_form(npc_agent, office):
-    async with httpx.AsyncClient() as client:
+    async with httpx.AsyncClient(timeout=90) as client:
         assert "default-src 'none'" in (await client.get(office)).headers["Content-Security-Policy"]
         for headers in {"Host": "play.example.com"}, {"X-Forwarded-For": "192.0.2.1"}:
             assert (await client.get(office, headers=headers)).status_code == 404
@@ -67,5 +68,5 @@ async def test_it_serves_only_this_machine_and_its_own_form(npc_agent, office):
 @pytest.mark.parametrize("settings", [{}, {"post_office": True, "relay_url": "smtp://127.0.0.1"}])
 async def test_it_is_closed_by_default_and_with_a_relay(start, settings):
     await start("gateway", http_port=(port := free_port()), **settings)
-    async with httpx.AsyncClient() as client:
+    async with httpx.AsyncClient(timeout=90) as client:
         assert (await client.get(f"http://127.0.0.1:{port}/post-office")).status_code == 404

@@ -80,6 +80,7 @@ async def test_a_playthrough_is_watched_live_stepped_through_and_ranked(
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=executable)
         page = await browser.new_page(viewport={"width": 360, "height": 740}, locale="en-US")
+        page.set_default_timeout(PATIENCE_MS)
         complaints = []
         page.on("pageerror", lambda error: complaints.append(error.stack))
         page.on("console", lambda line: line.type == "error" and complaints.append(line.text))

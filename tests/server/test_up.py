@@ -46,7 +46,7 @@ async def test_everything_is_the_same_after_kill_9_and_a_rebuild(tmp_path):
             return [await view for view in views]
 
     with Up(data, "--no-ladder") as up:
-        assert httpx.get(f"{up.url}/readyz").status_code == 200
+        assert httpx.get(f"{up.url}/readyz", timeout=90).status_code == 200
         token = wulin("register", "李逍遙", "--server", up.url).stdout.strip()
         wulin("new", fighter)
         tokenless = wulin("submit", fighter, "--server", up.url)

@@ -162,7 +162,9 @@ async def test_export_gives_every_page_and_erase_leaves_nothing(run, story_clien
 
 
 async def test_no_route_answers_without_the_operators_token(run, environment):
-    async with httpx.AsyncClient(base_url=environment["WULIN_URL"] + "/api/v1/operator") as http:
+    async with httpx.AsyncClient(
+        base_url=environment["WULIN_URL"] + "/api/v1/operator", timeout=90
+    ) as http:
         routes = [
             *("PUT /world", "GET /world/diagnostics", "GET /players", "POST /players/lookup"),
             *("GET /players/x", "DELETE /players/x", "GET /players/x/history"),

@@ -12,7 +12,7 @@ from playwright.async_api import async_playwright, expect
 
 from tests.harness import eventually
 from tests.mail.mail_tools import PLAYER, letter, reply_to, send, text_of
-from tests.web.conftest import EXECUTABLES
+from tests.web.conftest import EXECUTABLES, PATIENCE_MS
 from wulin_schemas.inbox import INBOX, NOBODY
 from wulin_schemas.picture import MAX_PICTURE_BYTES, StorePicture
 from wulin_schemas.player import Gift, GrantGift
@@ -145,7 +145,8 @@ async def test_the_pages_lead_from_the_story_to_a_duels_replay(story_client, sta
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=CHROMIUM)
         page = await browser.new_page(viewport={"width": 360, "height": 700})
-        expect.set_options(timeout=60_000)
+        page.set_default_timeout(PATIENCE_MS)
+        expect.set_options(timeout=PATIENCE_MS)
         await page.goto(f"{home}/?lang=ja")
         await page.locator("main a[href^='/story']").click()
         await expect(page.locator("h1")).to_have_text("白鷺の渡し、鳴らずの鐘")
@@ -167,7 +168,7 @@ async def test_the_pages_lead_from_the_story_to_a_duels_replay(story_client, sta
         await story_client.link.bus.ask(PublishWorld(files=files | {"pictures/a.gif": "0" * 64}))
     stored = await story_client.link.bus.ask(StorePicture(content=largest))
     await story_client.link.bus.ask(PublishWorld(files=files | {"pictures/a.gif": stored.hash}))
-    async with httpx.AsyncClient(base_url=home) as client:
+    async with httpx.AsyncClient(base_url=home, timeout=90) as client:
         story = (await client.get("/story")).text
         assert f'{html.escape("<i>")}<img src="/pictures/{stored.hash}" alt="Rain">' in story
         assert (await client.get(f"/pictures/{stored.hash}")).content == largest

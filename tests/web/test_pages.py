@@ -266,8 +266,12 @@ def test_every_skill_has_a_mark_of_its_own(site, open_page):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_pages_follow_lang_before_accept_language(site, language):
     asked = [
-        httpx.get(f"{site}/register", headers={"Accept-Language": f"fr, {language};q=0.5"}),
-        httpx.get(f"{site}/register?lang={language}", headers={"Accept-Language": "ja"}),
+        httpx.get(
+            f"{site}/register", headers={"Accept-Language": f"fr, {language};q=0.5"}, timeout=90
+        ),
+        httpx.get(
+            f"{site}/register?lang={language}", headers={"Accept-Language": "ja"}, timeout=90
+        ),
     ]
     for reply in asked:
         assert f'<html lang="{language}">' in reply.text

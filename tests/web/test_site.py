@@ -250,7 +250,9 @@ async def walk_arena(walk, history):
     await walk.visit("/fighters/nobody", status=404)
 
     operator = {"Authorization": f"Bearer {OPERATOR_TOKEN}"}
-    async with httpx.AsyncClient(base_url=f"{walk.site}/api/v1", headers=operator) as api:
+    async with httpx.AsyncClient(
+        base_url=f"{walk.site}/api/v1", headers=operator, timeout=90
+    ) as api:
         token = (await api.post("/operator/fighters/li/token", timeout=90)).json()["token"]
     await walk.page.evaluate("token => sessionStorage.setItem('token:li', token)", token)
 
