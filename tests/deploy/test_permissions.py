@@ -137,3 +137,10 @@ def test_the_table_has_every_request_that_a_services_code_names(service):
         answerer = getattr(request, "service", service)
         if answerer in SERVICES.names - {service} and re.search(rf"\b{request.__name__}\b", source):
             assert f"{answerer}.>" in asks or f"{answerer}.{request.__name__}" in asks
+
+
+@pytest.mark.parametrize("service", sorted(SERVICES.names))
+def test_the_table_has_every_reaction_of_a_service(service):
+    source = "".join(file.read_text() for file in (ROOT / "services" / service).rglob("*.py"))
+    reactions = re.findall(r'\.react\(\s*"([^"]+)"', source)
+    assert set(reactions) == set(permissions.SERVICES[service].reactions)
