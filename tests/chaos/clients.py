@@ -25,6 +25,7 @@ LETTERS_PER_PLAYER = 20
 MOST_UNANSWERED = 4
 """A player then waits for a reply, so that a slow machine does not fall ever further behind."""
 GIVE_UP_S = 6
+"""At first. A try that times out gives the next one longer, or a slow machine would answer none."""
 RESEND_SHARE = 0.25
 """Of the requests that succeed, these are sent again, as if the answer had been lost."""
 
@@ -100,6 +101,7 @@ class Clients:
         The answer is None if the request is refused with the code `unless`.
         """
         headers = {"Authorization": token and f"Bearer {token}", "Idempotency-Key": key}
+        give_up_s = GIVE_UP_S
         while True:
             port = (gateway or self._lot.choice(self.fleet.of("gateway"))).port
             try:
@@ -108,12 +110,13 @@ class Clients:
                     f"http://127.0.0.1:{port}/api/v1{path}",
                     json=body,
                     headers={name: value for name, value in headers.items() if value},
-                    timeout=GIVE_UP_S,
+                    timeout=give_up_s,
                 )
             except httpx.ConnectError:
                 await asyncio.sleep(0.1)
                 continue
-            except httpx.TransportError:
+            except httpx.TransportError as error:
+                give_up_s += GIVE_UP_S * isinstance(error, httpx.TimeoutException)
                 self.told.answers["HTTP, no answer"] += 1
                 continue
             self.told.answers[f"HTTP {reply.status_code}"] += 1
@@ -182,6 +185,7 @@ class Clients:
 
     async def mail(self, address, message_id, to="jack"):
         headers = f"From: {address}\r\nTo: {to}@wulin.localhost\r\nMessage-ID: {message_id}\r\n"
+        give_up_s = GIVE_UP_S
         while True:
             try:
                 await aiosmtplib.send(
@@ -192,7 +196,7 @@ class Clients:
                     port=self._lot.choice(self.fleet.of("mail-ingress")).port,
                     local_hostname="player",
                     start_tls=False,
-                    timeout=GIVE_UP_S,
+                    timeout=give_up_s,
                 )
                 self.told.answers["SMTP 250"] += 1
                 return
@@ -202,7 +206,8 @@ class Clients:
                 self._note_refusal(refused.recipients[0])
             except aiosmtplib.SMTPResponseException as refused:
                 self._note_refusal(refused)
-            except (aiosmtplib.SMTPException, OSError):
+            except (aiosmtplib.SMTPException, OSError) as error:
+                give_up_s += GIVE_UP_S * isinstance(error, TimeoutError)
                 self.told.answers["SMTP, no answer"] += 1
             await asyncio.sleep(0.3)
 
