@@ -36,5 +36,5 @@ async def test_a_house_name_is_refused_and_an_older_namesake_is_marked(start, ga
 
     for path in ("/matches", "/leaderboard"):
         page = (await http.get(http.base_url.join(path))).text
-        marks = re.findall(r'badao_elder</bdi>(?:</a> )?<span class="house[^>]*>([^<]*)', page)
-        assert sorted(marks) == ["house", "not the house"], path
+        marks = re.findall(r'(?i)(badao.elder)</bdi>\S* <span class="house[^>]*>([^<]*)', page)
+        assert sorted(marks) == [("Badao Elder", "house"), ("badao_elder", "not the house")], path

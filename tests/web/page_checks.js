@@ -55,6 +55,11 @@
   }
 
   window.pageChecks = {
+    /** A locator would do, but loads a large script into every page. */
+    has(selector) {
+      return document.querySelector(selector)?.checkVisibility() ?? false;
+    },
+
     layout(mayBeCut) {
       const { scrollWidth, clientWidth } = document.documentElement;
       const faults = scrollWidth > clientWidth ? [`overflow: ${scrollWidth} px wide`] : [];

@@ -48,6 +48,11 @@ _RUN_AXE = """async () => {
 }"""
 
 
+async def wait_for(page, selector):
+    if not await page.evaluate("selector => pageChecks.has(selector)", selector):
+        await page.locator(selector).first.wait_for()
+
+
 async def layout_faults(page):
     return await page.evaluate("cut => pageChecks.layout(cut)", _MAY_BE_CUT)
 

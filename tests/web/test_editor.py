@@ -222,7 +222,7 @@ def test_it_highlights_indents_undoes_marks_a_fault_and_lets_the_keyboard_out(op
     expect_code(page, typed)
     page.keyboard.press("Escape")
     page.keyboard.press("Tab")
-    expect(page.locator("#desk [name=opponent]")).to_be_focused()
+    expect(page.locator("#editor-form [name=opponent]")).to_be_focused()
     page.keyboard.press("Shift+Tab")
     page.keyboard.type(" game.fr")
     page.get_by_role("option", name="frame").click()

@@ -27,7 +27,7 @@ def test_a_draft_is_compared_with_the_version_in_force_and_plays_a_loss_again(si
     owner.unlock(page)
     write(page, FAULTY)
 
-    page.locator("#desk [name=opponent]").select_option(rival.id)
+    page.locator("#editor-form [name=opponent]").select_option(rival.id)
     page.get_by_label("Against").select_option(label="The opponent chosen above")
     expect(page.get_by_label("Compare with")).to_have_value("1")
     press(page, "Run a gauntlet")
@@ -47,8 +47,8 @@ def test_a_draft_is_compared_with_the_version_in_force_and_plays_a_loss_again(si
     # On a wide screen the editor follows the scrolling, and must not cover them.
     page.set_viewport_size({"width": 1280, "height": 900})
     page.locator("#rematch").evaluate("form => form.scrollIntoView()")
-    desk, form = (page.locator(each).bounding_box() for each in ("#desk", "#gauntlet"))
-    assert desk["y"] + desk["height"] <= form["y"]
+    editor, form = (page.locator(each).bounding_box() for each in ("#editor-form", "#gauntlet"))
+    assert editor["y"] + editor["height"] <= form["y"]
 
 
 def test_every_answer_of_the_server_has_its_words():

@@ -32,7 +32,7 @@ def test_register_edit_try_submit_fight_scrub_and_switch_language(site, open_pag
     assert token not in page.url + page.content()
     write(page, "function onIdle(me) {\n  me.wait();\n  let = = 1;\n}")
     press(page, "Submit")
-    expect(page.locator("#desk .notice")).to_contain_text("Line 3:")
+    expect(page.locator("#editor-form .notice")).to_contain_text("Line 3:")
     expect(page.locator(".cm-line.fault")).to_have_text("let = = 1;")
 
     write(page, WALKER)
@@ -88,7 +88,7 @@ def test_a_wrong_token_and_a_silent_server_are_explained(site, api, open_page):
     page.refusals.append(502)
     page.route("**/trials", lambda route: route.fulfill(status=502, body="<h1>Bad Gateway</h1>"))
     press(page, "Run a trial")
-    expect(page.locator("#desk .notice")).to_contain_text("did not answer")
+    expect(page.locator("#editor-form .notice")).to_contain_text("did not answer")
     expect_code(page, WALKER)
 
 

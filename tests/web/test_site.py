@@ -51,7 +51,7 @@ RENAMED = {
     '"name":"華山論劍"'.encode(): f'"name":"{CUP}"',
 }
 USERS_WORDS = [LATIN, HAN, AGENT, CUP, SHORT, "李逍遙", "gone", "rude", "Rain", "It rained."]
-USERS_WORDS += ["no_such_skill", "The Keeper", *reports.USERS_WORDS]
+USERS_WORDS += ["no_such_skill", "The Keeper", "#ann", "#bo", "#cy", *reports.USERS_WORDS]
 NOT_PAGES = {
     "/docs/agent.md",
     "/llms.txt",
@@ -84,11 +84,10 @@ class Walk:
         async def show(language):
             reply = await self.page.goto(f"{self.site}{address}{join}lang={language}")
             assert reply.status == status, address
-            await self.page.locator(ready).first.wait_for()
+            way_home = f".masthead a[href='/?lang={language}']"
+            await page_checks.wait_for(self.page, f"body:has({way_home}) {ready}")
             if prepare:
                 await prepare(self.page)
-            home = self.page.locator(f".masthead a[href='/?lang={language}']")
-            assert await home.is_visible(), address
 
         await self.check(address, show)
 
@@ -97,7 +96,7 @@ class Walk:
             own = file.with_suffix(f".{language}.html")
             own.write_text(html_in(language), "utf-8")
             await self.page.goto(own.as_uri())
-            await self.page.locator(ready).first.wait_for()
+            await page_checks.wait_for(self.page, ready)
             if prepare:
                 await prepare(self.page)
 
@@ -258,12 +257,13 @@ async def walk_arena(walk, history):
 
     async def experiment(page):
         await page.locator(".cm-content").fill(DRAFT)
-        await page.locator("#desk [name=count]").fill("1")
+        await page.locator("#editor-form [name=count]").fill("1")
+        await page.locator("#editor-form [name=opponent]").select_option("badao_novice")
         await page.locator("#gauntlet [name=vs]").select_option("")
         await page.locator("#gauntlet [name=baseline]").select_option("")
         await page.locator("#gauntlet [name=map]").select_option("huashan")
         await page.locator("#rematch option").first.wait_for(state="attached")
-        for form in "#desk", "#gauntlet", "#rematch":
+        for form in "#editor-form", "#gauntlet", "#rematch":
             await page.locator(f"{form} .actions button").first.dispatch_event("click")
             await page.locator(f"{form} + div .tallies").wait_for()
 
@@ -311,7 +311,7 @@ async def walk_paladin(walk, link):
 
 async def walk_files(walk, pool, folder):
     async def watch_a_pairing(page):
-        await page.locator("[data-replay]").first.click()
+        await page.locator("[data-replay]").first.press("Enter")
         await page.locator("#replay .stage").wait_for()
 
     made = await reports.Reports.play(pool, [f"{LATIN}.js", f"{HAN}.js"], CUP)

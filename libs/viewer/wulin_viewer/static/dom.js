@@ -1,6 +1,6 @@
 // Elements are built from nodes and never from markup, so a stranger's text stays text.
 
-function furnished(node, attributes, children) {
+function withContent(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name.slice("on".length), value);
     else node.setAttribute(name, value);
@@ -10,10 +10,10 @@ function furnished(node, attributes, children) {
 }
 
 export const html = (tag, attributes = {}, ...children) =>
-  furnished(document.createElement(tag), attributes, children);
+  withContent(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes = {}, ...children) =>
-  furnished(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  withContent(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 export const readJson = (id) => JSON.parse(document.getElementById(id).textContent);
 

@@ -1,4 +1,4 @@
-// Puts the replay viewer together. `match` is a `Showing`, and `language` a `Lexicon`: showing.py.
+// Puts the replay viewer together. `match` is a `ViewerData`, and `language` a `Lexicon`: showing.py.
 
 import { bars } from "./bars.js";
 import { chart } from "./chart.js";

@@ -1,7 +1,7 @@
 // Keeps the editor's code, the stored drafts and the server's latest version in step.
 
 import { ask } from "./asking.js";
-import { asOwner, desk, editor, fighter } from "./desk.js";
+import { asOwner, editor, editorForm, fighter } from "./editor-form.js";
 import { html } from "./dom.js";
 import { Drafts } from "./drafts.js";
 import { tell, wording } from "./session.js";
@@ -109,7 +109,7 @@ export async function catchUp() {
   latest = { version, code: asInEditor(code) };
   if (!wasDraft) {
     editor.replace(latest.code);
-    tell(desk, wording.say("drafts.arrived", latest));
+    tell(editorForm, wording.say("drafts.arrived", latest));
   }
   keep();
 }

@@ -1,6 +1,6 @@
 // What the gauntlet's and the rematch's forms share.
 
-import { withCode } from "./desk.js";
+import { withCode } from "./editor-form.js";
 import { onRefresh } from "./following.js";
 import { Problem, onSubmit, tell, wording } from "./session.js";
 

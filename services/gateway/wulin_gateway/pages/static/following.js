@@ -1,7 +1,7 @@
 // Keeps a page as the server would render it now, for as long as it has <meta name="changing">.
 // An element marked `data-scripted` needs an id, and is left alone.
 
-import { furnish } from "./site.js";
+import { finishPage } from "./site.js";
 
 const SHORTEST_PAUSE_MS = 2000;
 const LONGEST_PAUSE_MS = 30_000;
@@ -65,7 +65,7 @@ async function update() {
     markup = fresh.innerHTML;
     pauseMs = SHORTEST_PAUSE_MS;
     patch(document.querySelector("main"), fresh);
-    furnish(document.querySelector("main"));
+    finishPage(document.querySelector("main"));
     for (const listener of listeners) listener();
   }
   plan();

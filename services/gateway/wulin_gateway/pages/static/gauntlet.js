@@ -1,6 +1,6 @@
 // A gauntlet of the editor's code: the verdict, a table of scores, and where it got worse.
 
-import { asOwner, desk, fighter, sect } from "./desk.js";
+import { asOwner, editorForm, fighter, sect } from "./editor-form.js";
 import { findings, tallies } from "./diagnosis.js";
 import { html } from "./dom.js";
 import { keepFilled, onExperiment } from "./experiments.js";
@@ -19,7 +19,7 @@ const points = format({ signDisplay: "exceptZero", minimumFractionDigits: 1, max
 
 const mapName = (key) => wording.name("map", key);
 const opponentName = (id) =>
-  [...desk.elements.opponent.options].find(({ value }) => value === id)?.text ?? id;
+  [...editorForm.elements.opponent.options].find(({ value }) => value === id)?.text ?? id;
 
 function headline({ draft, comparison }) {
   if (!comparison) {
@@ -105,7 +105,7 @@ keepFilled(form.elements.baseline, async () => {
 });
 
 onExperiment(form, async ({ code, vs, map, baseline }) => {
-  const order = { code, map, vs: vs || desk.elements.opponent.value, baseline_version: Number(baseline) || null };
+  const order = { code, map, vs: vs || editorForm.elements.opponent.value, baseline_version: Number(baseline) || null };
   const gauntlet = await asOwner("POST", "/trials/gauntlet", order);
   show(gauntlet);
   return gauntlet.diagnostics;

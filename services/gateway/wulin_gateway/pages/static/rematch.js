@@ -1,6 +1,6 @@
 // One of the fighter's matches, played again with the editor's code, shown from where the two part.
 
-import { asOwner, fighter } from "./desk.js";
+import { asOwner, fighter } from "./editor-form.js";
 import { findings, tallies } from "./diagnosis.js";
 import { html } from "./dom.js";
 import { keepFilled, onExperiment } from "./experiments.js";

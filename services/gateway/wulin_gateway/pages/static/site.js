@@ -17,7 +17,7 @@ export function localiseTimes(root) {
 }
 
 /** Finishes what the server rendered. */
-export function furnish(root) {
+export function finishPage(root) {
   localiseTimes(root);
   for (const canvas of root.querySelectorAll("canvas[data-sect]")) {
     const { sect, skill, stance = "ready" } = canvas.dataset;
@@ -26,7 +26,7 @@ export function furnish(root) {
   }
 }
 
-furnish(document);
+finishPage(document);
 
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.addEventListener("click", async () => {

@@ -1,6 +1,6 @@
 // A trial's outcome: the win rate, the first match, and the summed diagnosis.
 
-import { actions, asOwner, desk } from "./desk.js";
+import { actions, asOwner, editorForm } from "./editor-form.js";
 import { findings, tallies } from "./diagnosis.js";
 import { html } from "./dom.js";
 import { patterns } from "./review.js";
@@ -36,12 +36,12 @@ function showTrial(root, trial, opponent) {
 }
 
 actions.trial = async ({ code, opponent, map, count }) => {
-  tell(desk, wording.say("workshop.running"));
-  const announced = wording.announce({ id: opponent, name: desk.elements.opponent.selectedOptions[0].text });
+  tell(editorForm, wording.say("workshop.running"));
+  const announced = wording.announce({ id: opponent, name: editorForm.elements.opponent.selectedOptions[0].text });
   const order = { code, opponent, map, matches: Number(count), replay: true };
   const trial = await asOwner("POST", "/trials", order);
   showTrial(document.getElementById("trial"), trial, announced);
   const fault = trial.diagnostics.a.faults.find(({ line }) => line);
   if (fault) throw new Problem({ line: fault.line, detail: fault.message });
-  tell(desk, "");
+  tell(editorForm, "");
 };

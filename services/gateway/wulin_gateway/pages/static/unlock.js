@@ -14,9 +14,9 @@ async function open(token) {
   const wasTyping = unlock.contains(document.activeElement);
   unlock.reset();
   unlock.hidden = true;
-  document.getElementById("bench").hidden = false;
+  document.getElementById("editing").hidden = false;
   document.body.classList.add("owner");
-  if (wasTyping) document.querySelector("#desk h2").focus();
+  if (wasTyping) document.querySelector("#editor-form h2").focus();
 }
 
 onSubmit(unlock, ({ token }) => open(token));

@@ -1,7 +1,7 @@
 // The owner's part of a fighter's page: edit, try, submit, challenge and restore.
 
 import { ask } from "./asking.js";
-import { actions, asOwner, desk, editor, fighter, sect } from "./desk.js";
+import { actions, asOwner, editor, editorForm, fighter, sect } from "./editor-form.js";
 import { html } from "./dom.js";
 import * as editing from "./editing.js";
 import { onRefresh, refresh } from "./following.js";
@@ -33,7 +33,7 @@ Object.assign(actions, {
     if (!accepted) return;
     editing.noteSubmitted({ version: accepted.version, code });
     await refresh();
-    tell(desk, wording.say("workshop.submitted", accepted));
+    tell(editorForm, wording.say("workshop.submitted", accepted));
   },
   async challenge({ opponent, map }) {
     const { id } = await asOwner("POST", "/matches", { opponent, map });
@@ -55,19 +55,19 @@ async function forgetToken() {
   location.reload();
 }
 
-desk.addEventListener("keydown", (event) => {
+editorForm.addEventListener("keydown", (event) => {
   const action = (event.ctrlKey || event.metaKey) && { Enter: "trial", s: "submit" }[event.key];
   if (!action) return;
   event.preventDefault();
-  desk.requestSubmit(desk.querySelector(`button[value=${action}]`));
+  editorForm.requestSubmit(editorForm.querySelector(`button[value=${action}]`));
 });
 
 document.addEventListener("click", ({ target }) => {
   if (!target.matches(".restore")) return;
-  desk.scrollIntoView();
-  attempt(desk, async () => {
+  editorForm.scrollIntoView();
+  attempt(editorForm, async () => {
     const { code, version } = await asOwner("GET", `/fighters/${fighter}/code/${target.value}`);
-    if (await editing.restore(code)) tell(desk, wording.say("workshop.restored", { version }));
+    if (await editing.restore(code)) tell(editorForm, wording.say("workshop.restored", { version }));
   });
 });
 
@@ -81,7 +81,7 @@ export async function openWorkshop(me) {
   for (const { id, name, house, version } of board.fighters) {
     if (house || !version || id === fighter) continue;
     // A name may be another fighter's too, and an option can carry no badge.
-    desk.elements.opponent.append(html("option", { value: id }, `${name} #${id.slice(0, 6)}`));
+    editorForm.elements.opponent.append(html("option", { value: id }, `${name} #${id.slice(0, 6)}`));
   }
   editing.startEditing({ version: me.version, code });
   // If this fails, a submission still finds out.

@@ -4,8 +4,8 @@ import { Editor } from "./editor.js";
 import { api, onSubmit, tokens } from "./session.js";
 
 export const { fighter, sect } = document.getElementById("workshop").dataset;
-export const desk = document.getElementById("desk");
-export const editor = new Editor(desk.querySelector(".editor"));
+export const editorForm = document.getElementById("editor-form");
+export const editor = new Editor(editorForm.querySelector(".editor"));
 export const asOwner = (method, path, body) => api(method, path, { token: tokens.of(fighter), body });
 
 /** Calls `work` with the editor's code. A Problem with a `line` that it throws is marked there. */
@@ -21,7 +21,7 @@ export async function withCode(work) {
   }
 }
 
-/** By the `value` of a button of the desk: a function of the desk's fields and `code`. */
+/** By the `value` of a button of the form: a function of its fields and `code`. */
 export const actions = {};
 
-onSubmit(desk, (fields, action) => withCode((code) => actions[action]({ ...fields, code })));
+onSubmit(editorForm, (fields, action) => withCode((code) => actions[action]({ ...fields, code })));
