@@ -63,6 +63,14 @@ NOT_PAGES = {
     "/static/{edition:str}/{name:path}",
 }
 DRAFT = "function onIdle(me, enemy, game) { if (game.frame > 1) for (;;); me.move('north'); }"
+SHORT_TRIALS = """() => {
+  const send = fetch;
+  window.fetch = (url, options) => {
+    if (!/trials(\\/gauntlet)?$/.test(url)) return send(url, options);
+    const body = JSON.stringify({ ...JSON.parse(options.body), matches: 2, seed: 1 });
+    return send(url, { ...options, body });
+  };
+}"""
 
 
 class Walk:
@@ -257,7 +265,7 @@ async def walk_arena(walk, history):
 
     async def experiment(page):
         await page.locator(".cm-content").fill(DRAFT)
-        await page.locator("#editor-form [name=count]").fill("1")
+        await page.evaluate(SHORT_TRIALS)
         await page.locator("#editor-form [name=opponent]").select_option("badao_novice")
         await page.locator("#gauntlet [name=vs]").select_option("")
         await page.locator("#gauntlet [name=baseline]").select_option("")

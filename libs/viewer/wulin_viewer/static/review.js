@@ -30,7 +30,7 @@ export function verdict({ loser, verdict, moments }, player, wording, seek) {
 }
 
 /** What one side's choices cost it, most costly first. */
-export function costs({ findings, text }, wording, seek) {
+export function costs({ findings, text }, wording, seek, heading = "h4") {
   const row = ({ frame, text }) => {
     const label = wording.say("diagnosis.frame", { frame });
     const button = html("button", { class: "frame", onclick: () => seek(frame) }, label);
@@ -39,7 +39,7 @@ export function costs({ findings, text }, wording, seek) {
   return html(
     "div",
     { class: "costs" },
-    html("h4", {}, wording.say("review.costs")),
+    html(heading, {}, wording.say("review.costs")),
     html("ol", {}, findings.slice(0, FINDINGS_SHOWN).map(row)),
     html("p", { class: "clean" }, text),
   );

@@ -57,7 +57,7 @@ function show(rematch) {
     player.seek(frame);
     stage.scrollIntoView({ block: "nearest" });
   };
-  stage.after(verdict(review, player, new Wording(lexicon, played), seek), costs(review[you], wording, seek));
+  stage.after(verdict(review, player, new Wording(lexicon, played), seek), costs(review[you], wording, seek, "h3"));
   if (parting) player.seek(parting.frame);
 }
 
