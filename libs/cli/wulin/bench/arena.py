@@ -38,6 +38,7 @@ PEER_INSTALL = (
     "pip install jsonschema numpy requests flask"
 )
 _FIGHT = [sys.executable, "-m", "wulin", "fight", FIGHTER.name, FIGHTER.name, "--json"]
+_Measure = Callable[[], Awaitable[float]]
 
 
 async def command(
@@ -58,7 +59,7 @@ async def command(
 
 async def _decisions(rounds: int, matches: int) -> Report:
     peer = _connectx()
-    beside_peer = [peer, partial(_whole_command, matches)] if peer else []
+    beside_peer: list[_Measure] = [peer, partial(_whole_command, matches)] if peer else []
     async with Pool(1) as pool:
         await _arena(pool)  # the worker's start is no part of a decision, nor is the peer's import
         ours, floor, *others = await take_turns(
@@ -147,7 +148,7 @@ class _Floor:
             script.load(FIGHTER.code.encode(), scene, random_words(SETUP.seed, side))
 
 
-def _connectx() -> Callable[[], Awaitable[float]] | None:
+def _connectx() -> _Measure | None:
     """It is another game, so this compares harnesses. Its agents take the first open column."""
     if importlib.util.find_spec("kaggle_environments") is None:
         return None
