@@ -8,7 +8,7 @@ from wulin_gateway.callers import Call
 from wulin_gateway.pages.rendering import Page, render
 from wulin_gateway.settings import Settings
 from wulin_runtime.service import Service
-from wulin_schemas.audit import GetSealStatus, ListWitnesses
+from wulin_schemas.audit import GetSealStatus, ListWitnesses, SealStatus, WitnessStatus
 from wulin_schemas.problems import Refusal
 
 
@@ -18,7 +18,8 @@ def router(service: Service) -> Router:
 
     @get("/")
     async def proof(request: Call) -> Page:
-        seal, witnesses = None, None
+        seal: SealStatus | None = None
+        witnesses: list[WitnessStatus] | None = None
         # First, so that no witness is ahead of the checkpoint. If the list cannot be had,
         # the page says so and still shows the checkpoint.
         with suppress(Refusal):
