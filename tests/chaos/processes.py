@@ -38,8 +38,6 @@ def serve(service, variables, log_file, removed=(), release=None):
 def _serve(service, variables, log_file, removed, release):
     # The collector would touch, and so copy, every page that the forks share.
     gc.freeze()
-    # Ctrl-C is for the harness, which ends the replicas itself.
-    os.setsid()
     os.dup2(os.open(log_file, os.O_WRONLY | os.O_APPEND | os.O_CREAT), 2)
     sys.argv = ["wulin", "serve", service]
     if release:
