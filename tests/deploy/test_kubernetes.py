@@ -1,4 +1,4 @@
-"""The overlays against a real API server. No kubelet runs, so no pod does."""
+"""The overlays against a real API server. Pods run only in tests/kubelet."""
 
 import os
 import re
@@ -91,15 +91,23 @@ def apply(kubectl, objects, namespace):
     return kubectl("apply", "--validate=strict", "-f", "-", objects=objects)
 
 
+def apply_secrets(kubectl, folder, namespace):
+    variables = os.environ | kubectl.variables | {"NAMESPACE": namespace}
+    command = [DEPLOY / "apply-secrets", folder]
+    return subprocess.run(command, env=variables, capture_output=True, text=True)
+
+
 def pods_of(objects):
     return {name: each["spec"]["template"] for name, each in of_kind(objects, *WORKLOADS).items()}
 
 
 @pytest.mark.parametrize("overlay", OVERLAYS)
 def test_an_overlay_applies_with_no_warning(overlay, kubectl, tmp_path):
-    objects, _ = render(tmp_path, overlay)
-    applied = apply(kubectl, objects, overlay)
-    assert applied.returncode == 0, applied.stderr
+    objects, secrets = render(tmp_path, overlay)
+    if overlay == "laptop":  # Once is enough, since it runs kubectl thirty times.
+        assert apply_secrets(kubectl, secrets, overlay).returncode == 0
+    applied = apply(kubectl, [each for each in objects if each["kind"] != "Secret"], overlay)
+    assert (applied.returncode, applied.stderr) == (0, "")
     assert set(pods_of(objects)) == {*SERVICES.names, "nats", "setup"}
 
 
@@ -157,11 +165,6 @@ def test_external_secrets_and_the_prometheus_operator_get_all_that_there_is(tmp_
 
 
 def test_one_command_makes_the_secrets_and_never_replaces_an_installations_own(kubectl, tmp_path):
-    def apply_secrets(folder):
-        variables = os.environ | kubectl.variables | {"NAMESPACE": "upgraded"}
-        command = [DEPLOY / "apply-secrets", folder]
-        return subprocess.run(command, env=variables, capture_output=True, text=True)
-
     def by_name(secrets):
         return {each["metadata"]["name"]: each.get("data", {}) for each in secrets}
 
@@ -177,14 +180,14 @@ def test_one_command_makes_the_secrets_and_never_replaces_an_installations_own(k
     assert kubectl("-n=upgraded", "apply", "-k", folder).returncode == 0
     before = in_cluster()
 
-    refused = apply_secrets(tmp_path / "new")
+    refused = apply_secrets(kubectl, tmp_path / "new", "upgraded")
     assert (refused.returncode, "has a seal key" in refused.stderr) == (2, True)
     (folder / "gateway.env").rename(tmp_path / "moved")
     refused = apply_secrets(folder)
     assert (refused.returncode, "lacks its gateway.env" in refused.stderr) == (2, True)
     (tmp_path / "moved").rename(folder / "gateway.env")
     assert in_cluster() == before
-    done = apply_secrets(folder)
+    done = apply_secrets(kubectl, folder, "upgraded")
     assert done.returncode == 0, done.stderr
     assert in_cluster() == before | by_name(secrets_of(folder))
     assert in_cluster()["seal-key"] == before["seal-key"]
@@ -231,6 +234,18 @@ def test_pods_are_confined_and_every_selector_finds_one(tmp_path):
             selector = each["spec"].get("selector") or each["spec"]["podSelector"]
             labels = selector.get("matchLabels", selector).items()
             assert any(labels <= pod["metadata"]["labels"].items() for pod in pods.values()), each
+
+
+def test_a_backups_pod_is_confined_as_every_other_is():
+    """Kustomize cannot apply one patch at two depths, so there are two copies."""
+    shared, backup = (
+        yaml.safe_load((ROOT / "k8s/components" / name / "pod.yaml").read_text())["spec"]
+        for name in ("pod", "backup")
+    )
+    shared, backup = shared["template"]["spec"], backup["jobTemplate"]["spec"]["template"]["spec"]
+    [shared_container], [backup_container] = shared.pop("containers"), backup.pop("containers")
+    assert shared.items() <= backup.items()
+    assert shared_container.items() <= backup_container.items()
 
 
 def test_compose_takes_an_engine(tmp_path):

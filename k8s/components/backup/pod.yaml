@@ -1,4 +1,4 @@
-# As components/pod, whose patch cannot reach the pod of a CronJob.
+# As components/pod, whose patch cannot reach the pod of a CronJob. A test keeps them alike.
 apiVersion: batch/v1
 kind: CronJob
 metadata:
@@ -20,6 +20,7 @@ spec:
             runAsUser: 65532
             runAsGroup: 65532
             fsGroup: 65532
+            fsGroupChangePolicy: OnRootMismatch
             seccompProfile: {type: RuntimeDefault}
           containers:
             - name: wulin
@@ -37,10 +38,12 @@ spec:
                 readOnlyRootFilesystem: true
                 capabilities: {drop: [ALL]}
               volumeMounts:
+                - {name: data, mountPath: /data}
                 - {name: tmp, mountPath: /tmp}
                 - {name: nats-tls, mountPath: /nats-tls, readOnly: true}
                 - {name: nats-ca, mountPath: /nats-ca, readOnly: true}
           volumes:
+            - {name: data, emptyDir: {}}
             - {name: tmp, emptyDir: {}}
             - name: nats-tls
               secret: {secretName: nats-tls, optional: true, items: [{key: ca.crt, path: ca.crt}]}
