@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: install run test check format generate schemas docs alerts nats-users lock bench chaos
+.PHONY: install run test check format generate schemas docs alerts nats-users lock bench chaos cluster
 
 install: .venv/runs  ## Only set up .venv, which is enough to fight offline
 
@@ -46,6 +46,9 @@ bench: .venv/runs
 SEED ?= 1
 chaos: .venv/develops
 	$(BIN)/python -m tests.chaos --seed $(SEED) $(ARGS)
+
+cluster: .venv/develops  ## The manifests and the image under a real kubelet. Slow, and not in CI
+	PATH="$$PATH:$(CURDIR)/.venv/tools/bin" $(BIN)/python -m tests.kubelet $(ARGS)
 
 lock:  ## Pin every dependency with its hashes. Needs uv
 	uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \

@@ -1,0 +1,1 @@
+"""The shipped manifests under a real kubelet: `make cluster`. See docs/deploy.md."""
