@@ -19,7 +19,7 @@ spec:
             - configMapRef: {name: wulin}
             - secretRef: {name: arena-sim}
           resources:
-            requests: {cpu: "1", memory: 128Mi}
+            requests: {cpu: "1", memory: 192Mi}
             limits: {memory: 768Mi}
           env:
             # One worker fills one core. For more matches, add replicas.
