@@ -183,7 +183,7 @@ def test_one_command_makes_the_secrets_and_never_replaces_an_installations_own(k
     refused = apply_secrets(kubectl, tmp_path / "new", "upgraded")
     assert (refused.returncode, "has a seal key" in refused.stderr) == (2, True)
     (folder / "gateway.env").rename(tmp_path / "moved")
-    refused = apply_secrets(folder)
+    refused = apply_secrets(kubectl, folder, "upgraded")
     assert (refused.returncode, "lacks its gateway.env" in refused.stderr) == (2, True)
     (tmp_path / "moved").rename(folder / "gateway.env")
     assert in_cluster() == before
