@@ -13,8 +13,8 @@ from wulin.options import Flag, JsonOption
 BENCHMARKS = {
     "arena": "--rounds=1 --matches=4",
     "matches": "--rounds=1 --fighters=1 --house=2",
-    "ladder": "--fields=1 --runs=1 --seeds=1 --house=2 --others=1 --rings=1 --resubmissions=1 "
-    "--simulated=2",
+    "ladder": "--fields=1 --runs=1 --seeds=1 --house=2 --others=1 --colluders=1 "
+    "--resubmissions=1 --simulated=2",
     "review": "--rounds=1 --matches=1 --last=1",
     "sequential": "--runs=1",
     "fairness": "--rounds=1 --matches=2 --trials=1 --turns=100 --no-settle",

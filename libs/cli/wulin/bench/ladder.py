@@ -29,7 +29,7 @@ async def command(
     house: Count = _WHOLE_HOUSE,
     others: Count = 6,
     resubmissions: Count = 7,
-    colluder_counts: tuple[Count, ...] = (6, 20),
+    colluders: tuple[Count, ...] = (6, 20),
     simulated: Count = 1000,
     json: JsonOption = False,
 ) -> None:
@@ -51,7 +51,7 @@ async def command(
         How many other fighters take part, up to six.
     resubmissions
         Of a copy of the best house fighter.
-    rings
+    colluders
         How many accounts then throw their matches to one fighter. Repeat it for larger groups.
     simulated
         The size of a field whose results are drawn from known strengths.
@@ -67,7 +67,7 @@ async def command(
             for luck in range(runs):
                 played = PlayedLadder(games, luck)
                 for what, unit, value in await _run(
-                    played, truth, [*made], resubmissions, colluder_counts
+                    played, truth, [*made], resubmissions, colluders
                 ):
                     found[what, unit].append(value)
     figures = [
