@@ -1,4 +1,7 @@
-"""Seeded damage to real inputs. WULIN_FUZZ=200 runs that many times as long, on other seeds."""
+"""Seeded damage to real inputs. WULIN_FUZZ=200 runs that many times as long, on other seeds.
+
+The mutations are blind, not guided by coverage.
+"""
 
 import copy
 import json
