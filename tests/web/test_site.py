@@ -55,7 +55,6 @@ USERS_WORDS += ["no_such_skill", "The Keeper", "#ann", "#bo", "#cy", *reports.US
 NOT_PAGES = {
     "/docs/agent.md",
     "/llms.txt",
-    "/mcp",
     "/pictures/{id:str}",
     "/proof/key.txt",
     "/readyz",
