@@ -5,6 +5,7 @@ Emulation is slow, so the control plane and DNS run on this machine, on loopback
 
 import os
 import shutil
+import socket
 import subprocess
 import tarfile
 from contextlib import ExitStack, contextmanager
@@ -29,7 +30,8 @@ PROGRAMS = """qemu-system-x86_64 mmdebstrap buildah mkfs.ext4 openssl etcd cored
 def guest_cluster(folder):
     """Gives the address at which pods reach this machine's loopback."""
     _build()
-    etcd, peer, api, dns, kubelet = free_ports(5)
+    etcd, peer, api, kubelet = free_ports(4)
+    dns = _free_udp_port()
     _write_credentials(folder, api)
     _write_node_files(folder, DNS_PORT=dns, KUBELET_PORT=kubelet)
     (folder / "Corefile").write_text(
@@ -74,6 +76,13 @@ def guest_cluster(folder):
         kubectl("apply", "--filename", HERE / "volumes.yaml")
         wait_until(lambda: answers("get", "node/localhost"), "the node")
         yield HOST
+
+
+def _free_udp_port():
+    """`free_ports` keeps the UDP side of each port for itself."""
+    with socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
 
 
 def _build():
