@@ -241,6 +241,10 @@ async def walk_arena(walk, history):
     async def to_the_verdict(page):
         await page.keyboard.press("End")
 
+    async def no_column_hides_the_rest(page):
+        widths = "cells => cells.map((cell) => cell.offsetWidth)"
+        assert max(await page.locator(".cross td").evaluate_all(widths)) < PHONE["width"] / 2
+
     await walk.visit("/", ".stage")
     await walk.visit("/matches", ".matches")
     await walk.visit("/matches/on-huashan", ".findings", to_the_verdict)
@@ -251,7 +255,7 @@ async def walk_arena(walk, history):
     await walk.visit("/guide")
     await walk.visit("/tournaments", ".tournaments")
     await walk.visit("/tournaments/cup?finished", "#bracket")
-    await walk.visit("/tournaments/cup/table", ".cross")
+    await walk.visit("/tournaments/cup/table", ".cross", no_column_hides_the_rest)
     await walk.visit("/tournaments/cup/matches?fighter=ann&opponent=bo", ".matches")
     await walk.visit("/fighters/nobody", status=404)
 
