@@ -59,11 +59,11 @@ parser.add_argument(
     dest="release",
     type=lambda path: Path(path).resolve(),
     metavar="CHECKOUT",
-    help="begin on the release there, where `make install` has run, and upgrade under load",
+    help="begin on the release there, where `make .venv/runs` has run, and upgrade under load",
 )
 options = parser.parse_args()
 if options.release and not (options.release / ".venv/bin/wulin").exists():
-    parser.error(f"run `make install` in {options.release} first")
+    parser.error(f"run `make .venv/runs` in {options.release} first")
 for extra, strikes in EXTRA_FAULTS.items():
     if extra not in options.extras and any(FAULTS[name] in strikes for name in options.only):
         parser.error(f"--only names a fault that needs --with {extra}")
