@@ -57,7 +57,9 @@ async def _hold_one(clients, name, entrants, closes_itself):
         ):
             held.entries.add(me["id"])
     if not closes_itself:
-        await clients.repeatable("POST", f"/operator{path}/close", token=operator)
+        # The answer also shows how far play has come.
+        closing = f"/operator{path}/close"
+        await clients.repeatable("POST", closing, token=operator, same="closed_early")
     for _ in clients.turns():
         view = await clients.call("GET", f"{path}?wait=3")
         if view["status"] == "finished":
