@@ -171,4 +171,5 @@ async def _all_supervised(children: Sequence[Child]) -> AsyncIterator[None]:
 
 def _report_death(child: Child, status: int) -> None:
     how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-    print(f"wulin: {child.name} {how}; its log is {child.log_file}", file=sys.stderr, flush=True)
+    said = f"wulin: {child.name} {how}, and is started again; its log is {child.log_file}"
+    print(said, file=sys.stderr, flush=True)
