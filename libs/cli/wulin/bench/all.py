@@ -34,7 +34,7 @@ BENCHMARKS = {
 
 
 def command(*, quick: Flag = False, json: JsonOption = False) -> None:
-    """Run every benchmark, which takes about half an hour and wants an idle machine.
+    """Run every benchmark, which takes about an hour and wants an idle machine.
 
     It exits with 1 if a benchmark breaks, and not if a ratio falls short of its target.
 

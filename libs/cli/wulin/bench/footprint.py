@@ -27,11 +27,11 @@ def command(*, starts: Count = 5, idle_s: Count = 30, json: JsonOption = False) 
     starts
         How many starts to time.
     idle_s
-        How long to watch, after as long again for the house fighters' first matches to end.
+        How long to watch, after as long again to settle. The ladder is off, or it would play.
     """
     with scratch_folder() as folder:
         ready_s = [_ready_s(folder / str(number)) for number in range(starts)]
-        with _up(folder / "idle") as up:
+        with _up(folder / "idle", "--no-ladder") as up:
             sleep(idle_s)
             idle = _watch(up, idle_s)
     help_s = [_help_s() for _ in range(starts)]
@@ -58,9 +58,9 @@ def _watch(up: psutil.Process, idle_s: int) -> list[Figure]:
 
 
 @contextmanager
-def _up(folder: Path) -> Iterator[psutil.Process]:
+def _up(folder: Path, *more: str) -> Iterator[psutil.Process]:
     http_port, smtp_port = free_ports(2)
-    flags = [f"--data={folder}", f"--http-port={http_port}", f"--smtp-port={smtp_port}"]
+    flags = [f"--data={folder}", f"--http-port={http_port}", f"--smtp-port={smtp_port}", *more]
     with subprocess.Popen([*_WULIN, "up", *flags], stdout=PIPE, stderr=PIPE, text=True) as up:
         try:
             assert up.stdout and up.stderr
