@@ -55,6 +55,10 @@ def test_every_link_leads_somewhere():
     assert broken == []
 
 
+def test_the_manual_is_no_longer_than_the_first_releases():
+    assert sum(len(read(page).split()) for page in PAGES) <= 24_000
+
+
 def test_the_readme_leads_to_every_page():
     readme, *pages = PAGES
     assert {page.resolve() for page in pages} <= {file for file, _ in links(readme)}
