@@ -8,8 +8,10 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from stat import S_ISREG
 
 from wulin.local.folder import DataFolder
 from wulin.local.nats_server import find_nats_server
@@ -52,6 +54,15 @@ async def eventually(probe, timeout_s=60):
             return result
         assert time.monotonic() < deadline, f"still false after {timeout_s} s"
         await asyncio.sleep(0.05)
+
+
+def read_folder(folder):
+    """The bytes of every file under a folder, by path, even while a server writes there."""
+    while True:
+        # NATS renames files into place. To skip one that has just gone would miss its content.
+        with suppress(FileNotFoundError):
+            found = (path for path in Path(folder).rglob("*") if S_ISREG(path.lstat().st_mode))
+            return {path: path.read_bytes() for path in found}
 
 
 _nats_server = cache(find_nats_server)

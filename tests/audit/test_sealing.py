@@ -1,6 +1,5 @@
 import asyncio
 from datetime import UTC, datetime
-from pathlib import Path
 
 import msgspec
 import pytest
@@ -9,7 +8,7 @@ from prometheus_client import REGISTRY
 from tests.audit import forging, live, rfc9162
 from tests.audit.live import alarm, write
 from tests.foundation import purse
-from tests.harness import eventually
+from tests.harness import eventually, read_folder
 from wulin_audit import merkle
 from wulin_audit.exporting import close_export
 from wulin_audit.seals import Tip, next_seal
@@ -241,6 +240,6 @@ async def test_the_private_key_is_nowhere_in_nats(link, start, key_file, nats):
     await start("replay-store")
     await write(link)
     await live.sealed(link, 1)
-    stored = b"".join(p.read_bytes() for p in Path(nats.store).rglob("*") if p.is_file())
+    stored = b"".join(read_folder(nats.store).values())
     assert b"wulin/" in stored
     assert key_file.secrets[0].encode() not in stored

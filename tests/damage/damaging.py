@@ -8,6 +8,7 @@ import tarfile
 from contextlib import closing
 from pathlib import Path
 
+from tests.harness import read_folder
 from wulin_schemas.ids import content_hash
 from wulin_vault.keystore import Keystore
 
@@ -44,8 +45,11 @@ def vault(data):
 
 def contents(data):
     """All but what any command makes in a folder."""
-    files = (path for path in data.rglob("*") if path.is_file() and "logs" not in path.parts)
-    return {path: path.read_bytes() for path in files if path.name not in ("lock", "nats.password")}
+    return {
+        path: content
+        for path, content in read_folder(data).items()
+        if "logs" not in path.parts and path.name not in ("lock", "nats.password")
+    }
 
 
 def overwrite(path, at, content):

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness import eventually
+from tests.harness import eventually, read_folder
 from tests.mail.mail_tools import PLAYER, letter
+from wulin_mail_egress.adapters.maildir import Maildir
 from wulin_runtime.vault import Erased
 from wulin_schemas.delivery import Correspondence, GetCorrespondence, LetterWithheld
 from wulin_schemas.inbox import ErasePlayer
@@ -15,8 +16,8 @@ SECRETS = [b"xiaoyao", b"Peachblossom", b"Moonflower", b"Dragonspring", b"Rivers
 
 
 def files_with(needles, folder):
-    files = (file for file in Path(folder).rglob("*") if file.is_file())
-    return {file for file in files if any(needle in file.read_bytes() for needle in needles)}
+    files = read_folder(folder).items()
+    return {file for file, content in files if any(needle in content for needle in needles)}
 
 
 @pytest.fixture
@@ -106,3 +107,22 @@ async def test_an_erasure_completes_when_the_vault_comes_back(npc_agent, ingress
 async def test_nobody_cannot_be_erased(ingress, link):
     with pytest.raises(Refusal, match="no such player"):
         await link.bus.ask(ErasePlayer(player="nobody"))
+
+
+async def test_a_letter_that_a_mail_reader_renames_during_an_erasure_is_removed(
+    tmp_path, monkeypatch
+):
+    outbox = Maildir(tmp_path)
+    outbox.create()
+    unread = tmp_path / "cur/1.000000.lin-reply-1.wulin:2,"
+    unread.write_text("Riverstone")
+    unlink = Path.unlink
+
+    def unlink_too_late(file, **options):
+        if unread.exists():
+            unread.rename(f"{unread}S")
+        unlink(file, **options)
+
+    monkeypatch.setattr(Path, "unlink", unlink_too_late)
+    await outbox.purge("lin")
+    assert read_folder(tmp_path) == {}

@@ -50,5 +50,7 @@ class Maildir:
         return {name[1] for name in names if name}
 
     def _purge(self, player: str) -> None:
-        for file in self._path.rglob(f"*.{player}-*"):
-            file.unlink(missing_ok=True)
+        # A mail reader renames a letter when it shows it, and may do so just now.
+        while files := list(self._path.rglob(f"*.{player}-*")):
+            for file in files:
+                file.unlink(missing_ok=True)
