@@ -12,6 +12,7 @@ import wulin.bench
 from tests.harness import wulin as run_wulin
 from wulin.bench._report import Figure, Report, compare, show, take_turns
 from wulin.bench.all import BENCHMARKS
+from wulin.bench.all import command as run_all
 from wulin_runtime.lifecycle import SERVICES
 
 
@@ -49,6 +50,20 @@ def test_every_row_with_a_target_is_measured_or_named_as_skipped():
     figures = {figure.what: figure.value for figure in report.figures}
     assert figures["A match of the simplest fighters: stored in NATS"] > 0
     assert figures["Idle memory, gateway"] > 0
+
+
+def test_each_benchmark_is_shown_before_the_next_starts(monkeypatch, capsys):
+    printed_before = {}
+
+    def run(name, flags):
+        printed_before[name] = capsys.readouterr().out
+        return None if name == "matches" else Report(figures=[Figure(f"of {name}", 1, "s")])
+
+    monkeypatch.setattr("wulin.bench.all._run", run)
+    with pytest.raises(SystemExit, match="True"):
+        run_all()
+    assert "of arena" in printed_before["matches"]
+    assert printed_before["ladder"] == "Skipped: wulin bench matches: it broke\n"
 
 
 async def test_each_measure_goes_first_in_turn_and_keeps_its_own_results():

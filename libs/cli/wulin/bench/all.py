@@ -1,4 +1,4 @@
-"""`wulin bench all`: every benchmark, each in a process of its own, in one report."""
+"""`wulin bench all`: every benchmark, each in a process of its own."""
 
 import os
 import subprocess
@@ -36,7 +36,8 @@ BENCHMARKS = {
 def command(*, quick: Flag = False, json: JsonOption = False) -> None:
     """Run every benchmark, which takes about an hour and wants an idle machine.
 
-    It exits with 1 if a benchmark breaks, and not if a ratio falls short of its target.
+    Each is shown as it ends, but `--json` gives one report at the end. It exits with 1 if one
+    breaks, and not if a ratio falls short of its target.
 
     Parameters
     ----------
@@ -45,13 +46,20 @@ def command(*, quick: Flag = False, json: JsonOption = False) -> None:
     """
     report, broken = Report(), False
     for name, small in BENCHMARKS.items():
-        print(f"wulin bench {name} (load average {os.getloadavg()[0]:.1f})", file=sys.stderr)
-        flags = small.split() if quick else []
-        bench = [sys.executable, "-m", "wulin", "bench", name, "--json", *flags]
-        done = subprocess.run(bench, stdout=subprocess.PIPE)
-        if done.returncode:
-            report, broken = report + Report(skipped=[f"wulin bench {name}: it broke"]), True
-        else:
-            report += msgspec.json.decode(done.stdout, type=Report)
-    show(report, json)
+        part = _run(name, small.split() if quick else [])
+        if part is None:
+            part, broken = Report(skipped=[f"wulin bench {name}: it broke"]), True
+        report += part
+        if not json:
+            show(part, json)
+    if json:
+        show(report, json)
     sys.exit(broken)
+
+
+def _run(name: str, flags: list[str]) -> Report | None:
+    """None if it broke."""
+    print(f"wulin bench {name} (load average {os.getloadavg()[0]:.1f})", file=sys.stderr)
+    bench = [sys.executable, "-m", "wulin", "bench", name, "--json", *flags]
+    done = subprocess.run(bench, stdout=subprocess.PIPE)
+    return None if done.returncode else msgspec.json.decode(done.stdout, type=Report)
