@@ -2,8 +2,11 @@
 
 import asyncio
 import json
+from functools import partial
 
+import httpx
 import pytest
+import uvicorn
 
 from tests.harness import OPERATOR_TOKEN
 from tests.limits.owners import Owner, verdict
@@ -72,6 +75,17 @@ async def test_endless_headers_and_a_body_that_never_comes_are_refused(gateway, 
         writer.write(head + rest)
         assert (await reader.readline()).split()[1] == status
         writer.close()
+
+
+async def test_an_idle_connection_outlasts_the_clients_and_is_then_closed(gateway, monkeypatch):
+    assert 2 * httpx.Limits().keepalive_expiry < callers.IDLE_CONNECTION_S
+    monkeypatch.setattr("wulin_gateway.main.IDLE_CONNECTION_S", 0.05)
+    # Left to its own default, uvicorn would now never close it.
+    monkeypatch.setattr(uvicorn, "Config", partial(uvicorn.Config, timeout_keep_alive=3600))
+    reader, writer = await asyncio.open_connection("127.0.0.1", (await gateway()).base_url.port)
+    writer.write(b"GET /api/v1/nothing HTTP/1.1\r\nHost: wulin\r\n\r\n")
+    assert (await asyncio.wait_for(reader.read(), 60)).split()[1] == b"404"
+    writer.close()
 
 
 async def test_a_long_wait_is_cut_to_the_limit(start, gateway, link, monkeypatch):

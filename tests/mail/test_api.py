@@ -14,9 +14,7 @@ from wulin_schemas.inbox import MAX_TEXT_CHARACTERS
 async def api(npc_agent, start, environment):
     for name in ("arena-sim", "mail-ingress", "mail-egress", "gateway"):
         await start(name)
-    # On a busy machine, the server may close an idle connection just as it is used again.
-    options = {"timeout": 60, "limits": httpx.Limits(max_keepalive_connections=0)}
-    async with httpx.AsyncClient(base_url=f"{environment['WULIN_URL']}/api/v1", **options) as api:
+    async with httpx.AsyncClient(base_url=f"{environment['WULIN_URL']}/api/v1", timeout=60) as api:
         yield api
 
 

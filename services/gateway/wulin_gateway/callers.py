@@ -14,6 +14,8 @@ from wulin_schemas.problems import Refusal
 
 MAX_BODY_BYTES = 900_000
 BODY_PATIENCE_S = 60
+IDLE_CONNECTION_S = 75
+"""Longer than clients (5 s) and proxies (60 s) keep one, or they could reuse it as it closes."""
 
 
 class Call(Request[Any, Any, Any]):

@@ -7,7 +7,7 @@ from litestar import Litestar
 
 from wulin_gateway import openapi, routes
 from wulin_gateway.admission import Admission
-from wulin_gateway.callers import MAX_BODY_BYTES, Call
+from wulin_gateway.callers import IDLE_CONNECTION_S, MAX_BODY_BYTES, Call
 from wulin_gateway.middleware import abandonable, stamped
 from wulin_gateway.problems import problem_response
 from wulin_gateway.settings import Settings
@@ -35,6 +35,7 @@ async def wire(service: Service) -> None:
             service.common.host,
             settings.http_port,
             forwarded_allow_ips=settings.trusted_proxies,
+            timeout_keep_alive=IDLE_CONNECTION_S,
             timeout_graceful_shutdown=service.common.drain_s,
         )
     )
