@@ -1,4 +1,5 @@
 import gc
+import time
 from contextlib import AsyncExitStack
 from itertools import count
 
@@ -49,7 +50,14 @@ def no_public_certificates(tmp_path_factory):
 
 
 @pytest.fixture
-def nats(tmp_path):
+def one_day():
+    """Daily rates and budgets start again at midnight, UTC, so wait for it if it is near."""
+    if (until_midnight_s := -time.time() % 86_400) < 120:
+        time.sleep(until_midnight_s)
+
+
+@pytest.fixture
+def nats(tmp_path, one_day):
     server = NatsServer(tmp_path / "nats")
     server.start()
     yield server

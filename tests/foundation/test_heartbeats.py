@@ -7,6 +7,7 @@ from typing import ClassVar
 import msgspec
 import pytest
 
+from tests.harness import eventually
 from wulin_runtime import heartbeats
 from wulin_schemas.problems import Unavailable
 from wulin_schemas.requests import Request, subject_of
@@ -85,4 +86,5 @@ async def test_silence_counts_only_from_a_service_that_has_heartbeats(link):
     assert len(copies) == 2
     with pytest.raises(Unavailable):
         await link.bus.ask(GetBalance())
+    await eventually(lambda: len(copies) >= 4)
     assert len(copies) == 4

@@ -7,6 +7,7 @@ import httpx
 import nats.errors
 import pytest
 
+from tests.audit.live import settled
 from tests.foundation import purse
 from tests.foundation.purse import NEWER_PURSE, PURSE, CoinsMoved, PurseEnchanted
 from tests.harness import eventually, free_port
@@ -228,16 +229,12 @@ async def test_a_reaction_that_wants_few_events_gets_each_and_skips_the_rest(lin
     async def wire(service):
         service.react("count", PURSE, count, only=lambda event: event.coins % 10 == 0)
 
-    async def is_finished():
-        consumer = await link.jetstream.consumer_info(LOG_STREAM, "bank-count")
-        return consumer.num_pending == consumer.num_ack_pending == 0
-
     await asyncio.gather(*(purses.execute(f"p{coins}", coins) for coins in range(1, 41)))
     mixed = [PurseEnchanted(), CoinsMoved(coins=41), CoinsMoved(coins=50)]
     await link.log.append(NEWER_PURSE, "q", mixed, after=0, cause=Cause.fresh())
     await start("bank", wire)
     await purses.execute("p", 60)
-    await eventually(is_finished)
+    await settled(link)
     assert sorted(seen) == [10, 20, 30, 40, 50, 60]
 
 

@@ -3,8 +3,7 @@
 import pytest
 
 from tests.audit import recorded
-from tests.harness import eventually
-from wulin_eventlog.streams import LOG_STREAM
+from tests.audit.live import settled
 from wulin_schemas.diagnosis import DIAGNOSIS, ExplainMatch
 from wulin_schemas.ladder import LADDER
 from wulin_schemas.match import MATCH, MatchScheduled
@@ -34,12 +33,7 @@ async def test_a_ladder_match_is_explained_alike_whether_or_not_its_diagnosis_is
         if is_chosen or (with_released_rounds and LADDER.holds(record)):
             await link.jetstream.publish(record.subject, record.raw)
     await start("diagnostics", **settings)
-
-    async def has_finished():
-        consumer = await link.jetstream.consumer_info(LOG_STREAM, "diagnostics-diagnose")
-        return consumer.num_pending == consumer.num_ack_pending == 0
-
-    await eventually(has_finished)
+    await settled(link)
     rated = match_by_purpose.pop("ladder")
     assert bool(await link.log.last(DIAGNOSIS.subject(rated))) == is_stored
     assert "challenge" in match_by_purpose
