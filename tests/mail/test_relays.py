@@ -83,9 +83,10 @@ async def test_replies_outlast_a_refused_account_and_leave_in_order(system, monk
         await system.npc_agent.answer(text)
     await eventually(alarms.raised)
     assert "Sending paused" in alarms.raised()["relay_refuses"]
-    # The later commands stay refused, or a letter that is under way would get through.
-    for command, reply in [("RCPT", "550 5.7.1 Relay access denied"), ("MAIL", "554 No")]:
-        relay.refusing |= {(command, None): reply}
+    # DATA stays refused, or a letter that is under way would get through.
+    paused = relay.refusing
+    for command, reply in [("MAIL", "550 No"), ("RCPT", "554 5.7.1 Relay access denied")]:
+        relay.refusing = paused | {(command, None): reply}
         await eventually(lambda: reply in alarms.raised()["relay_refuses"])  # noqa: B023
     await system.wait_for_undelivered(
         (PLAYER, "kept", "account", 554), *[(PLAYER, "kept", "later", None)] * 2
