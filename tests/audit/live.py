@@ -62,19 +62,20 @@ async def events_of(link, event_type):
     return [event for events in logged for event in events if isinstance(event, event_type)]
 
 
+async def is_busy(link, consumer):
+    # NATS acknowledges a record a moment before it counts that record as pending.
+    last = await link.log.last(consumer.config.filter_subject)
+    is_behind = last and consumer.delivered.stream_seq < last.sequence
+    return is_behind or consumer.num_pending or consumer.num_ack_pending
+
+
 async def settled(link):
     """Until every reaction has finished with the whole log."""
-
-    async def is_busy(consumer):
-        # NATS acknowledges a record a moment before it counts that record as pending.
-        last = await link.log.last(consumer.config.filter_subject)
-        is_behind = last and consumer.delivered.stream_seq < last.sequence
-        return is_behind or consumer.num_ack_pending
 
     async def quiet():
         end = await link.log.end()
         consumers = await link.jetstream.consumers_info(LOG_STREAM)
-        busy = [await is_busy(c) for c in consumers if c.config.durable_name]
+        busy = [await is_busy(link, c) for c in consumers if c.config.durable_name]
         return not any(busy) and end == await link.log.end()
 
     await eventually(quiet)

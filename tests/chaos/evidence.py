@@ -8,6 +8,7 @@ from collections import defaultdict
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
+from tests.audit.live import is_busy
 from tests.chaos import timers, tournaments
 from tests.chaos.faults import unless_away
 from tests.chaos.fleet import until
@@ -102,7 +103,7 @@ async def _is_at_rest(link):
         consumers = {c.name: c for c in await link.jetstream.consumers_info(LOG_STREAM)}
     for durable in set(durables) - {"arena-sim-place"}:
         info = consumers.get(durable)
-        if info is None or info.num_pending or info.num_ack_pending:
+        if info is None or await is_busy(link, info):
             return False
     return before == await link.log.end()
 
