@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from datetime import UTC, datetime
 from html.parser import HTMLParser
 
@@ -147,3 +149,18 @@ def test_a_pick_is_found_above_a_formatted_letter_however_it_is_quoted(language,
 def test_stop_words():
     assert all(map(asks_to_stop, ["Stop.", "ＳＴＯＰ", "「配信停止」", "退订。", "取消訂閱"]))
     assert not any(map(asks_to_stop, ["Stop!", "Stop the thief", "钟声停止了", ""]))
+
+
+def test_the_first_letter_fills_no_table_that_another_thread_could_find_half_full():
+    program = """
+from markdown_it.ruler import Ruler
+from mdurl import _decode, _encode
+from wulin_letters.formatting import as_plain
+
+Ruler.__compile__ = None
+before = [*_encode.encode_cache, *_decode.decode_cache]
+print(as_plain("*Go* ![map](a%20b.png) <https://example.com/é>"), end="")
+assert [*_encode.encode_cache, *_decode.decode_cache] == before
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.stderr, done.stdout[:8]) == ("", "Go [map]")

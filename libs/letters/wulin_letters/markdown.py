@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, emphasis, strikethrough
@@ -18,7 +17,7 @@ _PICTURE_PATH = re.compile(
 def parse(text: str) -> SyntaxTreeNode:
     # CommonMark allows no space in a path, but a picture's file often has one.
     text = _PICTURE_PATH.sub(lambda found: found[1] + found[2].replace(" ", "%20"), text)
-    return SyntaxTreeNode(_parser().parse(text))
+    return SyntaxTreeNode(_PARSER.parse(text))
 
 
 class _Parser(MarkdownIt):
@@ -27,14 +26,16 @@ class _Parser(MarkdownIt):
         return True
 
 
-@cache
-def _parser() -> MarkdownIt:
+def _ready_parser() -> MarkdownIt:
     parser = _Parser("commonmark", {"html": False}).enable(["table", "strikethrough"])
     # An indented paragraph is not code, a signature above dashes is no heading, and
     # "[Jack]: hello" is not to vanish as the definition of a link.
     parser.disable(["code", "lheading", "reference"])
     parser.inline.ruler.at("emphasis", _by_neighbours(emphasis.tokenize))
     parser.inline.ruler.at("strikethrough", _by_neighbours(strikethrough.tokenize))
+    # The library fills its tables of rules and of URL escapes on first use, with no lock.
+    # Letters are read in threads, so that use must come before them.
+    parser.parse("<https://example.com/%20>")
     return parser
 
 
@@ -65,3 +66,6 @@ def _by_neighbours(tokenize: _Rule) -> _Rule:
 
 def _is_wide(character: str) -> bool:
     return unicodedata.east_asian_width(character) in "WF"
+
+
+_PARSER = _ready_parser()
