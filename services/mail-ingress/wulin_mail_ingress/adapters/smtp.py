@@ -64,8 +64,8 @@ class _Handler:
         if isinstance(error, Refusal):
             detail = " ".join(str(error).split()).encode("ascii", "replace").decode()
             return f"{_STATUS_OF.get(error.problem.status, _TRY_AGAIN)} {detail}"
-        # Its type alone: its message may quote the letter.
-        logger.error("an SMTP command failed with %s", type(error).__name__)
+        # The log's formatter leaves out its message, which may quote the letter.
+        logger.error("an SMTP command failed with %s", type(error).__name__, exc_info=error)
         return f"{_TRY_AGAIN} Something broke. Try again later."
 
 

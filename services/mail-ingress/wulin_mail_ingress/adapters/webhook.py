@@ -63,5 +63,5 @@ def _problem(error: Exception) -> Problem:
             return Problem(code="mail_too_large", detail=detail, status=status)
         # Never 404, which tells the caller to bounce the letter.
         return Problem(code="bad_request", detail="POST the mail to /mail.", status=400)
-    logger.error("a posted letter failed with %s", type(error).__name__)
+    logger.error("a posted letter failed with %s", type(error).__name__, exc_info=error)
     return Problem(code="internal_error", detail="Something broke. Try again later.", status=500)
